@@ -1,0 +1,59 @@
+// A MadGraph process card, with its model loaded and every name resolved.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/model/model.h"
+
+namespace feynjit {
+
+/// One word of a process: a particle or a multiparticle.
+struct LegChoice {
+  std::vector<int> particles;   ///< in the order of their definition
+  std::vector<int> helicities;  ///< ascending, in MadGraph's units (-1 and 1 for a fermion); empty for all
+};
+
+struct OrderConstraint {
+  enum class Relation : std::uint8_t { at_most, exactly, above };
+  std::optional<int> order;  ///< an index into Model::orders; none for WEIGHTED
+  Relation relation = Relation::at_most;
+  int value = 0;
+  bool squared = false;
+};
+
+/// A `generate` or `add process` line, or one decay in it.
+struct ProcessLine {
+  Location where;
+  std::string text;
+  std::vector<LegChoice> incoming, outgoing;
+  std::vector<OrderConstraint> constraints;  ///< as written: nothing implied is added
+  std::vector<int> forbidden;                ///< `/ x`, with the antiparticles
+  std::vector<int> forbidden_s_channels;     ///< `$$ x`
+  /// `> x y | z >`: alternatives, of which one must have all its particles in s-channels.
+  std::vector<std::vector<int>> required_s_channels;
+  std::vector<ProcessLine> decays;
+  int tag = 0;  ///< `@N`, else MadGraph's running number
+};
+
+enum class Fusion : std::uint8_t { automatic, split, fused };
+
+struct ProcessCard {
+  std::shared_ptr<const Model> model;
+  std::vector<ProcessLine> lines;  ///< never empty
+  std::optional<std::uint64_t> diagrams_per_group;
+  Fusion fusion = Fusion::automatic;
+};
+
+/// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in models.
+ProcessCard read_process_card(const std::filesystem::path& file,
+                              const std::vector<std::filesystem::path>& model_path = {});
+/// The same for a card in memory, which messages call `name`.
+ProcessCard parse_process_card(std::string_view text, const std::string& name,
+                               const std::vector<std::filesystem::path>& model_path = {});
+
+}  // namespace feynjit

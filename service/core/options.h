@@ -1,0 +1,46 @@
+// Every choice of how a process is compiled and run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/cards/process_card.h"
+#include "ir/program/precision.h"
+
+namespace feynjit {
+
+enum class Backend : std::uint8_t { cpu, cuda, hip, interpreter };
+enum class ColourSum : std::uint8_t { automatic, kernel, blas, tensor };
+enum class Switch : std::uint8_t { automatic, on, off };
+
+/// How a kernel's work is laid over the hardware. Zero leaves the choice to the cost model.
+struct LaunchShape {
+  int events_per_block = 0;   ///< GPU: a power of two, up to 32
+  int threads_per_block = 0;  ///< GPU
+  int tile = 0;               ///< helicity combinations that one step of the amplitude keeps in registers
+};
+
+struct Options {
+  Backend backend = Backend::cpu;
+  Precision precision = Precision::fp64;
+  /// No value leaves the choice to the card. Zero diagrams per group is `auto`.
+  std::optional<std::uint64_t> diagrams_per_group;
+  std::optional<Fusion> fusion;
+  Switch unroll = Switch::automatic;  ///< straight-line code, rather than loops over tables
+  ColourSum colour_sum = ColourSum::automatic;
+  Switch graphs = Switch::automatic;
+  LaunchShape shape;
+  std::string cpu_arch, gpu_arch;  ///< empty for the hardware at hand
+  std::vector<int> devices = {0};  ///< batches in host memory are shared among them
+  int threads = 1;
+  bool zero_t_channel_widths = false;
+  bool split_orders = false;  ///< needed for Results::orders
+  /// Told of each long step as it begins ("compiling g g > t t~").
+  std::function<void(std::string_view)> on_step;
+};
+
+}  // namespace feynjit
