@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+
+# LLVM's CMake package runs checks in C.
+project(feynjit VERSION 0.1.0 DESCRIPTION "A JIT-compiling matrix element service" LANGUAGES C CXX)
+
+option(FEYNJIT_CPU_JIT "Build the Clang plug-in, which the CPU back end needs" ON)
+option(FEYNJIT_TESTS "Build the tests" ON)
+option(FEYNJIT_WERROR "Treat warnings as errors" OFF)
+
+include(scripts/cmake/settings.cmake)
+include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/targets.cmake)
+
+foreach(folder ir/support ir/model ir jit kernels service/events service/core service/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(FEYNJIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
