@@ -1,0 +1,2 @@
+add_library(feynjit_jit INTERFACE)
+target_link_libraries(feynjit_jit INTERFACE feynjit_base)

@@ -1,0 +1,43 @@
+// The on-disk cache of compiled code. Any number of threads and programs may share one folder.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "jit/source.h"
+
+namespace feynjit::jit {
+
+/// 32 hexadecimal digits that stand for the source, its headers and flags, and all else that decides the
+/// result: the compiler's version, the target.
+std::string cache_key(const Source& source, std::initializer_list<std::string_view> settings);
+
+/// No fault of the disk is an error: a bad entry counts as absent, and a failed write gives a warning.
+/// A folder or an entry that another user could have written is never read.
+class Cache {
+ public:
+  /// $FEYNJIT_CACHE_DIR, else $XDG_CACHE_HOME/feynjit, else ~/.cache/feynjit; empty if none of them is set.
+  static std::filesystem::path default_folder();
+
+  /// The folder is made on the first write. With an empty path, nothing is kept.
+  explicit Cache(std::filesystem::path folder = default_folder()) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+  /// `key` is a file's name: a `cache_key`, with an extension that tells the kind of entry.
+  [[nodiscard]] std::optional<std::string> find(const std::string& key) const;
+
+  /// Replaces the entry in one step, so that readers need no lock.
+  void store(const std::string& key, std::string_view content) const;
+
+  std::string find_or_build(const std::string& key, const std::function<std::string()>& build) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace feynjit::jit
