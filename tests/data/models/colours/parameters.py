@@ -1,0 +1,18 @@
+from object_library import Parameter, all_parameters
+
+ZERO = Parameter(name="ZERO", nature="internal", type="real", value="0.0", texname="0")
+aS = Parameter(name="aS", nature="external", type="real", value=0.118, texname="aS", lhablock="SMINPUTS", lhacode=[3])
+G = Parameter(name="G", nature="internal", type="real", value="2*cmath.sqrt(aS)*cmath.sqrt(cmath.pi)", texname="G")
+Mqb = Parameter(name="Mqb", nature="external", type="real", value=40.0, texname="Mqb", lhablock="MASS", lhacode=[9002])
+Wqb = Parameter(name="Wqb", nature="external", type="real", value=0.9, texname="Wqb", lhablock="DECAY", lhacode=[9002])
+Msix = Parameter(name="Msix", nature="external", type="real", value=120.0, texname="Msix", lhablock="MASS", lhacode=[9003])
+Wsix = Parameter(name="Wsix", nature="external", type="real", value=4.0, texname="Wsix", lhablock="DECAY", lhacode=[9003])
+Mtri = Parameter(name="Mtri", nature="external", type="real", value=90.0, texname="Mtri", lhablock="MASS", lhacode=[9004])
+Wtri = Parameter(name="Wtri", nature="external", type="real", value=3.0, texname="Wtri", lhablock="DECAY", lhacode=[9004])
+Moct = Parameter(name="Moct", nature="external", type="real", value=70.0, texname="Moct", lhablock="MASS", lhacode=[9005])
+Woct = Parameter(name="Woct", nature="external", type="real", value=2.0, texname="Woct", lhablock="DECAY", lhacode=[9005])
+ySix = Parameter(name="ySix", nature="external", type="real", value=0.5, texname="ySix", lhablock="COUPLINGS", lhacode=[1])
+yTri = Parameter(name="yTri", nature="external", type="real", value=0.35, texname="yTri", lhablock="COUPLINGS", lhacode=[2])
+yOct = Parameter(name="yOct", nature="external", type="real", value=0.6, texname="yOct", lhablock="COUPLINGS", lhacode=[3])
+mu = Parameter(name="mu", nature="external", type="real", value=45.0, texname="mu", lhablock="COUPLINGS", lhacode=[4])
+scale = Parameter(name="scale", nature="external", type="real", value=700.0, texname="scale", lhablock="COUPLINGS", lhacode=[5])

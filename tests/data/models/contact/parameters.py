@@ -1,0 +1,17 @@
+from object_library import Parameter, all_parameters
+
+ZERO = Parameter(name="ZERO", nature="internal", type="real", value="0.0", texname="0")
+aS = Parameter(name="aS", nature="external", type="real", value=0.118, texname="aS", lhablock="SMINPUTS", lhacode=[3])
+G = Parameter(name="G", nature="internal", type="real", value="2*cmath.sqrt(aS)*cmath.sqrt(cmath.pi)", texname="G")
+Mla = Parameter(name="Mla", nature="external", type="real", value=10.0, texname="Mla", lhablock="MASS", lhacode=[9001])
+Mlb = Parameter(name="Mlb", nature="external", type="real", value=30.0, texname="Mlb", lhablock="MASS", lhacode=[9002])
+Wlb = Parameter(name="Wlb", nature="external", type="real", value=0.6, texname="Wlb", lhablock="DECAY", lhacode=[9002])
+Mqb = Parameter(name="Mqb", nature="external", type="real", value=50.0, texname="Mqb", lhablock="MASS", lhacode=[9004])
+Wqb = Parameter(name="Wqb", nature="external", type="real", value=1.1, texname="Wqb", lhablock="DECAY", lhacode=[9004])
+charge = Parameter(name="charge", nature="external", type="real", value=0.3, texname="charge", lhablock="COUPLINGS", lhacode=[1])
+cV = Parameter(name="cV", nature="external", type="real", value=2.1, texname="cV", lhablock="COUPLINGS", lhacode=[2])
+cS = Parameter(name="cS", nature="external", type="real", value=-1.3, texname="cS", lhablock="COUPLINGS", lhacode=[3])
+cT = Parameter(name="cT", nature="external", type="real", value=0.7, texname="cT", lhablock="COUPLINGS", lhacode=[4])
+c1 = Parameter(name="c1", nature="external", type="real", value=6.0, texname="c1", lhablock="COUPLINGS", lhacode=[5])
+c8 = Parameter(name="c8", nature="external", type="real", value=-9.0, texname="c8", lhablock="COUPLINGS", lhacode=[6])
+scale = Parameter(name="scale", nature="external", type="real", value=600.0, texname="scale", lhablock="COUPLINGS", lhacode=[7])

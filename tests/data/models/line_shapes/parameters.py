@@ -1,0 +1,18 @@
+from object_library import Parameter, all_parameters
+
+ZERO = Parameter(name="ZERO", nature="internal", type="real", value="0.0", texname="0")
+aS = Parameter(name="aS", nature="external", type="real", value=0.118, texname="aS", lhablock="SMINPUTS", lhacode=[3])
+G = Parameter(name="G", nature="internal", type="real", value="2*cmath.sqrt(aS)*cmath.sqrt(cmath.pi)", texname="G")
+Mpsi = Parameter(name="Mpsi", nature="external", type="real", value=25.0, texname="Mpsi", lhablock="MASS", lhacode=[9001])
+Mphi = Parameter(name="Mphi", nature="external", type="real", value=90.0, texname="Mphi", lhablock="MASS", lhacode=[9002])
+Wphi = Parameter(name="Wphi", nature="external", type="real", value=9.0, texname="Wphi", lhablock="DECAY", lhacode=[9002])
+Mrho = Parameter(name="Mrho", nature="external", type="real", value=70.0, texname="Mrho", lhablock="MASS", lhacode=[9003])
+Wrho = Parameter(name="Wrho", nature="external", type="real", value=4.0, texname="Wrho", lhablock="DECAY", lhacode=[9003])
+Mchi = Parameter(name="Mchi", nature="external", type="real", value=110.0, texname="Mchi", lhablock="MASS", lhacode=[9004])
+Wchi = Parameter(name="Wchi", nature="external", type="real", value=6.0, texname="Wchi", lhablock="DECAY", lhacode=[9004])
+Meta = Parameter(name="Meta", nature="external", type="real", value=15.0, texname="Meta", lhablock="MASS", lhacode=[9005])
+charge = Parameter(name="charge", nature="external", type="real", value=0.3, texname="charge", lhablock="COUPLINGS", lhacode=[1])
+yukawa = Parameter(name="yukawa", nature="external", type="real", value=0.45, texname="yukawa", lhablock="COUPLINGS", lhacode=[2])
+shift = Parameter(name="shift", nature="external", type="real", value=0.2, texname="shift", lhablock="COUPLINGS", lhacode=[3])
+fraction = Parameter(name="fraction", nature="external", type="real", value=0.4, texname="fraction", lhablock="COUPLINGS", lhacode=[4])
+ratio = Parameter(name="ratio", nature="external", type="real", value=1.6, texname="ratio", lhablock="COUPLINGS", lhacode=[5])

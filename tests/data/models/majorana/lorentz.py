@@ -1,0 +1,16 @@
+from object_library import Lorentz, all_lorentz
+
+VVV1 = Lorentz(name="VVV1", spins=[3, 3, 3], structure="P(3,1)*Metric(1,2) - P(3,2)*Metric(1,2) - P(2,1)*Metric(1,3) + P(2,3)*Metric(1,3) + P(1,2)*Metric(2,3) - P(1,3)*Metric(2,3)")
+FFS1 = Lorentz(name="FFS1", spins=[2, 2, 1], structure="ProjM(2,1)")
+FFS2 = Lorentz(name="FFS2", spins=[2, 2, 1], structure="ProjP(2,1)")
+FFV1 = Lorentz(name="FFV1", spins=[2, 2, 3], structure="Gamma(3,2,-1)*ProjM(-1,1)")
+FFV2 = Lorentz(name="FFV2", spins=[2, 2, 3], structure="Gamma(3,2,-1)*ProjP(-1,1)")
+VVS1 = Lorentz(name="VVS1", spins=[3, 3, 1], structure="Metric(1,2)")
+FFV3 = Lorentz(name="FFV3", spins=[2, 2, 3], structure="Gamma(3,2,1)")
+FFV4 = Lorentz(name="FFV4", spins=[2, 2, 3], structure="Gamma(3,2,-1)*Gamma5(-1,1)")
+FFV5 = Lorentz(name="FFV5", spins=[2, 2, 3], structure="P(-1,3)*Gamma(-1,2,-2)*Gamma(3,-2,-3)*ProjM(-3,1) - P(-1,3)*Gamma(3,2,-2)*Gamma(-1,-2,-3)*ProjM(-3,1)")
+FFV6 = Lorentz(name="FFV6", spins=[2, 2, 3], structure="P(-1,3)*Gamma(-1,2,-2)*Gamma(3,-2,-3)*ProjP(-3,1) - P(-1,3)*Gamma(3,2,-2)*Gamma(-1,-2,-3)*ProjP(-3,1)")
+FFS3 = Lorentz(name="FFS3", spins=[2, 2, 1], structure="P(-1,1)*Gamma(-1,2,-2)*ProjM(-2,1)")
+FFS4 = Lorentz(name="FFS4", spins=[2, 2, 1], structure="P(-1,2)*Gamma(-1,2,-2)*ProjM(-2,1)")
+VSS1 = Lorentz(name="VSS1", spins=[3, 1, 1], structure="P(1,2) - P(1,3)")
+VVSS1 = Lorentz(name="VVSS1", spins=[3, 3, 1, 1], structure="Metric(1,2)")

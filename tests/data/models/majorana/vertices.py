@@ -1,0 +1,31 @@
+import couplings as C
+import lorentz as L
+import particles as P
+from object_library import Vertex, all_vertices
+
+V_1 = Vertex(name="V_1", particles=[P.g, P.g, P.g], color=["f(1,2,3)"], lorentz=[L.VVV1], couplings={(0, 0): C.GC_1})
+V_2 = Vertex(name="V_2", particles=[P.lep, P.lep, P.dd_bar], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
+V_3 = Vertex(name="V_3", particles=[P.lep_bar, P.lep_bar, P.dd], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_4, (0, 1): C.GC_5})
+V_4 = Vertex(name="V_4", particles=[P.lep, P.kap, P.dd_bar], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_3, (0, 1): C.GC_2})
+V_5 = Vertex(name="V_5", particles=[P.kap_bar, P.lep_bar, P.dd], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})
+V_6 = Vertex(name="V_6", particles=[P.lep, P.kap, P.xv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
+V_7 = Vertex(name="V_7", particles=[P.kap_bar, P.lep_bar, P.xv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})
+V_8 = Vertex(name="V_8", particles=[P.lep_bar, P.n1, P.wv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
+V_9 = Vertex(name="V_9", particles=[P.n1, P.lep, P.wv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})
+V_10 = Vertex(name="V_10", particles=[P.lep_bar, P.n2, P.wv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_3, (0, 1): C.GC_2})
+V_11 = Vertex(name="V_11", particles=[P.n2, P.lep, P.wv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_4, (0, 1): C.GC_5})
+V_12 = Vertex(name="V_12", particles=[P.wv, P.wv, P.dd_bar], color=["1"], lorentz=[L.VVS1], couplings={(0, 0): C.GC_6})
+V_13 = Vertex(name="V_13", particles=[P.wv_bar, P.wv_bar, P.dd], color=["1"], lorentz=[L.VVS1], couplings={(0, 0): C.GC_6})
+V_14 = Vertex(name="V_14", particles=[P.lep_bar, P.lep, P.zv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_7, (0, 1): C.GC_8})
+V_15 = Vertex(name="V_15", particles=[P.lep_bar, P.lep, P.av], color=["1"], lorentz=[L.FFV3], couplings={(0, 0): C.GC_7})
+V_16 = Vertex(name="V_16", particles=[P.n1, P.n2, P.zv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_9})
+V_17 = Vertex(name="V_17", particles=[P.n2, P.n2, P.zv], color=["1"], lorentz=[L.FFV4], couplings={(0, 0): C.GC_7})
+V_18 = Vertex(name="V_18", particles=[P.n1, P.n2, P.av], color=["1"], lorentz=[L.FFV5, L.FFV6], couplings={(0, 0): C.GC_10, (0, 1): C.GC_11})
+V_19 = Vertex(name="V_19", particles=[P.lep_bar, P.n1, P.sl], color=["1"], lorentz=[L.FFS2, L.FFS3], couplings={(0, 0): C.GC_2, (0, 1): C.GC_10})
+V_20 = Vertex(name="V_20", particles=[P.n1, P.lep, P.sl_bar], color=["1"], lorentz=[L.FFS1, L.FFS4], couplings={(0, 0): C.GC_5, (0, 1): C.GC_11})
+V_21 = Vertex(name="V_21", particles=[P.qk_bar, P.qk, P.g], color=["T(3,2,1)"], lorentz=[L.FFV3], couplings={(0, 0): C.GC_12})
+V_22 = Vertex(name="V_22", particles=[P.g, P.sq_bar, P.sq], color=["T(1,3,2)"], lorentz=[L.VSS1], couplings={(0, 0): C.GC_13})
+V_23 = Vertex(name="V_23", particles=[P.g, P.g, P.sq_bar, P.sq], color=["T(1,-1,3)*T(2,4,-1)", "T(1,4,-1)*T(2,-1,3)"], lorentz=[L.VVSS1], couplings={(0, 0): C.GC_14, (1, 0): C.GC_14})
+V_24 = Vertex(name="V_24", particles=[P.go, P.go, P.g], color=["f(1,2,3)"], lorentz=[L.FFV3], couplings={(0, 0): C.GC_1})
+V_25 = Vertex(name="V_25", particles=[P.qk_bar, P.go, P.sq], color=["T(2,3,1)"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_15, (0, 1): C.GC_16})
+V_26 = Vertex(name="V_26", particles=[P.go, P.qk, P.sq_bar], color=["T(1,2,3)"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_17, (0, 1): C.GC_18})

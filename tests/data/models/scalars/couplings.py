@@ -1,0 +1,15 @@
+from object_library import Coupling, all_couplings
+
+GC_1 = Coupling(name="GC_1", value="-complex(0,1)*mu", order={"NEW": 1})
+GC_2 = Coupling(name="GC_2", value="complex(0,1)*mu/2", order={"NEW": 1})
+GC_3 = Coupling(name="GC_3", value="complex(0,1)*kappa", order={"NEW": 1})
+GC_4 = Coupling(name="GC_4", value="complex(0,1)*mix", order={"NEW": 1})
+GC_5 = Coupling(name="GC_5", value="complex(0,1)*complexconjugate(mix)", order={"NEW": 1})
+GC_6 = Coupling(name="GC_6", value="-complex(0,1)*lam", order={"NEW": 2})
+GC_7 = Coupling(name="GC_7", value="complex(0,1)*lam/scale**4", order={"NEW": 2})
+GC_8 = Coupling(name="GC_8", value="complex(0,1)*lam/scale", order={"NEW": 3})
+GC_9 = Coupling(name="GC_9", value="complex(0,1)*lam/scale**3", order={"NEW": 3})
+GC_10 = Coupling(name="GC_10", value="complex(0,1)*lam/scale**2", order={"NEW": 4})
+GC_11 = Coupling(name="GC_11", value="complex(0,1)*lam/scale**4", order={"NEW": 4})
+GC_12 = Coupling(name="GC_12", value="complex(0,1)*charge", order={"NEW": 1})
+GC_13 = Coupling(name="GC_13", value="complex(0,1)*mu", order={"NEW": 1})

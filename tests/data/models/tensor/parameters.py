@@ -1,0 +1,15 @@
+from object_library import Parameter, all_parameters
+
+ZERO = Parameter(name="ZERO", nature="internal", type="real", value="0.0", texname="0")
+aS = Parameter(name="aS", nature="external", type="real", value=0.118, texname="aS", lhablock="SMINPUTS", lhacode=[3])
+G = Parameter(name="G", nature="internal", type="real", value="2*cmath.sqrt(aS)*cmath.sqrt(cmath.pi)", texname="G")
+Mten = Parameter(name="Mten", nature="external", type="real", value=150.0, texname="Mten", lhablock="MASS", lhacode=[9001])
+Wten = Parameter(name="Wten", nature="external", type="real", value=6.0, texname="Wten", lhablock="DECAY", lhacode=[9001])
+Mphi = Parameter(name="Mphi", nature="external", type="real", value=35.0, texname="Mphi", lhablock="MASS", lhacode=[9002])
+Wphi = Parameter(name="Wphi", nature="external", type="real", value=0.8, texname="Wphi", lhablock="DECAY", lhacode=[9002])
+Mpsi = Parameter(name="Mpsi", nature="external", type="real", value=20.0, texname="Mpsi", lhablock="MASS", lhacode=[9003])
+Mrho = Parameter(name="Mrho", nature="external", type="real", value=55.0, texname="Mrho", lhablock="MASS", lhacode=[9004])
+Wrho = Parameter(name="Wrho", nature="external", type="real", value=1.7, texname="Wrho", lhablock="DECAY", lhacode=[9004])
+scale = Parameter(name="scale", nature="external", type="real", value=500.0, texname="scale", lhablock="COUPLINGS", lhacode=[1])
+yukawa = Parameter(name="yukawa", nature="external", type="real", value=0.4, texname="yukawa", lhablock="COUPLINGS", lhacode=[2])
+charge = Parameter(name="charge", nature="external", type="real", value=0.25, texname="charge", lhablock="COUPLINGS", lhacode=[3])
