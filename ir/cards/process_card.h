@@ -14,7 +14,7 @@ namespace feynjit {
 
 /// One word of a process: a particle or a multiparticle.
 struct LegChoice {
-  std::vector<int> particles;   ///< in the order of their definition
+  std::vector<int> particles;   ///< in the order in which MadGraph tries them
   std::vector<int> helicities;  ///< ascending, in MadGraph's units (-1 and 1 for a fermion); empty for all
 };
 
@@ -49,7 +49,8 @@ struct ProcessCard {
   Fusion fusion = Fusion::automatic;
 };
 
-/// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in models.
+/// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in
+/// models.
 ProcessCard read_process_card(const std::filesystem::path& file,
                               const std::vector<std::filesystem::path>& model_path = {});
 /// The same for a card in memory, which messages call `name`.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/model/expression.h"
+#include "ir/model/parameter_table.h"
 
 namespace feynjit {
 
@@ -43,6 +44,7 @@ struct CouplingOrder {
   std::string name;
   int hierarchy = 1;
   std::optional<int> cap;  ///< the model's `expansion_order`, where that limits anything
+  bool has_loops = false;  ///< the model is made for loop corrections in this order
 };
 
 /// A coupling is a sum of parts, each a number times a power of the strong coupling g_s = sqrt(4 pi alpha_s).
@@ -56,6 +58,7 @@ struct Coupling {
   std::vector<Part> parts;
   std::string refusal;  ///< if not empty: why it has no such form. Raised when a diagram needs it
   Location where;
+  Expression formula{};
 };
 
 /// All terms of a vertex have the same coupling orders.
@@ -71,6 +74,13 @@ struct Vertex {
   Location where;
 };
 
+/// Something that the restriction found true at its own values, and built into the tables. A param card can
+/// make it false.
+struct Assumption {
+  std::string claim;  ///< in words
+  Expression left, right;
+};
+
 struct Model {
   std::string name;  ///< as imported, with its restriction
   bool complex_mass_scheme = false;
@@ -80,9 +90,13 @@ struct Model {
   std::vector<Structure> lorentz, colour, form_factors;
   std::vector<CustomPropagator> propagators;
   std::vector<CouplingOrder> orders;
+  ParameterTable parameters;
+  std::vector<Assumption> assumptions;
+  bool case_sensitive = false;  ///< two particles' names differ only in letter case
 
   /// By name, with MadGraph's rule for letter case.
   [[nodiscard]] std::optional<int> find_particle(std::string_view particle_name) const;
+  [[nodiscard]] std::optional<int> find_pdg(int pdg) const;
 };
 
 }  // namespace feynjit

@@ -4,11 +4,23 @@
 #include <complex>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "ir/model/model.h"
+#include "ir/model/series.h"
 
 namespace feynjit {
+
+/// A parameter as `feynjit info` shows it.
+struct ParameterInfo {
+  std::string name;
+  std::complex<double> value;  ///< at the card's alpha_s; NaN if it has none, as for an `Auto` width
+  std::string block;           ///< in lower case; empty for a dependent parameter
+  std::vector<int> codes;
+  bool adjustable = false;
+};
 
 /// A value type. Dependent parameters and couplings are always up to date.
 class Parameters {
@@ -18,6 +30,8 @@ class Parameters {
 
   /// Takes every adjustable input from an SLHA card. On an error nothing changes.
   void read_card(const std::filesystem::path& file);
+  /// The same for a card in memory, such as an event file's, which messages call `name`.
+  void parse_card(std::string_view text, const std::string& name);
   /// Sets one adjustable input by its name, in any letter case.
   void set(std::string_view name, double value, const Location& where = {});
 
@@ -31,6 +45,21 @@ class Parameters {
   [[nodiscard]] double alpha_s() const;
   /// A formula of parameters that does not depend on alpha_s, such as a factor in a Lorentz structure.
   [[nodiscard]] std::complex<double> evaluate(const Expression& formula, const Location& where) const;
+
+  /// Every parameter, in the order of the model's table.
+  [[nodiscard]] std::vector<ParameterInfo> list() const;
+  [[nodiscard]] const Model& model() const { return *model_; }
+
+ private:
+  void update(std::vector<double> inputs, const Location& where);
+  void warn_of_broken_assumptions(const Location& where) const;
+  [[nodiscard]] double real_value(std::optional<int> parameter) const;
+  /// Throws UserError unless `value` is finite.
+  void check_finite(std::complex<double> value, std::string_view name, const Location& where) const;
+
+  std::shared_ptr<const Model> model_;
+  std::vector<double> inputs_;  ///< one for each parameter; only the inputs' mean anything
+  std::vector<Series> values_, couplings_;
 };
 
 }  // namespace feynjit

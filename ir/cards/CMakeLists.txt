@@ -1,0 +1,9 @@
+target_sources(feynjit_model PRIVATE
+  card_options.cpp
+  launch_section.cpp
+  multiparticles.cpp
+  polarisation.cpp
+  process_card.cpp
+  process_parser.cpp
+  process_tokens.cpp
+  statements.cpp)

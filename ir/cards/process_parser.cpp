@@ -1,0 +1,274 @@
+#include "ir/cards/process_parser.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "ir/cards/polarisation.h"
+#include "ir/support/text.h"
+
+namespace feynjit {
+namespace {
+
+using Relation = OrderConstraint::Relation;
+
+constexpr int max_nesting = 20;
+constexpr std::size_t max_legs = 64;
+
+/// The constraint on the order that `name` stands for, with `value` counting the powers in one unit of it.
+std::optional<OrderConstraint> find_order(std::string_view name, const Model& model) {
+  OrderConstraint constraint{.order = std::nullopt, .value = 1, .squared = name.ends_with("^2")};
+  if (constraint.squared) name.remove_suffix(2);
+  const auto choose = [&](const auto& matches) {
+    const auto& orders = model.orders;
+    if (std::ranges::count_if(orders, matches, &CouplingOrder::name) != 1) return false;
+    constraint.order =
+        static_cast<int>(std::ranges::find_if(orders, matches, &CouplingOrder::name) - orders.begin());
+    return true;
+  };
+  const auto choose_named = [&](std::string_view wanted) {
+    return choose([&](const std::string& order) { return order == wanted; });
+  };
+  const std::string lower = lower_case(name);
+  if (choose_named(name) || lower == "weighted" ||
+      choose([&](const std::string& order) { return lower_case(order) == lower; }))
+    return constraint;
+  // MadGraph's aliases: EW and QED for each other, and aS and aEW for the squares.
+  if (!constraint.squared && (lower == "as" || lower == "aew"))
+    constraint = {std::nullopt, Relation::at_most, 2, true};
+  const bool strong = lower == "as" && constraint.value == 2;
+  const bool weak = lower == "ew" || lower == "qed" || (lower == "aew" && constraint.value == 2);
+  if ((strong && choose_named("QCD")) || (weak && (choose_named("QED") || choose_named("EW"))))
+    return constraint;
+  return std::nullopt;
+}
+
+bool has_squared_orders(const ProcessLine& line) {
+  return std::ranges::any_of(line.constraints, &OrderConstraint::squared) ||
+         std::ranges::any_of(line.decays, has_squared_orders);
+}
+
+class Parser {
+ public:
+  Parser(std::string_view text, const Multiparticles& names, const Location& where)
+      : tokens_(text, where), names_(names), model_(names.model()), where_(where) {}
+
+  ProcessLine parse(int tag) {
+    tag_ = tag;
+    ProcessLine line = chain(0);
+    if (tokens_.peek().text == "@") {
+      read_tag();
+      constraint_after_tag_ = at_constraint();
+    }
+    if (constraint_after_tag_ && !line.decays.empty())
+      throw UserError(
+          where_,
+          "coupling orders after '@{}' would limit the whole decay chain, which is not supported; "
+          "give them in the core process and in each decay",
+          tag_);
+    if (!tokens_.peek().text.empty()) tokens_.unexpected("the end of the process");
+    if (!line.decays.empty() && has_squared_orders(line))
+      throw UserError(where_, "squared coupling orders cannot be used with decay chains");
+    line.tag = tag_;
+    return line;
+  }
+
+ private:
+  ProcessLine chain(int depth) {
+    if (depth > max_nesting) throw UserError(where_, "decays are nested more than {} deep", max_nesting);
+    const char* start = tokens_.peek().text.data();
+    ProcessLine line = process();
+    while (tokens_.accept(",") && !tokens_.peek().text.empty()) {
+      const bool nested = tokens_.accept("(");
+      ProcessLine decay = nested ? chain(depth + 1) : process();
+      if (nested && !tokens_.accept(")")) tokens_.unexpected("')'");
+      attach(std::move(decay), line);
+    }
+    line.text = text_since(start);
+    return line;
+  }
+
+  [[nodiscard]] std::string text_since(const char* start) const {
+    return std::string(trim({start, tokens_.peek().text.data()}));
+  }
+
+  void attach(ProcessLine decay, ProcessLine& parent) const {
+    if (decay.incoming.size() != 1)
+      throw UserError(where_, "the decay '{}' must start from one particle", decay.text);
+    const LegChoice& decaying = decay.incoming[0];
+    if (!decaying.helicities.empty())
+      throw UserError(where_, "write the polarisation in '{}' where that particle is produced", decay.text);
+    const bool applies = std::ranges::any_of(parent.outgoing, [&](const LegChoice& leg) {
+      return std::ranges::find_first_of(leg.particles, decaying.particles) != leg.particles.end();
+    });
+    if (applies) return parent.decays.push_back(std::move(decay));
+    spdlog::warn(
+        "{}the decay '{}' is ignored, as in MadGraph, because '{}' has no such outgoing particle; a decay of "
+        "a decay product needs parentheses, as in '(t > w+ b, w+ > e+ ve)'",
+        where_.prefix(), decay.text, parent.text);
+  }
+
+  ProcessLine process() {
+    const char* start = tokens_.peek().text.data();
+    ProcessLine line;
+    line.where = where_;
+    line.incoming = legs(take_list(false));
+    if (!tokens_.accept(">")) tokens_.unexpected("'>'");
+    std::vector<ProcessToken> list = take_list(true);
+    if (tokens_.accept(">")) {
+      line.required_s_channels = names_.combine(unpolarised(list), where_);
+      list = take_list(true);
+    }
+    line.outgoing = legs(list);
+    while (read_qualifier(line)) {
+    }
+    line.text = text_since(start);
+    if (line.incoming.size() > 2)
+      throw UserError(where_, "'{}' has more than two incoming particles", line.text);
+    if (line.incoming.size() + line.outgoing.size() < 3)
+      throw UserError(where_, "the decay '{}' needs at least two products", line.text);
+    check_polarisations(line, model_);
+    return line;
+  }
+
+  /// Words and bars, up to the next sign or coupling order.
+  std::vector<ProcessToken> take_list(bool after_arrow) {
+    std::vector<ProcessToken> list;
+    while ((tokens_.peek().is_word || tokens_.peek().text == "|") && !(after_arrow && at_constraint()))
+      list.push_back(tokens_.take());
+    if (list.empty()) tokens_.unexpected("a particle");
+    return list;
+  }
+
+  [[nodiscard]] std::vector<std::string_view> unpolarised(const std::vector<ProcessToken>& list) const {
+    std::vector<std::string_view> words;
+    for (const ProcessToken& token : list) {
+      if (token.polarisation)
+        throw UserError(where_, "'{}' is in a filter, and cannot be polarised there", token.text);
+      words.push_back(token.text);
+    }
+    return words;
+  }
+
+  [[nodiscard]] std::vector<LegChoice> legs(const std::vector<ProcessToken>& list) const {
+    std::vector<LegChoice> result;
+    for (const ProcessToken& token : list) {
+      // `3j` is `j j j`.
+      const std::string_view word = token.text;
+      const bool repeated = is_digit(word[0]) && word[0] != '0' && !parse_int(word) && !names_.find(word) &&
+                            names_.find(word.substr(1));
+      LegChoice leg{names_.particles(word.substr(repeated ? 1 : 0), where_), {}};
+      if (token.polarisation)
+        leg.helicities = parse_polarisation(*token.polarisation, leg.particles, model_, where_);
+      result.insert(result.end(), repeated ? word[0] - '0' : 1, leg);
+      if (result.size() > max_legs)
+        throw UserError(where_, "the process lists more than {} particles", max_legs);
+    }
+    return result;
+  }
+
+  std::vector<int> filter_particles() {
+    std::vector<int> particles;
+    for (const std::string_view word : unpolarised(take_list(true)))
+      std::ranges::copy(names_.particles(word, where_), std::back_inserter(particles));
+    return particles;
+  }
+
+  static void add_once(std::vector<int>& list, int particle) {
+    if (std::ranges::find(list, particle) == list.end()) list.push_back(particle);
+  }
+
+  /// One filter, coupling order or tag. They come in any order.
+  bool read_qualifier(ProcessLine& line) {
+    if (at_constraint()) {
+      constraint_after_tag_ = constraint_after_tag_ || tagged_;
+      line.constraints.push_back(constraint());
+    } else if (tokens_.accept("/")) {
+      for (const int particle : filter_particles()) {
+        add_once(line.forbidden, particle);
+        add_once(line.forbidden, model_.particles[particle].anti);
+      }
+    } else if (tokens_.accept("$")) {
+      // A single `$` acts on phase space, and leaves the value as it is.
+      const bool doubled = tokens_.accept("$");
+      for (const int particle : filter_particles())
+        if (doubled) add_once(line.forbidden_s_channels, particle);
+    } else if (tokens_.peek().text == "@") {
+      read_tag();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_tag() {
+    tokens_.take();
+    const auto tag = parse_int(tokens_.peek().text);
+    if (!tag || *tag < 0) tokens_.unexpected("a process number after '@'");
+    if (std::exchange(tagged_, true)) throw UserError(where_, "the process has more than one '@' number");
+    tokens_.take();
+    tag_ = *tag;
+  }
+
+  /// `>` is also the arrow, so before it the word decides.
+  [[nodiscard]] bool at_constraint() const {
+    const std::string_view word = tokens_.peek().text;
+    const std::string_view sign = tokens_.peek(1).text;
+    if (!tokens_.peek().is_word) return false;
+    if (sign == ">") return !names_.find(word) && parse_int(tokens_.peek(2).text);
+    return sign.ends_with('=') || sign == "<";
+  }
+
+  OrderConstraint constraint() {
+    const std::string_view name = tokens_.take().text;
+    const std::string_view sign = tokens_.take().text;
+    auto constraint = find_order(name, model_);
+    if (!constraint) {
+      std::vector<std::string> known = {"WEIGHTED"};
+      for (const CouplingOrder& order : model_.orders) known.push_back(order.name);
+      throw UserError(where_, "the model {} has no coupling order '{}'{}", model_.name, name,
+                      suggestion(name.substr(0, name.find('^')), known));
+    }
+    if (sign != "=" && sign != "<=" && sign != "==" && sign != ">")
+      throw UserError(where_, "'{}{}' is not a valid constraint; use =, <=, == or >", name, sign);
+    constexpr int max_power = 1'000'000;
+    const auto value = parse_int(tokens_.peek().text);
+    if (!value || *value > max_power) tokens_.unexpected(fmt::format("a power after '{}{}'", name, sign));
+    if (*value < 0)
+      throw UserError(where_, "the negative order in '{}{}{}' is not supported; write the power itself", name,
+                      sign, *value);
+    tokens_.take();
+    constraint->value *= *value;
+    if (sign == "==") constraint->relation = Relation::exactly;
+    if (sign == ">") constraint->relation = Relation::above;
+    return *constraint;
+  }
+
+  ProcessTokens tokens_;
+  const Multiparticles& names_;
+  const Model& model_;
+  Location where_;
+  int tag_ = 0;
+  bool tagged_ = false, constraint_after_tag_ = false;
+};
+
+}  // namespace
+
+ProcessLine parse_process(std::string_view text, const Multiparticles& names, int tag,
+                          const Location& where) {
+  refuse_loops(text, where);
+  return Parser(text, names, where).parse(tag);
+}
+
+void refuse_loops(std::string_view text, const Location& where) {
+  const std::size_t open = text.find('[');
+  if (open == std::string_view::npos) return;
+  text.remove_prefix(open);
+  const std::size_t close = text.find(']');
+  throw UserError(where, "'{}' asks for loops, which are not supported; remove it for the tree-level result",
+                  close == std::string_view::npos ? text : text.substr(0, close + 1));
+}
+
+}  // namespace feynjit

@@ -1,0 +1,64 @@
+#include "ir/cards/statements.h"
+
+#include <algorithm>
+
+#include "ir/support/text.h"
+
+namespace feynjit {
+namespace {
+
+void add_statements(std::string_view line, const Location& where, std::vector<Statement>& statements) {
+  for (const std::string_view piece : split(line.substr(0, line.find('#')), ';')) {
+    const std::string_view text = trim(piece);
+    if (text.empty()) continue;
+    Statement statement{"", std::string(text), where, static_cast<int>(text.data() - line.data()) + 1};
+    statement.command = take_keyword(statement);
+    statements.push_back(std::move(statement));
+  }
+}
+
+}  // namespace
+
+std::vector<Statement> split_statements(std::string_view text, const std::string& name) {
+  std::vector<Statement> statements;
+  std::string joined;
+  Location where{name, 1};
+  int number = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    joined += line;
+    // MadGraph breaks long lines anywhere, even inside a word, so no space is put in.
+    if (trim(line).ends_with('\\')) {
+      joined.erase(joined.rfind('\\'));
+      continue;
+    }
+    add_statements(joined, where, statements);
+    joined.clear();
+    where.line = number + 1;
+  }
+  add_statements(joined, where, statements);
+  return statements;
+}
+
+std::string take_keyword(Statement& statement) {
+  std::string& text = statement.arguments;
+  const auto end = std::ranges::find_if(text, is_space);
+  const auto next = std::find_if_not(end, text.end(), is_space);
+  std::string keyword = lower_case({text.begin(), end});
+  statement.column += static_cast<int>(next - text.begin());
+  text.erase(text.begin(), next);
+  return keyword;
+}
+
+void require_ascii(const Statement& statement) {
+  const auto is_plain = [](char c) { return is_space(c) || (c >= ' ' && c <= '~'); };
+  const std::string& text = statement.arguments;
+  const auto first = std::ranges::find_if_not(text, is_plain);
+  if (first == text.end()) return;
+  throw UserError(statement.where,
+                  "'{}' in column {} is not an ASCII character; if it looks like one, type it anew",
+                  std::string(first, std::find_if(first, text.end(), is_plain)),
+                  statement.column + (first - text.begin()));
+}
+
+}  // namespace feynjit

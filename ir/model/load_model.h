@@ -1,0 +1,23 @@
+// `import model`.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ir/model/model.h"
+
+namespace feynjit {
+
+struct ModelRequest {
+  std::string name = "sm";                     ///< MODEL or MODEL-RESTRICTION, where MODEL may be a path
+  std::vector<std::filesystem::path> folders;  ///< searched in this order, before the built-in models
+  bool complex_mass_scheme = false;
+  bool keep_names = false;  ///< the model's own particle names, as with MadGraph's `-modelname`
+  Location where;           ///< of the request, for errors
+};
+
+std::shared_ptr<const Model> load_model(const ModelRequest& request);
+
+}  // namespace feynjit

@@ -1,0 +1,106 @@
+#include "ir/model/model_files.h"
+
+#include <set>
+#include <span>
+#include <utility>
+
+#include "ir/support/embedded.h"
+#include "ir/support/error.h"
+#include "ir/support/files.h"
+#include "ir/support/text.h"
+
+namespace feynjit {
+
+std::span<const EmbeddedFile> builtin_model_files();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A built-in model holds only the files in which it differs from `sm`.
+const EmbeddedFile* builtin_file(const fs::path& model, const std::string& file) {
+  for (const fs::path& folder : {model, fs::path("sm")})
+    for (const EmbeddedFile& embedded : builtin_model_files())
+      if (embedded.name == (folder / file).string()) return &embedded;
+  return nullptr;
+}
+
+std::set<std::string> builtin_models() {
+  std::set<std::string> names;
+  for (const EmbeddedFile& embedded : builtin_model_files()) names.emplace(split(embedded.name, '/')[0]);
+  return names;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable);
+}
+
+bool is_model(const fs::path& folder) { return is_file(folder / "particles.py"); }
+
+std::set<std::string> names_in(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable))
+    names.insert(entry.path().filename().string());
+  return names;
+}
+
+}  // namespace
+
+ModelFiles::ModelFiles(fs::path folder, bool builtin) : folder_(std::move(folder)), builtin_(builtin) {}
+
+std::optional<ModelFiles> ModelFiles::find(std::string_view name, const std::vector<fs::path>& folders) {
+  if (name.empty()) return std::nullopt;
+  for (const fs::path& folder : folders)
+    if (is_model(folder / name)) return ModelFiles(folder / name, false);
+  if (name.find('/') != std::string_view::npos && is_model(name)) return ModelFiles(name, false);
+
+  const std::string lower = lower_case(name);
+  for (const fs::path& folder : folders)
+    for (const std::string& entry : names_in(folder))
+      if (lower_case(entry) == lower && is_model(folder / entry)) return ModelFiles(folder / entry, false);
+  if (builtin_models().contains(lower)) return ModelFiles(lower, true);
+  return std::nullopt;
+}
+
+std::vector<std::string> ModelFiles::available(const std::vector<fs::path>& folders) {
+  std::set<std::string> names = builtin_models();
+  for (const fs::path& folder : folders)
+    for (const std::string& entry : names_in(folder))
+      if (is_model(folder / entry)) names.insert(entry);
+  return {names.begin(), names.end()};
+}
+
+bool ModelFiles::has(const std::string& file) const {
+  return builtin_ ? builtin_file(folder_, file) != nullptr : is_file(folder_ / file);
+}
+
+std::string ModelFiles::read(const std::string& file) const {
+  if (!builtin_) return read_text_file(folder_ / file);
+  const EmbeddedFile* embedded = builtin_file(folder_, file);
+  FJ_CHECK(embedded != nullptr);
+  return std::string(embedded->text);
+}
+
+std::string ModelFiles::path(const std::string& file) const {
+  return (builtin_ ? "<built-in>/" : "") + (folder_ / file).string();
+}
+
+std::vector<std::string> ModelFiles::restrictions() const {
+  std::set<std::string> files;
+  if (builtin_) {
+    for (const EmbeddedFile& embedded : builtin_model_files())
+      files.emplace(split(embedded.name, '/').back());
+  } else {
+    files = names_in(folder_);
+  }
+  constexpr std::string_view prefix = "restrict_";
+  std::vector<std::string> names;
+  for (const std::string& file : files)
+    if (file.starts_with(prefix) && file.ends_with(".dat") && has(file))
+      names.push_back(fs::path(file).stem().string().substr(prefix.size()));
+  return names;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,35 @@
+// Where a model's files come from: a folder, or the library itself.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace feynjit {
+
+class ModelFiles {
+ public:
+  /// The first of `folders` that holds a model of that name, else a built-in model. `name` may be a path.
+  static std::optional<ModelFiles> find(std::string_view name,
+                                        const std::vector<std::filesystem::path>& folders);
+  /// All that `find` would find by a plain name.
+  static std::vector<std::string> available(const std::vector<std::filesystem::path>& folders);
+
+  [[nodiscard]] bool is_builtin() const { return builtin_; }
+  [[nodiscard]] bool has(const std::string& file) const;
+  [[nodiscard]] std::string read(const std::string& file) const;
+  /// For messages.
+  [[nodiscard]] std::string path(const std::string& file) const;
+  /// The NAME of each restrict_NAME.dat, sorted.
+  [[nodiscard]] std::vector<std::string> restrictions() const;
+
+ private:
+  ModelFiles(std::filesystem::path folder, bool builtin);
+
+  std::filesystem::path folder_;
+  bool builtin_;
+};
+
+}  // namespace feynjit

@@ -1,0 +1,1 @@
+feynjit_add_library(feynjit_support SOURCES files.cpp text.cpp)
