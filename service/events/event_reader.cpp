@@ -1,0 +1,137 @@
+#include "service/events/event_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+namespace feynjit {
+namespace {
+
+/// The text before a comment sign, and the text after it.
+std::pair<std::string_view, std::string_view> split_comment(std::string_view line) {
+  const std::size_t sign = std::min(line.find('#'), line.find('!'));
+  if (sign == std::string_view::npos) return {line, {}};
+  return {line.substr(0, sign), line.substr(sign + 1)};
+}
+
+bool is_mostly_numbers(std::span<const std::string_view> fields) {
+  const auto numbers =
+      std::ranges::count_if(fields, [](auto field) { return parse_field(field).has_value(); });
+  return 2 * static_cast<std::size_t>(numbers) > fields.size();
+}
+
+/// A line above the first event that is no plain header.
+struct Heading {
+  std::vector<std::string> fields;
+  Location where;
+};
+
+/// The layout of a table whose first row, at `where`, came before any plain header.
+TableLayout infer_layout(std::size_t width, const Heading& comment, const Heading& title,
+                         std::optional<std::size_t> legs, const Location& where) {
+  if (comment.fields.size() == width) {
+    const std::vector<std::string_view> names(comment.fields.begin(), comment.fields.end());
+    return layout_from_header(names, legs, comment.where);
+  }
+  if (title.fields.size() == width && width >= 4) {
+    // Skipping it could lose an event, or the order of the columns.
+    throw UserError(title.where,
+                    "this line is neither numbers nor a header of the form E1 px1 py1 pz1 E2 ... alpha_s");
+  }
+  return layout_without_header(width, legs, where);
+}
+
+}  // namespace
+
+EventReader::EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs) : lines_(file) {
+  find_layout(legs);
+  layout_line_ = lines_.where().line;
+  if (!layout_.unknown.empty()) {
+    spdlog::warn("{}ignoring the unknown columns '{}'", Location{name()}.prefix(),
+                 fmt::join(layout_.unknown, "', '"));
+  }
+}
+
+void EventReader::find_layout(std::optional<std::size_t> legs) {
+  Heading commented_header;
+  Heading title;
+  while (const auto line = lines_.next()) {
+    const auto [text, comment] = split_comment(*line);
+    split_fields(text, fields_);
+    if (fields_.empty()) {
+      // numpy.savetxt writes the header as a comment.
+      split_fields(comment, fields_);
+      if (is_header(fields_)) commented_header = {{fields_.begin(), fields_.end()}, lines_.where()};
+    } else if (is_header(fields_)) {
+      layout_ = layout_from_header(fields_, legs, lines_.where());
+      return;
+    } else if (is_mostly_numbers(fields_)) {
+      layout_ = infer_layout(fields_.size(), commented_header, title, legs, lines_.where());
+      row_is_waiting_ = true;
+      return;
+    } else {
+      title = {{fields_.begin(), fields_.end()}, lines_.where()};
+    }
+  }
+  throw UserError({name()},
+                  "no event table here: expected a header E1 px1 py1 pz1 E2 ... and a row for each event");
+}
+
+bool EventReader::next_row() {
+  if (std::exchange(row_is_waiting_, false)) return true;
+  while (const auto line = lines_.next()) {
+    split_fields(split_comment(*line).first, fields_);
+    // Tables that were joined end to end repeat their header.
+    if (!fields_.empty() && !std::ranges::equal(fields_, layout_.names)) return true;
+  }
+  return false;
+}
+
+double EventReader::number_in(std::size_t column) {
+  const std::string_view field = fields_[column];
+  const std::optional<double> number = parse_field(field);
+  if (!number) {
+    if (field.empty()) throw UserError(lines_.where(), "column {} is empty", layout_.names[column]);
+    throw UserError(lines_.where(), "'{:.40}' in column {} is not a number", field, layout_.names[column]);
+  }
+  numbers_.push_back(field);
+  return *number;
+}
+
+void EventReader::append_row(EventChunk& chunk) {
+  if (fields_.size() != layout_.names.size()) {
+    throw UserError(lines_.where(), "the row is too {}: it has {} columns, but line {} has {} ({} to {})",
+                    fields_.size() < layout_.names.size() ? "short" : "long", fields_.size(), layout_line_,
+                    layout_.names.size(), layout_.names.front(), layout_.names.back());
+  }
+  numbers_.clear();
+  for (const std::size_t column : layout_.momenta) chunk.momenta.push_back(number_in(column));
+  if (layout_.alpha_s) chunk.alpha_s.push_back(number_in(*layout_.alpha_s));
+  marks_.check(numbers_, lines_.where());
+  if (layout_.subprocess) {
+    const double number = number_in(*layout_.subprocess);
+    if (number != std::floor(number) || number < 1 || number > std::numeric_limits<std::uint32_t>::max()) {
+      throw UserError(lines_.where(), "subprocess {} is not a whole number from 1 up", number);
+    }
+    chunk.subprocess.push_back(static_cast<std::uint32_t>(number) - 1);
+  }
+  chunk.lines.push_back(lines_.where().line);
+}
+
+bool EventReader::read(EventChunk& chunk, std::size_t limit) {
+  chunk.momenta.clear();
+  chunk.alpha_s.clear();
+  chunk.subprocess.clear();
+  chunk.lines.clear();
+  while (chunk.lines.size() < limit && next_row()) append_row(chunk);
+  chunk.first = events_read_;
+  chunk.count = chunk.lines.size();
+  events_read_ += chunk.count;
+  return chunk.count > 0;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,95 @@
+#include "service/events/kinematics.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include <spdlog/spdlog.h>
+
+#include "service/events/table_layout.h"
+
+namespace feynjit {
+namespace {
+
+constexpr double tolerance = KinematicCheck::tolerance;
+
+double length_squared(std::span<const double> vector) {
+  return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+}
+
+std::optional<std::string> find_off_shell(std::span<const double> momenta, const ExternalMasses& legs) {
+  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
+    const double energy = momenta[4 * leg];
+    const double mass = legs.masses[leg];
+    const double on_shell = std::sqrt(length_squared(momenta.subspan(4 * leg + 1)) + mass * mass);
+    if (std::abs(energy - on_shell) > tolerance * on_shell) {
+      return fmt::format("particle {} is off shell (E = {:.9g}, but its mass of {:.9g} asks for {:.9g})",
+                         leg + 1, energy, std::abs(mass), on_shell);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> find_imbalance(std::span<const double> momenta, const ExternalMasses& legs) {
+  std::array<double, 4> excess{};
+  double energy = 0;
+  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
+    const double sign = leg < legs.incoming ? -1 : 1;
+    for (std::size_t mu = 0; mu < 4; ++mu) excess.at(mu) += sign * momenta[4 * leg + mu];
+    if (leg < legs.incoming) energy += std::abs(momenta[4 * leg]);
+  }
+  for (std::size_t mu = 0; mu < 4; ++mu) {
+    if (std::abs(excess.at(mu)) > tolerance * energy) {
+      return fmt::format("momentum is not conserved (outgoing minus incoming {} is {:.3g})",
+                         component_names.at(mu), excess.at(mu));
+    }
+  }
+  return std::nullopt;
+}
+
+/// True if every leg's last number is large enough to be the energy of the three before it. With the energy
+/// first, that takes all legs to be massless and along +z.
+bool has_energy_last(std::span<const double> momenta) {
+  constexpr double rounding = 1e-3;
+  for (std::size_t start = 0; start < momenta.size(); start += 4) {
+    const double last = momenta[start + 3];
+    if (last <= 0 || last < (1 - rounding) * std::sqrt(length_squared(momenta.subspan(start)))) return false;
+  }
+  return true;
+}
+
+bool is_finite(double number) { return std::isfinite(number); }
+
+}  // namespace
+
+void require_finite(std::span<const double> momenta, const EventPlace& place) {
+  const auto found = std::ranges::find_if_not(momenta, is_finite);
+  if (found == momenta.end()) return;
+  const auto slot = static_cast<std::size_t>(found - momenta.begin());
+  throw UserError(place.location(), "event {}: {} is {}, and momenta must be finite", place.number,
+                  momentum_name(slot), *found);
+}
+
+void KinematicCheck::inspect(std::span<const double> momenta, const ExternalMasses& legs,
+                             const EventPlace& place) {
+  FJ_CHECK(momenta.size() == 4 * legs.masses.size());
+  if (!std::ranges::all_of(momenta, is_finite)) return;
+  if (has_energy_last(momenta)) {
+    throw UserError(
+        place.location(),
+        "event {}: the momenta look like px py pz E, but are read as E px py pz; put the energy first, "
+        "or name the columns in a header as they stand (px1 py1 pz1 E1 ...)",
+        place.number);
+  }
+  if (has_warned_) return;
+  auto fault = find_off_shell(momenta, legs);
+  if (!fault) fault = find_imbalance(momenta, legs);
+  if (!fault) return;
+  has_warned_ = true;
+  spdlog::warn("{}event {}: {}; it is evaluated as given, and later such events are not reported",
+               place.location().prefix(), place.number, *fault);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,44 @@
+// Checks of an event's momenta against its process.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ir/support/error.h"
+
+namespace feynjit {
+
+struct ExternalMasses {
+  std::size_t incoming = 2;
+  std::vector<double> masses;  ///< of all legs, the incoming ones first
+};
+
+/// Where an event came from. Cheap to make, since it is needed only for messages.
+struct EventPlace {
+  std::string_view file;
+  int line = 0;
+  std::uint64_t number = 1;
+
+  [[nodiscard]] Location location() const { return {std::string(file), line}; }
+};
+
+/// Throws UserError if a component is NaN or infinite.
+void require_finite(std::span<const double> momenta, const EventPlace& place);
+
+/// Warns of the first event that is off shell or does not conserve momentum, and of no later one.
+class KinematicCheck {
+ public:
+  /// Relative to the energy: loose enough for momenta that were rounded to seven digits.
+  static constexpr double tolerance = 2e-6;
+
+  /// Throws UserError if the event makes sense only in the order px py pz E. One that isn't finite passes.
+  void inspect(std::span<const double> momenta, const ExternalMasses& legs, const EventPlace& place);
+
+ private:
+  bool has_warned_ = false;
+};
+
+}  // namespace feynjit

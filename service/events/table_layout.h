@@ -1,0 +1,39 @@
+// Which column of an event table holds what.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/support/error.h"
+
+namespace feynjit {
+
+constexpr std::array<std::string_view, 4> component_names = {"E", "px", "py", "pz"};
+
+/// "E1", "px1", "py1", "pz1", "E2", ... for slots 0, 1, 2, 3, 4, ...
+std::string momentum_name(std::size_t slot);
+
+struct TableLayout {
+  std::vector<std::string> names;    ///< of all columns, for messages
+  std::vector<std::size_t> momenta;  ///< the column of E1, px1, py1, pz1, E2, ...
+  std::optional<std::size_t> alpha_s, subprocess;
+  std::vector<std::string> unknown;  ///< names that mean nothing to us
+};
+
+/// True if the fields name at least one four-momentum's worth of columns.
+bool is_header(std::span<const std::string_view> fields);
+
+/// Names are matched without regard to letter case, underscores and blanks. Without `legs`, the header says
+/// how many there are. Throws UserError if a column is missing, repeated, or of a leg that doesn't exist.
+TableLayout layout_from_header(std::span<const std::string_view> fields, std::optional<std::size_t> legs,
+                               const Location& where);
+
+/// The momenta in their order, then alpha_s if there is one more column. Any other width throws UserError.
+TableLayout layout_without_header(std::size_t width, std::optional<std::size_t> legs, const Location& where);
+
+}  // namespace feynjit
