@@ -1,6 +1,7 @@
 #include "service/events/event_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -11,10 +12,16 @@
 namespace feynjit {
 namespace {
 
+/// Taken for a comment, such a cell in the first column would drop its event without a word.
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"};
+  return std::ranges::any_of(errors, [text](const char* error) { return text.starts_with(error); });
+}
+
 /// The text before a comment sign, and the text after it.
 std::pair<std::string_view, std::string_view> split_comment(std::string_view line) {
   const std::size_t sign = std::min(line.find('#'), line.find('!'));
-  if (sign == std::string_view::npos) return {line, {}};
+  if (sign == std::string_view::npos || is_spreadsheet_error(line.substr(sign))) return {line, {}};
   return {line.substr(0, sign), line.substr(sign + 1)};
 }
 

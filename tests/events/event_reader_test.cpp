@@ -122,6 +122,7 @@ TEST_CASE("a faulty row is refused with its file and line") {
   expect_refusal("1 2 3 4 0.1\n1 2 3 4\n", "events.txt:2: the row is too short");
   expect_refusal("E1 px1 py1 pz1\n1 2 3x 4\n", "events.txt:2: '3x' in column py1 is not a number");
   expect_refusal("E1,px1,py1,pz1\n1,,3,4\n", "events.txt:2: column px1 is empty");
+  expect_refusal("E1,px1,py1,pz1\n#DIV/0!,2,3,4\n", "events.txt:2: '#DIV/0!' in column E1 is not a number");
   expect_refusal("1 **** **** 4\n1 2 3 4\n", "events.txt:1: this line is neither numbers nor a header");
 }
 
