@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(feynjit
+  arguments.cpp
+  bench.cpp
+  compile.cpp
+  console.cpp
+  cores.cpp
+  emit.cpp
+  eval.cpp
+  event_source.cpp
+  info.cpp
+  main.cpp
+  model_report.cpp
+  replace_file.cpp
+  report.cpp
+  setup.cpp
+  subprocess_choice.cpp
+  words.cpp)
+target_link_libraries(feynjit PRIVATE feynjit_core feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)

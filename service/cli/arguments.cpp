@@ -1,0 +1,267 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "service/cli/arguments.h"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+
+#include "service/cli/cores.h"
+#include "service/cli/words.h"
+
+namespace feynjit::cli {
+namespace {
+
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+/// Adds options to one verb, under one heading of its help. Values are parsed by words.h, whose messages say
+/// what would have been right.
+class Section {
+ public:
+  Section(CLI::App& verb, std::string heading) : verb_(verb), heading_(std::move(heading)) {}
+
+  /// An option given twice takes its last value, so that scripts can append to a command line.
+  CLI::Option* option(const std::string& name, const std::string& kind, const std::string& help,
+                      const std::function<void(const std::string&)>& store) {
+    return verb_.add_option_function<std::string>(name, store, help)
+        ->type_name(kind)
+        ->group(heading_)
+        ->take_last();
+  }
+
+  void flag(const std::string& name, const std::string& help, const std::function<void()>& store) {
+    verb_.add_flag_callback(name, store, help)->group(heading_);
+  }
+
+  template <class Target>
+  CLI::Option* text(const std::string& name, const std::string& kind, const std::string& help,
+                    Target& target) {
+    return option(name, kind, help, [&target](const std::string& word) { target = word; });
+  }
+
+  template <class Value, class Target>
+  void choice(const std::string& name, const Words<Value>& words, const std::string& help, Target& target) {
+    option(name, words.list(), help,
+           [name, &words, &target](const std::string& word) { target = words.parse(name, word); });
+  }
+
+  template <class Target>
+  CLI::Option* count(const std::string& name, std::uint64_t least, std::uint64_t most,
+                     const std::string& help, Target& target) {
+    return option(name, "N", help, [=, &target](const std::string& word) {
+      target = static_cast<Target>(parse_in_range(name, word, least, most));
+    });
+  }
+
+  /// An option that is reserved: hidden from the help, and refused by name.
+  void refuse(const std::string& name) {
+    option(name, "", "", [name](const std::string&) {
+      throw UserError({}, "{} is not supported yet", name);
+    })->group("");
+  }
+
+ private:
+  CLI::App& verb_;
+  std::string heading_;
+};
+
+void add_process_options(CLI::App& verb, Request& request) {
+  Section section(verb, "Process");
+  section.text("--param-card", "FILE", "SLHA parameter values (default: the model's)", request.param_card);
+  section
+      .option("--model-path", "DIR", "where `import model` looks first; repeatable",
+              [](const std::string&) {})
+      ->each([&request](const std::string& folder) { request.model_path.emplace_back(folder); })
+      ->take_all();
+  section.text("--subprocess", "NAME|N", "one of the card's, as `feynjit info` names or numbers it",
+               request.subprocess);
+  section.flag("--zero-t-channel-widths", "no widths in t-channel propagators, as in MadEvent",
+               [&request] { request.options.zero_t_channel_widths = true; });
+}
+
+void add_compiler_options(CLI::App& verb, Options& options) {
+  Section section(verb, "Compiler");
+  section.choice("--backend", backend_words(), "default: cpu", options.backend);
+  section.choice("--precision", precision_words(), "default: double; mixed sums the colours in float",
+                 options.precision);
+  section.option("--diagrams-per-group", "N|auto", "overrides the card's `set diagrams_per_group`",
+                 [&options](const std::string& word) {
+                   options.diagrams_per_group =
+                       word == "auto" ? 0 : parse_in_range("--diagrams-per-group", word, 1, unlimited);
+                 });
+  section.choice("--fusion", fusion_words(), "a launch for each group, or one for all; overrides the card",
+                 options.fusion);
+  section.choice("--unroll", switch_words(), "straight-line code, or loops over tables", options.unroll);
+  section.count("--tile", 1, 1024, "helicity combinations kept in registers at once", options.shape.tile);
+  section.text("--cpu-arch", "NAME", "compile for another CPU, such as x86-64-v3", options.cpu_arch);
+  section.count("--threads", 1, 4096, "default: the cores that the process may use", options.threads);
+}
+
+void add_gpu_options(CLI::App& verb, Options& options) {
+  Section section(verb, "GPU");
+  section.option("--device", "N[,N...]|all", "the cards that share the events (default: 0)",
+                 [&options](const std::string& word) { options.devices = parse_devices("--device", word); });
+  section.text("--gpu-arch", "NAME", "compile for another card, such as sm_90 or gfx90a", options.gpu_arch);
+  section.choice("--colour-sum", colour_sum_words(), "how the colours are summed", options.colour_sum);
+  section.choice("--graphs", switch_words(), "replay a sequence of launches as a graph", options.graphs);
+  section.count("--events-per-block", 1, 32, "a power of two", options.shape.events_per_block);
+  section.count("--threads-per-block", 1, 1024, "default: chosen for the process",
+                options.shape.threads_per_block);
+}
+
+void add_random_options(Section& section, Request& request) {
+  section.option("--energy", "GEV", "of random collisions (default: 1000, or twice the threshold)",
+                 [&request](const std::string& word) { request.energy = parse_positive("--energy", word); });
+  section.count("--seed", 0, unlimited, "of random events (default: 1)", request.seed);
+}
+
+void add_json_flag(Section& section, Request& request) {
+  section.flag("--json", "report in JSON", [&request] { request.json = true; });
+}
+
+void add_eval_options(Section& section, Request& request) {
+  section.text("--events", "FILE",
+               "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s]; - is standard input",
+               request.events);
+  section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
+  add_random_options(section, request);
+  section.option("--columns", "A,B,...", "of " + column_words().list() + " (default: value)",
+                 [&request](const std::string& word) {
+                   request.columns = parse_columns("--columns", word);
+                   request.options.split_orders = std::ranges::count(request.columns, Column::orders) > 0;
+                 });
+}
+
+void add_info_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--orders", "list the squared coupling orders too",
+               [&request] { request.options.split_orders = true; });
+  section.flag("--particles", "list the model's particles instead", [&request] { request.particles = true; });
+  section.flag("--parameters", "list the model's parameters instead",
+               [&request] { request.parameters = true; });
+  section.text("--write-param-card", "FILE", "write the parameters as an SLHA card instead",
+               request.write_param_card);
+}
+
+void add_emit_options(Section& section, Request& request) {
+  section.choice("--stage", stage_words(), "default: source", request.stage);
+}
+
+void add_bench_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.option("--seconds", "S", "how long to measure (default: 2)", [&request](const std::string& word) {
+    request.seconds = parse_positive("--seconds", word);
+  });
+  section.count("--batch", 1, std::uint64_t{1} << 28U, "events in each call (default: from a first timing)",
+                request.batch);
+  add_random_options(section, request);
+}
+
+struct VerbHelp {
+  Verb verb;
+  void (*add_options)(Section&, Request&);
+  const char* purpose;
+  const char* examples;
+};
+
+const std::vector<VerbHelp>& verbs() {
+  static const std::vector<VerbHelp> table = {
+      {Verb::eval, add_eval_options, "Print |M|^2 of each event, averaged over helicities and colours",
+       "  feynjit eval proc_card.dat --param-card param_card.dat --events events.txt\n"
+       "  feynjit eval proc_card.dat --random 1000 --columns momenta,alpha_s,value\n"
+       "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
+      {Verb::info, add_info_options,
+       "List the subprocesses, with their diagrams, helicities, colours and groups",
+       "  feynjit info proc_card.dat\n"
+       "  feynjit info proc_card.dat --diagrams-per-group 5 --fusion split --json\n"
+       "  feynjit info proc_card.dat --write-param-card param_card.dat"},
+      {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
+       "  feynjit emit proc_card.dat --stage diagrams\n"
+       "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},
+      {Verb::bench, add_bench_options, "Measure the throughput and the compile time",
+       "  feynjit bench proc_card.dat --threads 1\n"
+       "  feynjit bench proc_card.dat --backend cuda --batch 4096 --json"},
+      {Verb::compile, add_json_flag, "Compile the subprocesses into the cache, for this machine or another",
+       "  feynjit compile proc_card.dat\n"
+       "  feynjit compile proc_card.dat --backend hip --gpu-arch gfx90a"}};
+  return table;
+}
+
+void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
+  CLI::App& verb = *program.add_subcommand(verb_words().word_for(help.verb), help.purpose);
+  verb.group("Verbs")->footer(std::string("Examples:\n") + help.examples);
+  verb.callback([&request, &help] { request.verb = help.verb; });
+  Section general(verb, "Options");
+  general.text("CARD", "", "a MadGraph process card", request.card)
+      ->required()
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  help.add_options(general, request);
+  general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
+  general.flag("-q,--quiet", "log only errors, and show no progress",
+               [&request] { request.verbosity = Verbosity::quiet; });
+  for (const char* reserved : {"--numbering", "--server", "--rescue"}) general.refuse(reserved);
+  add_process_options(verb, request);
+  add_compiler_options(verb, request.options);
+  add_gpu_options(verb, request.options);
+}
+
+/// An option that could have no effect is a mistake, most often a forgotten --backend.
+void check_combinations(const CLI::App& verb, const Request& request) {
+  const auto forbid = [&verb](bool condition, const char* option, const char* need) {
+    if (condition && verb.count(option) > 0) throw UserError({}, "{} needs {}", option, need);
+  };
+  for (const char* option : {"--gpu-arch", "--device"}) {
+    forbid(!is_gpu(request.options.backend), option, "--backend cuda or --backend hip");
+  }
+  forbid(request.options.backend != Backend::cpu, "--cpu-arch", "--backend cpu");
+  if (request.verb != Verb::eval) return;
+  if (request.events.has_value() == request.random.has_value()) {
+    throw UserError({}, "eval needs one source of events: either --events FILE or --random N");
+  }
+  for (const char* option : {"--energy", "--seed"}) forbid(!request.random, option, "--random N");
+}
+
+}  // namespace
+
+std::variant<Request, std::string> parse_arguments(int argc, const char* const* argv) {
+  Request request;
+  request.options.threads = usable_cores();
+  CLI::App program("Tree-level matrix elements from MadGraph cards, compiled on the spot for CPUs and GPUs.",
+                   "feynjit");
+  program.get_formatter()->label("SUBCOMMAND", "VERB");
+  program.get_formatter()->column_width(30);
+  program.set_version_flag("--version", "feynjit " FEYNJIT_VERSION)
+      ->description("Print the version and exit");
+  program.require_subcommand(0, 1);
+  for (const VerbHelp& help : verbs()) add_verb(program, help, request);
+  program.footer(
+      "Example:\n"
+      "  printf 'import model sm\\ngenerate g g > t t~\\n' > proc_card.dat\n"
+      "  feynjit eval proc_card.dat --random 5\n\n"
+      "`feynjit VERB --help` lists a verb's options.\n"
+      "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (compiled kernels).\n"
+      "Exit status: 0 done, 2 a fault in the input, 1 any other failure.");
+
+  // CLI11 would call a mistyped verb an unexpected argument.
+  if (argc > 1 && argv[1][0] != '-') request.verb = verb_words().parse("verb", argv[1]);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    std::ostringstream text;
+    program.exit(help_or_version, text);
+    return text.str();
+  } catch (const CLI::ParseError& error) {
+    const auto given = program.get_subcommands();
+    throw UserError({}, "{}; see `feynjit {}--help`", error.what(),
+                    given.empty() ? "" : given.front()->get_name() + " ");
+  }
+  if (program.get_subcommands().empty()) {
+    throw UserError({}, "a verb is needed, one of {}; see `feynjit --help`", verb_words().list());
+  }
+  check_combinations(*program.get_subcommands().front(), request);
+  return request;
+}
+
+}  // namespace feynjit::cli

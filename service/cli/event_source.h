@@ -1,0 +1,39 @@
+// The events of `eval`: read from a table and checked, or drawn at random.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "service/cli/request.h"
+#include "service/events/event_reader.h"
+#include "service/events/kinematics.h"
+
+namespace feynjit::cli {
+
+class EventSource {
+ public:
+  EventSource(const Request& request, Process& process);
+
+  /// The subprocess of all events; none if each row names its own.
+  [[nodiscard]] std::optional<std::size_t> subprocess() const { return subprocess_; }
+
+  /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
+  bool read(EventChunk& chunk, std::size_t limit);
+  [[nodiscard]] EventPlace place(const EventChunk& chunk, std::size_t row) const;
+
+ private:
+  void draw(EventChunk& chunk, std::size_t limit);
+  [[nodiscard]] const ExternalMasses& legs_of(const EventChunk& chunk, std::size_t row) const;
+  void check(const EventChunk& chunk, std::size_t row);
+
+  Process& process_;
+  std::optional<std::size_t> subprocess_;
+  std::vector<ExternalMasses> legs_;  ///< of each subprocess
+  std::optional<EventReader> table_;
+  KinematicCheck kinematics_;
+  bool passes_bad_input_ = false;  ///< since a status column will show it
+  RandomEvents undrawn_;
+};
+
+}  // namespace feynjit::cli

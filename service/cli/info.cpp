@@ -1,0 +1,62 @@
+#include "service/cli/model_report.h"
+#include "service/cli/report.h"
+#include "service/cli/setup.h"
+#include "service/cli/subprocess_choice.h"
+#include "service/cli/verbs.h"
+
+namespace feynjit::cli {
+namespace {
+
+std::vector<int> pdg_codes(const Model& model, const std::vector<int>& particles) {
+  std::vector<int> codes;
+  codes.reserve(particles.size());
+  for (const int particle : particles) codes.push_back(model.particles.at(particle).pdg);
+  return codes;
+}
+
+Report full_entry(Process& process, std::size_t index) {
+  const SubprocessInfo& info = process.subprocesses()[index];
+  Report entry = {{"number", index + 1},
+                  {"name", info.name},
+                  {"incoming", pdg_codes(process.model(), info.incoming)},
+                  {"outgoing", pdg_codes(process.model(), info.outgoing)},
+                  {"tag", info.tag},
+                  {"diagrams", info.diagrams}};
+  const Summary summary = process.summary(index);
+  add_summary(entry, summary);
+  if (process.options().split_orders) entry["squared_orders"] = summary.squared_orders;
+  return entry;
+}
+
+/// Leaves what fits the width of a terminal.
+void abridge(Report& entry) {
+  for (const char* key :
+       {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "currents", "operations"}) {
+    entry.erase(key);
+  }
+  entry["groups"] = entry["groups"].size();
+}
+
+Report subprocess_report(const Request& request, Console& console) {
+  Process process = load_process(request, console);
+  Report entries = Report::array();
+  std::uint64_t diagrams = 0;
+  for (const std::size_t index : choose_some(request, process)) {
+    entries.push_back(full_entry(process, index));
+    if (!request.json) abridge(entries.back());
+    diagrams += process.subprocesses()[index].diagrams;
+  }
+  return {{"model", process.model().name}, {"diagrams", diagrams}, {"subprocesses", entries}};
+}
+
+}  // namespace
+
+void run_info(const Request& request, Console& console) {
+  if (request.particles || request.parameters || request.write_param_card) {
+    report_on_model(request, console);
+  } else {
+    console.print(render(subprocess_report(request, console), request.json));
+  }
+}
+
+}  // namespace feynjit::cli

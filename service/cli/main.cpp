@@ -1,0 +1,63 @@
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <new>
+
+#include "service/cli/arguments.h"
+#include "service/cli/verbs.h"
+
+namespace feynjit::cli {
+namespace {
+
+constexpr int other_failure = 1;
+constexpr int fault_in_input = 2;
+
+void run(const Request& request) {
+  Console console(request.verbosity);
+  switch (request.verb) {
+    case Verb::eval:
+      run_eval(request, console);
+      break;
+    case Verb::info:
+      run_info(request, console);
+      break;
+    case Verb::emit:
+      run_emit(request, console);
+      break;
+    case Verb::bench:
+      run_bench(request, console);
+      break;
+    case Verb::compile:
+      run_compile(request, console);
+      break;
+  }
+}
+
+int fail(const char* message, int status) {
+  std::cerr << message << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace feynjit::cli
+
+int main(int argc, char** argv) {
+  namespace cli = feynjit::cli;
+  // A closed pipe and a limit on file size then show as failed writes, which are reported.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  try {
+    const auto parsed = cli::parse_arguments(argc, argv);
+    if (const auto* request = std::get_if<cli::Request>(&parsed)) {
+      cli::run(*request);
+    } else {
+      cli::write_to_standard_output(std::get<std::string>(parsed));
+    }
+    return 0;
+  } catch (const feynjit::UserError& error) {
+    return cli::fail(error.what(), cli::fault_in_input);
+  } catch (const std::bad_alloc&) {
+    return cli::fail("out of memory", cli::other_failure);
+  } catch (const std::exception& error) {
+    return cli::fail(error.what(), cli::other_failure);
+  }
+}

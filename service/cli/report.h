@@ -1,0 +1,19 @@
+// A verb builds its report once, as JSON; the text form is made from that.
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+#include "service/core/process.h"
+
+namespace feynjit::cli {
+
+using Report = nlohmann::ordered_json;
+
+void add_summary(Report& report, const Summary& summary);
+
+/// As JSON, or as a line for each key and a table for each list of objects.
+std::string render(const Report& report, bool as_json);
+
+}  // namespace feynjit::cli

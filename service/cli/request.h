@@ -1,0 +1,50 @@
+// What a command line asks for.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/core/process.h"
+
+namespace feynjit::cli {
+
+enum class Verb : std::uint8_t { eval, info, emit, bench, compile };
+enum class Column : std::uint8_t { value, momenta, alpha_s, orders, status };
+enum class Verbosity : std::uint8_t { quiet, normal, verbose };
+
+struct Request {
+  Verb verb = Verb::eval;
+  Verbosity verbosity = Verbosity::normal;
+  std::filesystem::path card;
+  std::optional<std::filesystem::path> param_card;
+  std::vector<std::filesystem::path> model_path;
+  std::optional<std::string> subprocess;
+  Options options;
+  bool json = false;
+
+  // eval; bench takes the energy and the seed too
+  std::optional<std::filesystem::path> events;
+  std::optional<std::uint64_t> random;
+  std::optional<double> energy;
+  std::uint64_t seed = 1;
+  std::vector<Column> columns = {Column::value};
+
+  // info
+  bool particles = false, parameters = false;
+  std::optional<std::filesystem::path> write_param_card;
+
+  // emit
+  Stage stage = Stage::source;
+
+  // bench
+  double seconds = 2;
+  std::optional<std::size_t> batch;
+};
+
+inline bool is_gpu(Backend backend) { return backend == Backend::cuda || backend == Backend::hip; }
+
+}  // namespace feynjit::cli

@@ -1,0 +1,66 @@
+#include "service/cli/setup.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <spdlog/spdlog.h>
+
+namespace feynjit::cli {
+
+ProcessCard load_card(const Request& request, Console& console) {
+  for (const std::filesystem::path& folder : request.model_path) {
+    std::error_code error;
+    if (!std::filesystem::is_directory(folder, error)) {
+      throw UserError({}, "--model-path: '{}' is not a folder", folder.string());
+    }
+  }
+  console.step("reading " + request.card.string());
+  return read_process_card(request.card, request.model_path);
+}
+
+Process load_process(const Request& request, Console& console) {
+  Options options = request.options;
+  options.on_step = [&console](std::string_view step) { console.step(step); };
+  Process process(load_card(request, console), std::move(options));
+  if (request.param_card) {
+    Parameters parameters = process.parameters();
+    parameters.read_card(*request.param_card);
+    process.set_parameters(std::move(parameters));
+  }
+  return process;
+}
+
+KernelInfo compile_to_run(Process& process, std::size_t subprocess) {
+  KernelInfo kernel = process.compile(subprocess);
+  if (!kernel.runs_here) {
+    throw SystemError(
+        "the kernel for {} is in the cache, but this machine cannot run it; `feynjit compile` only compiles",
+        kernel.device);
+  }
+  return kernel;
+}
+
+ExternalMasses external_masses(const Process& process, std::size_t subprocess) {
+  const SubprocessInfo& info = process.subprocesses().at(subprocess);
+  ExternalMasses legs{.incoming = info.incoming.size()};
+  for (const auto* side : {&info.incoming, &info.outgoing}) {
+    for (const int particle : *side) legs.masses.push_back(std::abs(process.parameters().mass(particle)));
+  }
+  return legs;
+}
+
+RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess) {
+  constexpr double usual_energy = 1000;
+  const auto [incoming, masses] = external_masses(process, subprocess);
+  if (request.energy && (incoming == 1 || masses.size() == incoming + 1)) {
+    spdlog::warn("--energy has no effect: a mass fixes the energy of {}",
+                 process.subprocesses()[subprocess].name);
+  }
+  const auto outgoing = masses.begin() + static_cast<std::ptrdiff_t>(incoming);
+  const double threshold =
+      std::max(std::accumulate(masses.begin(), outgoing, 0.0), std::accumulate(outgoing, masses.end(), 0.0));
+  return {.seed = request.seed, .energy = request.energy.value_or(std::max(usual_energy, 2 * threshold))};
+}
+
+}  // namespace feynjit::cli

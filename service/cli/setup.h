@@ -1,0 +1,24 @@
+// The steps from a request to a kernel that is ready to run.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "service/cli/console.h"
+#include "service/cli/request.h"
+#include "service/events/kinematics.h"
+
+namespace feynjit::cli {
+
+ProcessCard load_card(const Request& request, Console& console);
+/// With the param card applied, and its steps shown on `console`.
+Process load_process(const Request& request, Console& console);
+
+/// Compiles a subprocess, and throws SystemError if the result is for other hardware.
+KernelInfo compile_to_run(Process& process, std::size_t subprocess);
+
+ExternalMasses external_masses(const Process& process, std::size_t subprocess);
+/// The seed and the energy of the request's random events. The count is left at zero.
+RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess);
+
+}  // namespace feynjit::cli

@@ -1,0 +1,15 @@
+// One function for each verb. Each throws on failure.
+#pragma once
+
+#include "service/cli/console.h"
+#include "service/cli/request.h"
+
+namespace feynjit::cli {
+
+void run_eval(const Request& request, Console& console);
+void run_info(const Request& request, Console& console);
+void run_emit(const Request& request, Console& console);
+void run_bench(const Request& request, Console& console);
+void run_compile(const Request& request, Console& console);
+
+}  // namespace feynjit::cli
