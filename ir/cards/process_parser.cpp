@@ -58,10 +58,7 @@ class Parser {
   ProcessLine parse(int tag) {
     tag_ = tag;
     ProcessLine line = chain(0);
-    if (tokens_.peek().text == "@") {
-      read_tag();
-      constraint_after_tag_ = at_constraint();
-    }
+    if (tokens_.peek().text == "@") read_tag();
     if (constraint_after_tag_ && !line.decays.empty())
       throw UserError(
           where_,
@@ -183,7 +180,6 @@ class Parser {
   /// One filter, coupling order or tag. They come in any order.
   bool read_qualifier(ProcessLine& line) {
     if (at_constraint()) {
-      constraint_after_tag_ = constraint_after_tag_ || tagged_;
       line.constraints.push_back(constraint());
     } else if (tokens_.accept("/")) {
       for (const int particle : filter_particles()) {
@@ -210,6 +206,7 @@ class Parser {
     if (std::exchange(tagged_, true)) throw UserError(where_, "the process has more than one '@' number");
     tokens_.take();
     tag_ = *tag;
+    constraint_after_tag_ = at_constraint();
   }
 
   /// `>` is also the arrow, so before it the word decides.

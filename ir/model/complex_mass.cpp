@@ -31,7 +31,8 @@ void trade_fermi_constant_for_w_mass(Model& model, const std::vector<Series>& va
   constexpr double rounding = 1e-10;
   ParameterTable& table = model.parameters;
   const auto w = model.find_pdg(w_boson);
-  const auto mass = w ? model.particles[*w].mass : std::nullopt;
+  if (!w) return;
+  const std::optional<int> mass = model.particles[*w].mass;
   const auto fermi = table.find("Gf");
   if (!mass || !fermi || table.entries[*mass].role != Role::dependent ||
       table.entries[*fermi].role != Role::input)

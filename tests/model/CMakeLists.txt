@@ -1,0 +1,3 @@
+feynjit_add_test(NAME model
+  SOURCES builtin_test.cpp formula_test.cpp param_card_test.cpp restriction_test.cpp text_test.cpp ufo_test.cpp
+  LIBRARIES feynjit_model)
