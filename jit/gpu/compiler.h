@@ -13,7 +13,10 @@ bool has_compiler(Vendor vendor);
 
 /// A cubin or a code object for `architecture` ("sm_90", "gfx90a"), through the cache. Thread-safe.
 /// An unknown architecture is a UserError. A missing compiler, or a source that does not compile, is a
-/// SystemError. Functions that run on the device need `__device__`, or to be constexpr in HIP.
+/// SystemError. Functions that run on the device need `__device__`, constexpr ones too.
 std::string compile(Vendor vendor, const Source& source, const std::string& architecture);
+
+/// What `compile` files its result under in the cache.
+std::string cache_entry(Vendor vendor, const Source& source, const std::string& architecture);
 
 }  // namespace feynjit::jit::gpu

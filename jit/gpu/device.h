@@ -94,6 +94,8 @@ class Buffer {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  Buffer(Resource memory, std::size_t bytes) : memory_(std::move(memory)), bytes_(bytes) {}
+
   Resource memory_;
   std::size_t bytes_ = 0;
 };

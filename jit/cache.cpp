@@ -1,0 +1,175 @@
+#include "jit/cache.h"
+
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <spdlog/spdlog.h>
+
+namespace feynjit::jit {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+/// An entry is this line, then the content. The line holds the format's version.
+std::string first_line(const std::string& key, std::string_view content) {
+  return fmt::format("feynjit-cache 1 {} {}\n", key, digest(content));
+}
+
+[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
+
+/// Checks are made on the open file and not on its path, which could change between check and use.
+class OpenFile {
+ public:
+  explicit OpenFile(int descriptor) : descriptor_(descriptor) {
+    if (descriptor < 0) throw_errno();
+  }
+  ~OpenFile() { close(descriptor_); }
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  /// Root is trusted, so that an administrator or a container image can provide a filled cache.
+  [[nodiscard]] bool others_can_write() const {
+    const struct stat about = status();
+    return (about.st_uid != geteuid() && about.st_uid != 0) || (about.st_mode & (S_IWGRP | S_IWOTH)) != 0;
+  }
+
+  [[nodiscard]] std::string read_all() const {
+    std::string bytes(status().st_size, '\0');
+    for (std::size_t done = 0; done < bytes.size();) {
+      const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, &bytes[done], bytes.size() - done));
+      if (count < 0) throw_errno();
+      if (count == 0) bytes.resize(done);
+      done += count;
+    }
+    return bytes;
+  }
+
+  void write_all(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor_, bytes.data(), bytes.size()));
+      if (count < 0) throw_errno();
+      bytes.remove_prefix(count);
+    }
+  }
+
+ private:
+  [[nodiscard]] struct stat status() const {
+    struct stat about{};
+    if (fstat(descriptor_, &about) != 0) throw_errno();
+    return about;
+  }
+
+  int descriptor_;
+};
+
+OpenFile open_folder(const fs::path& folder) {
+  return OpenFile(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+/// Private whatever the umask, as the XDG specification asks. A failure shows when the folder is opened.
+void make_private_folders(const fs::path& folder) {
+  fs::path prefix;
+  for (const fs::path& part : folder) {
+    prefix /= part;
+    mkdir(prefix.c_str(), S_IRWXU);
+  }
+}
+
+/// No fsync: after a power cut, the checksum rejects what did not reach the disk.
+void replace_file(const fs::path& file, std::string_view bytes) {
+  std::string temporary = file.string() + ".part-XXXXXX";
+  const OpenFile output(mkostemp(temporary.data(), O_CLOEXEC));
+  try {
+    output.write_all(bytes);
+    if (rename(temporary.c_str(), file.c_str()) != 0) throw_errno();
+  } catch (const std::system_error&) {
+    unlink(temporary.c_str());
+    throw;
+  }
+}
+
+/// A job may compile hundreds of kernels, and the cause is the same for all.
+void warn_once(const fs::path& folder, std::string_view cause) {
+  static std::atomic<std::size_t> last_warning;
+  const std::size_t warning = fs::hash_value(folder);
+  if (last_warning.exchange(warning) == warning) return;
+  spdlog::warn("compiled code is not kept in {}: {}; FEYNJIT_CACHE_DIR names another folder", folder.string(),
+               cause);
+}
+
+fs::path path_in_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+std::string cache_key(const Source& source, std::initializer_list<std::string_view> settings) {
+  std::string parts = digest(source.text);
+  for (const EmbeddedFile& header : source.headers) parts += 'h' + digest(header.name) + digest(header.text);
+  for (const std::string& flag : source.flags) parts += 'o' + digest(flag);
+  for (const std::string_view setting : settings) parts += 's' + digest(setting);
+  return digest(parts);
+}
+
+fs::path Cache::default_folder() {
+  if (fs::path own = path_in_variable("FEYNJIT_CACHE_DIR"); !own.empty()) return own;
+  if (const fs::path caches = path_in_variable("XDG_CACHE_HOME"); caches.is_absolute())
+    return caches / "feynjit";
+  if (const fs::path home = path_in_variable("HOME"); !home.empty()) return home / ".cache" / "feynjit";
+  return {};
+}
+
+std::optional<std::string> Cache::find(const std::string& key) const {
+  try {
+    const OpenFile folder = open_folder(folder_);
+    if (folder.others_can_write()) return std::nullopt;
+    const OpenFile entry(openat(folder.descriptor(), key.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC));
+    if (entry.others_can_write()) return std::nullopt;
+
+    const std::string bytes = entry.read_all();
+    std::string content = bytes.substr(bytes.find('\n') + 1);
+    if (bytes.starts_with(first_line(key, content))) return content;
+    spdlog::info("the cache entry {} is damaged, and will be rebuilt", (folder_ / key).string());
+  } catch (const std::system_error& error) {
+    spdlog::debug("no cache entry {}: {}", key, error.what());
+  }
+  return std::nullopt;
+}
+
+void Cache::store(const std::string& key, std::string_view content) const {
+  if (folder_.empty()) return;
+  try {
+    make_private_folders(folder_);
+    if (open_folder(folder_).others_can_write()) {
+      warn_once(folder_, "other users can write to it (chmod go-w mends that)");
+      return;
+    }
+    replace_file(folder_ / key, first_line(key, content).append(content));
+  } catch (const std::system_error& error) {
+    warn_once(folder_, error.what());
+  }
+}
+
+std::string Cache::find_or_build(const std::string& key, const std::function<std::string()>& build) const {
+  if (std::optional<std::string> found = find(key)) return std::move(*found);
+  std::string content = build();
+  store(key, content);
+  return content;
+}
+
+}  // namespace feynjit::jit

@@ -1,0 +1,12 @@
+find_package(Clang 19.1 CONFIG HINTS /usr/lib/llvm-19 QUIET)
+if(NOT Clang_FOUND)
+  message(FATAL_ERROR "The CPU back end needs Clang 19 (Debian: clang-19 libclang-19-dev libclang-cpp19-dev "
+                      "llvm-19-dev). -DFEYNJIT_CPU_JIT=OFF builds without it.")
+endif()
+
+add_library(feynjit_clang MODULE compile.cpp load.cpp plugin.cpp target.cpp)
+target_include_directories(feynjit_clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_link_libraries(feynjit_clang PRIVATE clang-cpp LLVM feynjit_base)
+target_link_options(feynjit_clang PRIVATE LINKER:--exclude-libs,ALL)
+# The time is spent in LLVM, and its headers are slow to optimise.
+target_compile_options(feynjit_clang PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,60 @@
+#include "jit/cpu/cpu.h"
+
+#include "ir/support/error.h"
+#include "jit/cache.h"
+#include "jit/cpu/plugin.h"
+#include "jit/shared_library.h"
+#include "jit/shared_objects.h"
+
+namespace feynjit::jit {
+namespace {
+
+const CpuPlugin* open_plugin() {
+  const std::filesystem::path here = own_folder();
+  const SharedLibrary library(
+      {here.parent_path() / "lib" / FEYNJIT_CPU_PLUGIN, here / FEYNJIT_CPU_PLUGIN},
+      "the cpu back end needs the plug-in " FEYNJIT_CPU_PLUGIN
+      " and Clang 19's libraries (Debian: libclang-cpp19); install them, or choose another back end");
+  decltype(&feynjit_cpu_plugin_1) entry = nullptr;
+  library.bind(entry, "feynjit_cpu_plugin_1");
+  return entry();
+}
+
+const CpuPlugin& plugin() {
+  static const CpuPlugin* const instance = open_plugin();
+  return *instance;
+}
+
+std::string key_of(const Source& source, const CpuTarget& target) {
+  return cache_key(source, {plugin().version(), target.triple, target.cpu, target.features}) + ".cpu";
+}
+
+std::string cached_object(const std::string& key, const Source& source, const CpuTarget& target) {
+  return Cache().find_or_build(key, [&] { return plugin().compile(source, target); });
+}
+
+}  // namespace
+
+CpuTarget cpu_target(const std::string& name) {
+  if (std::optional<CpuTarget> target = plugin().find_target(name.empty() ? "host" : name)) return *target;
+  throw UserError({},
+                  "unknown CPU architecture '{}'; use host, sse4, avx2, avx512, neon, or LLVM's name for a "
+                  "64-bit CPU, such as znver4",
+                  name);
+}
+
+std::string compile_for_cpu(const Source& source, const CpuTarget& target) {
+  return cached_object(key_of(source, target), source, target);
+}
+
+std::shared_ptr<const CpuModule> load_on_cpu(const Source& source, const CpuTarget& target) {
+  if (!target.runs_here) {
+    throw UserError({}, "code for '{}' can be compiled, but does not run on this CPU ({}); use 'host'",
+                    target.name, cpu_target().name);
+  }
+  static SharedObjects<const CpuModule> modules;
+  const std::string key = key_of(source, target);
+  return modules.find_or_build(key, [&] { return plugin().load(cached_object(key, source, target)); });
+}
+
+}  // namespace feynjit::jit

@@ -1,0 +1,209 @@
+#include "jit/gpu/compiler.h"
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "ir/support/error.h"
+#include "jit/cache.h"
+#include "jit/gpu/libraries.h"
+
+namespace feynjit::jit::gpu {
+namespace {
+
+/// NVRTC or hiprtc, which copies its interface. Each function returns a status, 0 for success.
+struct Compiler {
+  std::string name;
+  std::string version;
+  std::vector<std::string> architectures;
+  std::vector<std::string> default_flags;
+  bool thread_safe = true;
+
+  const char* (*status_text)(int status);
+  int (*create)(void** program, const char* text, const char* name, int headers,
+                const char* const* header_texts, const char* const* header_names);
+  int (*destroy)(void** program);
+  int (*compile)(void* program, int flag_count, const char* const* flags);
+  int (*log_size)(void* program, std::size_t* size);
+  int (*log)(void* program, char* text);
+  int (*binary_size)(void* program, std::size_t* size);
+  int (*binary)(void* program, char* bytes);
+};
+
+Compiler bind_compiler(const SharedLibrary& library, const std::string& name, const std::string& binary) {
+  Compiler compiler{.name = name};
+  library.bind(compiler.status_text, name + "GetErrorString");
+  library.bind(compiler.create, name + "CreateProgram");
+  library.bind(compiler.destroy, name + "DestroyProgram");
+  library.bind(compiler.compile, name + "CompileProgram");
+  library.bind(compiler.log_size, name + "GetProgramLogSize");
+  library.bind(compiler.log, name + "GetProgramLog");
+  library.bind(compiler.binary_size, name + "Get" + binary + "Size");
+  library.bind(compiler.binary, name + "Get" + binary);
+  return compiler;
+}
+
+Compiler open_nvrtc() {
+  const SharedLibrary library = open_toolkit_library(
+      Vendor::cuda, {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}, "NVRTC, from the CUDA toolkit");
+  Compiler compiler = bind_compiler(library, "nvrtc", "CUBIN");
+  compiler.default_flags = {"-std=c++17"};
+
+  int (*get_version)(int*, int*) = nullptr;
+  library.bind(get_version, "nvrtcVersion");
+  int major = 0;
+  int minor = 0;
+  FJ_CHECK(get_version(&major, &minor) == 0);
+  compiler.version = fmt::format("{}.{}", major, minor);
+
+  // NVRTC asks for this by its bare name, which fails if the toolkit is not on the search path.
+  const std::string builtins = "libnvrtc-builtins.so." + compiler.version;
+  const SharedLibrary preloaded({library.path().parent_path() / builtins, builtins}, "NVRTC is incomplete");
+
+  int (*get_count)(int*) = nullptr;
+  int (*get_numbers)(int*) = nullptr;
+  library.bind(get_count, "nvrtcGetNumSupportedArchs");
+  library.bind(get_numbers, "nvrtcGetSupportedArchs");
+  int count = 0;
+  FJ_CHECK(get_count(&count) == 0);
+  std::vector<int> numbers(count);
+  FJ_CHECK(get_numbers(numbers.data()) == 0);
+  for (const int number : numbers) compiler.architectures.push_back(fmt::format("sm_{}", number));
+  return compiler;
+}
+
+/// hiprtc aborts the process on an architecture that it does not know, so its own back end is asked first.
+std::vector<std::string> hip_architectures(const SharedLibrary& hiprtc) {
+  const std::filesystem::path folder = hiprtc.path().parent_path();
+  const SharedLibrary library({folder / "libamd_comgr.so.3", folder / "libamd_comgr.so.2"},
+                              "hiprtc is incomplete");
+  int (*get_count)(std::size_t*) = nullptr;
+  int (*get_name)(std::size_t, const char**) = nullptr;
+  library.bind(get_count, "amd_comgr_get_isa_count");
+  library.bind(get_name, "amd_comgr_get_isa_name");
+
+  std::size_t count = 0;
+  FJ_CHECK(get_count(&count) == 0);
+  std::vector<std::string> architectures;
+  for (std::size_t index = 0; index < count; ++index) {
+    const char* triple = nullptr;
+    FJ_CHECK(get_name(index, &triple) == 0);
+    const std::string_view text = triple;
+    architectures.emplace_back(text.substr(text.find("gfx")));
+  }
+  return architectures;
+}
+
+Compiler open_hiprtc() {
+  // Before ROCm 5.3, hiprtc was part of the runtime.
+  const SharedLibrary library = open_toolkit_library(
+      Vendor::hip, {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
+      "hiprtc, from ROCm");
+  Compiler compiler = bind_compiler(library, "hiprtc", "Code");
+  // hiprtcVersion gives the same answer in every release, but the file's full name does not.
+  compiler.version = std::filesystem::weakly_canonical(library.path()).filename();
+  compiler.architectures = hip_architectures(library);
+  compiler.default_flags = {"-std=c++17", "-O3"};
+  compiler.thread_safe = false;
+  return compiler;
+}
+
+const Compiler& compiler_of(Vendor vendor) {
+  if (vendor == Vendor::cuda) {
+    static const Compiler nvrtc = open_nvrtc();
+    return nvrtc;
+  }
+  static const Compiler hiprtc = open_hiprtc();
+  return hiprtc;
+}
+
+std::vector<const char*> pointers(const std::vector<std::string>& texts) {
+  std::vector<const char*> result(texts.size());
+  std::ranges::transform(texts, result.begin(), [](const std::string& text) { return text.c_str(); });
+  return result;
+}
+
+class Program {
+ public:
+  Program(const Compiler& compiler, const Source& source) : compiler_(compiler) {
+    std::vector<std::string> names;
+    std::vector<std::string> texts;
+    for (const EmbeddedFile& header : source.headers) {
+      names.emplace_back(header.name);
+      texts.emplace_back(header.text);
+    }
+    check(compiler.create(&program_, source.text.c_str(), "kernel.cu", static_cast<int>(names.size()),
+                          pointers(texts).data(), pointers(names).data()));
+  }
+  ~Program() { compiler_.destroy(&program_); }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  std::string compile(const std::vector<std::string>& flags) {
+    const int status = compiler_.compile(program_, static_cast<int>(flags.size()), pointers(flags).data());
+    if (status != 0) {
+      throw SystemError("{} cannot compile a kernel ({}):\n{}", compiler_.name, compiler_.status_text(status),
+                        output(compiler_.log_size, compiler_.log).c_str());
+    }
+    return output(compiler_.binary_size, compiler_.binary);
+  }
+
+ private:
+  void check(int status) const {
+    if (status != 0) throw SystemError("{} failed: {}", compiler_.name, compiler_.status_text(status));
+  }
+
+  std::string output(int (*get_size)(void*, std::size_t*), int (*get_bytes)(void*, char*)) const {
+    std::size_t size = 0;
+    check(get_size(program_, &size));
+    std::string bytes(size, '\0');
+    if (size > 0) check(get_bytes(program_, bytes.data()));
+    return bytes;
+  }
+
+  const Compiler& compiler_;
+  void* program_ = nullptr;
+};
+
+std::string build(const Compiler& compiler, const Source& source, const std::string& architecture) {
+  static std::mutex one_at_a_time;
+  std::unique_lock lock(one_at_a_time, std::defer_lock);
+  if (!compiler.thread_safe) lock.lock();
+
+  std::vector<std::string> flags = compiler.default_flags;
+  flags.push_back("--gpu-architecture=" + architecture);
+  flags.insert(flags.end(), source.flags.begin(), source.flags.end());
+  return Program(compiler, source).compile(flags);
+}
+
+}  // namespace
+
+bool has_compiler(Vendor vendor) {
+  try {
+    return !compiler_of(vendor).architectures.empty();
+  } catch (const SystemError&) {
+    return false;
+  }
+}
+
+std::string cache_entry(Vendor vendor, const Source& source, const std::string& architecture) {
+  const Compiler& compiler = compiler_of(vendor);
+  const std::string flags = fmt::format("{}", fmt::join(compiler.default_flags, " "));
+  return cache_key(source, {compiler.version, flags, architecture}) +
+         (vendor == Vendor::cuda ? ".cuda" : ".hip");
+}
+
+std::string compile(Vendor vendor, const Source& source, const std::string& architecture) {
+  const Compiler& compiler = compiler_of(vendor);
+  if (std::ranges::find(compiler.architectures, architecture) == compiler.architectures.end()) {
+    throw UserError({}, "unknown GPU architecture '{}'; {} ({}) compiles for {}", architecture, compiler.name,
+                    compiler.version, fmt::join(compiler.architectures, ", "));
+  }
+  return Cache().find_or_build(cache_entry(vendor, source, architecture),
+                               [&] { return build(compiler, source, architecture); });
+}
+
+}  // namespace feynjit::jit::gpu

@@ -1,0 +1,37 @@
+// Libraries that are opened at run time.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace feynjit::jit {
+
+/// Its symbols stay out of the host program's sight. It is never closed: compilers and drivers leave threads
+/// and exit handlers behind.
+class SharedLibrary {
+ public:
+  /// Opens the first candidate that loads; a bare name is left to the system's search.
+  /// If none does, the SystemError starts with `complaint` and gives the loader's reason.
+  SharedLibrary(const std::vector<std::filesystem::path>& candidates, std::string_view complaint);
+
+  /// The file that was loaded.
+  [[nodiscard]] std::filesystem::path path() const;
+
+  /// Sets a function pointer, or throws a SystemError.
+  template <class Function>
+  void bind(Function*& function, const std::string& name) const {
+    function = reinterpret_cast<Function*>(address(name));
+  }
+
+ private:
+  [[nodiscard]] void* address(const std::string& name) const;
+
+  void* handle_ = nullptr;
+};
+
+/// The folder of the program or shared library that this code is linked into.
+std::filesystem::path own_folder();
+
+}  // namespace feynjit::jit

@@ -1,0 +1,5 @@
+feynjit_add_test(NAME jit SOURCES cache_test.cpp gpu_compiler_test.cpp LIBRARIES feynjit_jit)
+feynjit_add_test(NAME jit_gpu SOURCES gpu_device_test.cpp LIBRARIES feynjit_jit)
+if(FEYNJIT_CPU_JIT)
+  target_sources(test_jit PRIVATE cpu_test.cpp)
+endif()
