@@ -4,7 +4,7 @@ if(NOT Clang_FOUND)
                       "llvm-19-dev). -DFEYNJIT_CPU_JIT=OFF builds without it.")
 endif()
 
-add_library(feynjit_clang MODULE compile.cpp load.cpp plugin.cpp target.cpp)
+add_library(feynjit_clang MODULE compile.cpp load.cpp machine_code.cpp plugin.cpp target.cpp)
 target_include_directories(feynjit_clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(feynjit_clang PRIVATE clang-cpp LLVM feynjit_base)
 target_link_options(feynjit_clang PRIVATE LINKER:--exclude-libs,ALL)

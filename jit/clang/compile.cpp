@@ -9,10 +9,13 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "ir/support/error.h"
 #include "jit/clang/clang.h"
+#include "jit/clang/machine_code.h"
 
 namespace feynjit::jit {
 namespace {
@@ -20,11 +23,11 @@ namespace {
 constexpr const char* folder = "/feynjit/";
 constexpr const char* main_file = "/feynjit/kernel.cpp";
 
-// There is no -mllvm option, as those are global, and a host program may use the same LLVM.
 constexpr const char* default_flags[] = {
-    "-std=c++17", "-O2", "-ffp-contract=fast", "-fno-math-errno", "-fno-exceptions", "-fno-rtti",
-    "-fno-threadsafe-statics", "-fno-stack-protector", "-fPIC", "-fvisibility=default", "-nostdinc", "-w",
-    "-ferror-limit=5", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fno-addrsig",
+    "-std=c++17", "-O2", "-ffp-contract=fast-honor-pragmas", "-fno-math-errno", "-fno-exceptions",
+    "-fno-rtti", "-fno-threadsafe-statics", "-fno-stack-protector", "-fPIC", "-fvisibility=default",
+    "-nostdinc", "-w", "-ferror-limit=5", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
+    "-fno-addrsig",
     // The sources are written on vector types already.
     "-fno-vectorize", "-fno-slp-vectorize"};
 
@@ -51,7 +54,7 @@ llvm::IntrusiveRefCntPtr<clang::FileManager> files_of(const Source& source) {
   return llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files);
 }
 
-class EmitObject final : public clang::tooling::ToolAction {
+class Translate final : public clang::tooling::ToolAction {
  public:
   bool runInvocation(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FileManager* files,
                      std::shared_ptr<clang::PCHContainerOperations> containers,
@@ -66,15 +69,19 @@ class EmitObject final : public clang::tooling::ToolAction {
     compiler.createDiagnostics(diagnostics, /*ShouldOwnClient=*/false);
     compiler.createSourceManager(*files);
     compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-    compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(object_));
-    clang::EmitObjAction action;
-    return compiler.ExecuteAction(action);
+    clang::EmitLLVMOnlyAction action(&context_);
+    if (!compiler.ExecuteAction(action)) return false;
+    module_ = action.takeModule();
+    level_ = static_cast<llvm::CodeGenOptLevel>(compiler.getCodeGenOpts().OptimizationLevel);
+    return true;
   }
 
-  [[nodiscard]] std::string object() const { return {object_.begin(), object_.end()}; }
+  std::string object(const CpuTarget& target) { return machine_code(*module_, target, level_); }
 
  private:
-  llvm::SmallVector<char, 0> object_;
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::Module> module_;
+  llvm::CodeGenOptLevel level_ = llvm::CodeGenOptLevel::Default;
 };
 
 }  // namespace
@@ -90,7 +97,7 @@ std::string compile_with_clang(const Source& source, const CpuTarget& target) {
   const auto log_options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
   clang::TextDiagnosticPrinter diagnostics(log_stream, log_options.get());
 
-  EmitObject action;
+  Translate action;
   const auto files = files_of(source);
   clang::tooling::ToolInvocation invocation(command_line(source, target), &action, files.get(),
                                             std::make_shared<clang::PCHContainerOperations>());
@@ -98,7 +105,7 @@ std::string compile_with_clang(const Source& source, const CpuTarget& target) {
   if (!invocation.run() || diagnostics.getNumErrors() > 0) {
     throw SystemError("Clang cannot compile a kernel for {}:\n{}", target.name, log);
   }
-  return action.object();
+  return action.object(target);
 }
 
 }  // namespace feynjit::jit

@@ -57,6 +57,17 @@ TEST_CASE_FIXTURE(EmptyCache, "every target compiles, and runs where it can") {
   }
 }
 
+TEST_CASE_FIXTURE(EmptyCache, "a flag or a pragma keeps products unfused") {
+  const CpuTarget target = cpu_target();
+  Source source = multiply_add(target);
+  SUBCASE("flag") { source.flags.emplace_back("-ffp-contract=off"); }
+  SUBCASE("pragma") { source.text.insert(0, "#pragma clang fp contract(off)\n"); }
+  const std::vector<double> x(8, 1 + 0x1p-30);
+  std::vector<double> y(8, -1);
+  load_on_cpu(source, target)->function<void(const double*, double*)>("run")(x.data(), y.data());
+  CHECK(y[0] == 0x1p-29);
+}
+
 TEST_CASE("targets tell their width, and unknown ones are refused") {
   CHECK(cpu_target().runs_here);
   CHECK(cpu_target("sse4").vector_bytes == 16);
@@ -93,6 +104,7 @@ TEST_CASE_FIXTURE(EmptyCache, "a faulty source gives the compiler's words, and n
                                "kernel.cpp:2:18: error: use of undeclared identifier 'oops'");
   testing::expect_system_error([] { value_of({"#include <cmath>"}); }, "'cmath' file not found");
   testing::expect_system_error([] { value_of({.flags = {"-fno-such-flag"}}); }, "-fno-such-flag");
+  testing::expect_system_error([] { value_of({"void f() { asm(\"nonsense\"); }"}); }, "nonsense");
   CHECK(entries() == 0);
   testing::expect_system_error(
       [] { value_of({"extern \"C\" { int nowhere(); int value() { return nowhere(); } }"}); }, "nowhere");

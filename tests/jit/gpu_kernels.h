@@ -18,14 +18,14 @@ inline Source test_kernels() {
 
     extern "C" __global__ void scale(Arguments a) {
       const int index = blockIdx.x * blockDim.x + threadIdx.x;
-      if (index < a.count) a.values[index] = a.factor * a.values[index] + offset;
+      if (index < a.count) a.values[index] = fma(a.factor, a.values[index], sqrt(offset * offset));
     }
 
     extern "C" __global__ void reverse(Arguments a) {
-      extern __shared__ double all[];
-      for (int i = threadIdx.x; i < a.count; i += blockDim.x) all[i] = a.values[i];
+      extern __shared__ double staged[];
+      for (int i = threadIdx.x; i < a.count; i += blockDim.x) staged[i] = a.values[i];
       __syncthreads();
-      for (int i = threadIdx.x; i < a.count; i += blockDim.x) a.values[i] = all[a.count - 1 - i];
+      for (int i = threadIdx.x; i < a.count; i += blockDim.x) a.values[i] = staged[a.count - 1 - i];
     })",
           .headers = {
               {"runtime/arguments.h", "struct Arguments { double* values; double factor; int count; };"}}};

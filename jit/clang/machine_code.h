@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include <llvm/Support/CodeGen.h>
+
+#include "jit/cpu/cpu.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace feynjit::jit {
+
+/// An object file from optimised IR. Below -O3, instructions keep the source's order.
+std::string machine_code(llvm::Module& module, const CpuTarget& target, llvm::CodeGenOptLevel level);
+
+}  // namespace feynjit::jit
