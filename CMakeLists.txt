@@ -12,9 +12,7 @@ include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/targets.cmake)
 
 foreach(folder ir/support ir/model ir jit kernels service/events service/core service/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(FEYNJIT_TESTS)

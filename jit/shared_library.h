@@ -14,7 +14,9 @@ class SharedLibrary {
  public:
   /// Opens the first candidate that loads; a bare name is left to the system's search.
   /// If none does, the SystemError starts with `complaint` and gives the loader's reason.
-  SharedLibrary(const std::vector<std::filesystem::path>& candidates, std::string_view complaint);
+  /// `flags` are added to those of dlopen.
+  SharedLibrary(const std::vector<std::filesystem::path>& candidates, std::string_view complaint,
+                int flags = 0);
 
   /// The file that was loaded.
   [[nodiscard]] std::filesystem::path path() const;

@@ -107,11 +107,15 @@ void Multiparticles::fit_partons(std::vector<int>& partons) const {
 
 /// MadGraph's order, which decides the order of the legs in each subprocess.
 void Multiparticles::sort(std::vector<int>& particles) const {
-  std::ranges::stable_sort(particles, {}, [this](int index) {
+  std::multimap<std::tuple<bool, int, bool, bool>, int> ranked;
+  for (const int index : particles) {
     const Particle& particle = model_->particles[index];
-    return std::tuple(particle.mass.has_value(), -std::abs(particle.colour), particle.is_fermion(),
-                      particle.pdg < 0);
-  });
+    ranked.emplace(std::tuple(particle.mass.has_value(), -std::abs(particle.colour), particle.is_fermion(),
+                              particle.pdg < 0),
+                   index);
+  }
+  particles.clear();
+  for (const auto& [rank, index] : ranked) particles.push_back(index);
 }
 
 void Multiparticles::define(std::string_view text, const Location& where) {

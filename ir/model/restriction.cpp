@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -56,14 +56,12 @@ std::vector<Replacement> find_replacements(const Model& model, const std::vector
   std::vector<const std::vector<int>*> orders(values.size());
   for (const Vertex& vertex : model.vertices)
     for (const Vertex::Term& term : vertex.terms) orders[term.coupling] = &vertex.orders;
-  std::vector<int> by_name(values.size());
-  std::iota(by_name.begin(), by_name.end(), 0);
-  std::ranges::stable_sort(by_name,
-                           [&](int a, int b) { return model.couplings[a].name < model.couplings[b].name; });
+  std::multimap<std::string_view, int> by_name;
+  for (int i = 0; std::cmp_less(i, values.size()); ++i) by_name.emplace(model.couplings[i].name, i);
 
   std::vector<Replacement> replacements(values.size());
   std::map<std::pair<std::vector<int>, std::vector<double>>, Replacement> seen;
-  for (const int i : by_name) {
+  for (const auto& [name, i] : by_name) {
     replacements[i] = {i, vanishing[i] ? 0 : 1};
     const std::vector<double> key = fingerprint(values[i]);
     if (vanishing[i] || key.empty()) continue;

@@ -87,8 +87,8 @@ class Translate final : public clang::tooling::ToolAction {
 }  // namespace
 
 std::string clang_version_and_flags() {
-  return clang::getClangFullVersion() + " " +
-         llvm::join(std::begin(default_flags), std::end(default_flags), " ");
+  return fmt::format("{} {} {}", clang::getClangFullVersion(), machine_code_version,
+                     llvm::join(std::begin(default_flags), std::end(default_flags), " "));
 }
 
 std::string compile_with_clang(const Source& source, const CpuTarget& target) {

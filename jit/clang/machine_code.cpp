@@ -7,6 +7,7 @@
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -37,11 +38,29 @@ void collect_error(const llvm::DiagnosticInfo* diagnostic, void* errors) {
   diagnostic->print(printer);
 }
 
+/// Register allocation takes a time that grows with the square of a block's length.
+void split_long_blocks(llvm::Function& function) {
+  constexpr int longest = 1000;
+  for (llvm::BasicBlock& block : function) {
+    int length = 0;
+    for (llvm::Instruction& instruction : block) {
+      // After a sum, as a product fuses only with a sum in its own block.
+      const unsigned opcode = instruction.getOpcode();
+      if (++length < longest || (opcode != llvm::Instruction::FAdd && opcode != llvm::Instruction::FSub))
+        continue;
+      // The rest is the outer loop's next block. Taking its address keeps it from being merged back.
+      llvm::BlockAddress::get(block.splitBasicBlock(instruction.getNextNode()));
+      break;
+    }
+  }
+}
+
 }  // namespace
 
 std::string machine_code(llvm::Module& module, const CpuTarget& target, llvm::CodeGenOptLevel level) {
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(collect_error, &errors);
+  for (llvm::Function& function : module) split_long_blocks(function);
   const auto machine = machine_for(target, level);
   llvm::SmallVector<char, 0> object;
   llvm::raw_svector_ostream output(object);

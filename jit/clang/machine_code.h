@@ -12,6 +12,9 @@ class Module;
 
 namespace feynjit::jit {
 
+/// Part of the cache's key: raise it when `machine_code` comes to give other code.
+constexpr int machine_code_version = 1;
+
 /// An object file from optimised IR. Below -O3, instructions keep the source's order.
 std::string machine_code(llvm::Module& module, const CpuTarget& target, llvm::CodeGenOptLevel level);
 

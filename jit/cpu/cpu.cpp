@@ -1,5 +1,7 @@
 #include "jit/cpu/cpu.h"
 
+#include <dlfcn.h>
+
 #include "ir/support/error.h"
 #include "jit/cache.h"
 #include "jit/cpu/plugin.h"
@@ -9,12 +11,21 @@
 namespace feynjit::jit {
 namespace {
 
+/// LLVM's symbols carry its version but Clang's do not, so a host program's own Clang would stand in for
+/// ours. Deep binding prevents that. It is kept for this case, as it also bypasses a host's replacement of
+/// malloc.
+int binding() {
+  const bool host_has_clang = dlsym(RTLD_DEFAULT, "_ZN5clang19getClangFullVersionB5cxx11Ev") != nullptr;
+  return host_has_clang ? RTLD_DEEPBIND : 0;
+}
+
 const CpuPlugin* open_plugin() {
   const std::filesystem::path here = own_folder();
   const SharedLibrary library(
       {here.parent_path() / "lib" / FEYNJIT_CPU_PLUGIN, here / FEYNJIT_CPU_PLUGIN},
       "the cpu back end needs the plug-in " FEYNJIT_CPU_PLUGIN
-      " and Clang 19's libraries (Debian: libclang-cpp19); install them, or choose another back end");
+      " and Clang 19's libraries (Debian: libclang-cpp19); install them, or choose another back end",
+      binding());
   decltype(&feynjit_cpu_plugin_1) entry = nullptr;
   library.bind(entry, "feynjit_cpu_plugin_1");
   return entry();

@@ -94,7 +94,7 @@ void add_compiler_options(CLI::App& verb, Options& options) {
   section.choice("--fusion", fusion_words(), "a launch for each group, or one for all; overrides the card",
                  options.fusion);
   section.choice("--unroll", switch_words(), "straight-line code, or loops over tables", options.unroll);
-  section.count("--tile", 1, 1024, "helicity combinations kept in registers at once", options.shape.tile);
+  section.count("--tile", 1, 16, "helicity combinations kept in registers at once", options.shape.tile);
   section.text("--cpu-arch", "NAME", "compile for another CPU, such as x86-64-v3", options.cpu_arch);
   section.count("--threads", 1, 4096, "default: the cores that the process may use", options.threads);
 }

@@ -39,6 +39,7 @@ void abridge(Report& entry) {
 
 Report subprocess_report(const Request& request, Console& console) {
   Process process = load_process(request, console);
+  if (!request.subprocess) process.plan_all();
   Report entries = Report::array();
   std::uint64_t diagrams = 0;
   for (const std::size_t index : choose_some(request, process)) {

@@ -45,6 +45,4 @@ struct Request {
   std::optional<std::size_t> batch;
 };
 
-inline bool is_gpu(Backend backend) { return backend == Backend::cuda || backend == Backend::hip; }
-
 }  // namespace feynjit::cli

@@ -30,7 +30,15 @@ struct Events {
 struct Results {
   double* values = nullptr;
   EventStatus* status = nullptr;  ///< optional
-  double* orders = nullptr;       ///< optional: a row for each event, a column for each of Summary::squared_orders
+  double* orders = nullptr;  ///< optional: a row for each event, a column for each of Summary::squared_orders
+};
+
+/// RAMBO events in the centre-of-mass frame, each with its own alpha_s. Event `first + i` depends on its
+/// number and the seed alone.
+struct RandomEvents {
+  std::size_t count = 0;
+  std::uint64_t first = 0, seed = 1;
+  double energy = 0;  ///< of the collision; a decay takes its parent's mass instead
 };
 
 }  // namespace feynjit

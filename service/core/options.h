@@ -17,6 +17,8 @@ enum class Backend : std::uint8_t { cpu, cuda, hip, interpreter };
 enum class ColourSum : std::uint8_t { automatic, kernel, blas, tensor };
 enum class Switch : std::uint8_t { automatic, on, off };
 
+inline bool is_gpu(Backend backend) { return backend == Backend::cuda || backend == Backend::hip; }
+
 /// How a kernel's work is laid over the hardware. Zero leaves the choice to the cost model.
 struct LaunchShape {
   int events_per_block = 0;   ///< GPU: a power of two, up to 32
@@ -35,7 +37,7 @@ struct Options {
   Switch graphs = Switch::automatic;
   LaunchShape shape;
   std::string cpu_arch, gpu_arch;  ///< empty for the hardware at hand
-  std::vector<int> devices = {0};  ///< batches in host memory are shared among them
+  std::vector<int> devices = {0};  ///< batches in host memory are shared among them; empty for all
   int threads = 1;
   bool zero_t_channel_widths = false;
   bool split_orders = false;  ///< needed for Results::orders

@@ -99,6 +99,16 @@ TEST_CASE_FIXTURE(EmptyCache, "kernels may use tables, memset, memcpy and libm")
   testing::expect_system_error([&] { std::ignore = module->address("absent"); }, "absent");
 }
 
+TEST_CASE_FIXTURE(EmptyCache, "a loop whose body is thousands of statements long keeps its meaning") {
+  constexpr int length = 3000;
+  std::string text =
+      "extern \"C\" double run(const double* x, int rounds) { double sum = 0; while (rounds--) {";
+  for (int index = 0; index < length; ++index) text += fmt::format("sum += {0} * x[{0}];\n", index);
+  const auto module = load_on_cpu({text + "} return sum; }"}, cpu_target());
+  const std::vector<double> ones(length, 1);
+  CHECK(module->function<double(const double*, int)>("run")(ones.data(), 2) == length * (length - 1));
+}
+
 TEST_CASE_FIXTURE(EmptyCache, "a faulty source gives the compiler's words, and no entry") {
   testing::expect_system_error([] { value_of({"\nint f() { return oops; }"}); },
                                "kernel.cpp:2:18: error: use of undeclared identifier 'oops'");

@@ -1,0 +1,36 @@
+feynjit_add_library(feynjit_ir
+  SOURCES
+    algebra/colour.cpp
+    algebra/lorentz.cpp
+    algebra/number.cpp
+    algebra/tensor_sum.cpp
+    algebra/vertex_colour.cpp
+    algebra/wiring.cpp
+    diagrams/decays.cpp
+    diagrams/generate.cpp
+    diagrams/graph.cpp
+    diagrams/orders.cpp
+    diagrams/subprocesses.cpp
+    diagrams/vertex_index.cpp
+    passes/choose_pivots.cpp
+    passes/current_pool.cpp
+    passes/group_diagrams.cpp
+    passes/make_tables.cpp
+    passes/plan_colour_sum.cpp
+    passes/routine_library.cpp
+    passes/rule_book.cpp
+    passes/state_maps.cpp
+    passes/sum_currents.cpp
+    passes/unroll.cpp
+    program/apply_rule.cpp
+    program/builder.cpp
+    program/code.cpp
+    program/constants.cpp
+    program/currents.cpp
+    program/dirac.cpp
+    program/interpreter.cpp
+    program/program.cpp
+    program/routine_writer.cpp
+    program/states.cpp
+    program/tensor.cpp
+  LIBRARIES feynjit_model)

@@ -1,0 +1,136 @@
+#include "ir/algebra/tensor_sum.h"
+
+#include <algorithm>
+#include <map>
+
+namespace feynjit {
+namespace {
+
+using Kind = Expression::Kind;
+using Sum = std::vector<TensorProduct>;
+
+constexpr int first_private_index = -10000;  // below any that a model writes
+constexpr std::size_t max_products = 100000;
+
+class Multiplier {
+ public:
+  Multiplier(const Location& where, const std::function<bool(const std::string&)>& is_tensor)
+      : where_(where), is_tensor_(is_tensor) {}
+
+  Sum expand(const Expression& formula) {
+    if (!has_tensor(formula)) return scalar(formula);
+    const std::vector<Expression>& operands = formula.operands;
+    switch (formula.kind) {
+      case Kind::call:
+        if (!is_tensor_(formula.text)) refuse(fmt::format("the function '{}' of a tensor", formula.text));
+        return {{.tensors = {tensor(formula)}}};
+      case Kind::negate:
+        return multiply({{.factor = -1}}, expand(operands[0]));
+      case Kind::sum: {
+        Sum sum;
+        for (const Expression& operand : operands)
+          std::ranges::move(expand(operand), std::back_inserter(sum));
+        return sum;
+      }
+      case Kind::product:
+        return multiply(expand(operands[0]), expand(operands[1]));
+      case Kind::quotient:
+        if (has_tensor(operands[1])) refuse("a division by a tensor or by momenta");
+        return multiply(expand(operands[0]),
+                        scalar({Kind::quotient, "", {{Kind::number, "1", {}}, operands[1]}}));
+      case Kind::power:
+        return power(expand(operands[0]), operands[1]);
+      default:
+        refuse("a condition on a tensor");
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view what) const {
+    throw UserError(where_, "this structure holds {}, which is not supported", what);
+  }
+
+  [[nodiscard]] bool has_tensor(const Expression& formula) const {
+    return (formula.kind == Kind::call && is_tensor_(formula.text)) ||
+           std::ranges::any_of(formula.operands, [this](const Expression& e) { return has_tensor(e); });
+  }
+
+  static Sum scalar(const Expression& formula) {
+    if (const auto exact = Number::recognise(formula)) return {{.factor = *exact}};
+    return {{.scalars = {formula}}};
+  }
+
+  NamedTensor tensor(const Expression& call) {
+    NamedTensor tensor{call.text, {}};
+    for (const Expression& argument : call.operands) {
+      if (argument.kind == Kind::string) {
+        const auto [entry, fresh] = quoted_.try_emplace(argument.text, next_private_);
+        if (fresh) --next_private_;
+        tensor.indices.push_back(entry->second);
+      } else if (argument.kind == Kind::name && argument.text == "id") {
+        tensor.indices.push_back(0);
+      } else if (const auto index = Number::recognise(argument);
+                 index && *index == Number(index->numerator())) {
+        tensor.indices.push_back(static_cast<int>(index->numerator()));
+      } else {
+        throw UserError(where_, "an index of '{}' is not a whole number", call.text);
+      }
+    }
+    return tensor;
+  }
+
+  /// Renames the indices that a product sums over, so that another factor may use the same names.
+  void hide_summed_indices(TensorProduct& product) {
+    std::map<int, std::vector<int*>> uses;
+    for (NamedTensor& tensor : product.tensors) {
+      for (int& index : tensor.indices) {
+        if (index < 0) uses[index].push_back(&index);
+      }
+    }
+    for (const auto& [index, places] : uses) {
+      if (places.size() != 2) continue;
+      *places[0] = *places[1] = next_private_--;
+    }
+  }
+
+  Sum multiply(const Sum& left, const Sum& right) {
+    if (left.size() * right.size() > max_products) refuse(fmt::format("over {} terms", max_products));
+    Sum sum;
+    for (const TensorProduct& a : left) {
+      for (TensorProduct b : right) {
+        hide_summed_indices(b);
+        TensorProduct product = a;
+        product.factor = a.factor * b.factor;
+        std::ranges::move(b.scalars, std::back_inserter(product.scalars));
+        std::ranges::move(b.tensors, std::back_inserter(product.tensors));
+        hide_summed_indices(product);
+        sum.push_back(std::move(product));
+      }
+    }
+    return sum;
+  }
+
+  Sum power(const Sum& base, const Expression& exponent) {
+    const auto count = Number::recognise(exponent);
+    if (!count || *count != Number(count->numerator()) || count->numerator() < 0 || count->numerator() > 8) {
+      refuse("a power of a tensor other than 0 to 8");
+    }
+    Sum result(1);
+    for (int k = 0; k < count->numerator(); ++k) result = multiply(result, base);
+    return result;
+  }
+
+  const Location& where_;
+  const std::function<bool(const std::string&)>& is_tensor_;
+  std::map<std::string, int> quoted_;
+  int next_private_ = first_private_index;
+};
+
+}  // namespace
+
+std::vector<TensorProduct> multiply_out(const Expression& formula, const Location& where,
+                                        const std::function<bool(const std::string&)>& is_tensor) {
+  return Multiplier(where, is_tensor).expand(formula);
+}
+
+}  // namespace feynjit

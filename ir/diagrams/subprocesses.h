@@ -1,0 +1,35 @@
+// From the lines of a card, with their multiparticles and decays, to subprocesses.
+#pragma once
+
+#include <memory>
+
+#include "ir/diagrams/generate.h"
+
+namespace feynjit {
+
+struct Subprocess {
+  Chain chain;
+  const DiagramGenerator* generator = nullptr;
+  /// The states of the incoming particles, times the symmetry factor of the outgoing ones.
+  std::uint64_t denominator = 1;
+};
+
+/// Owns a card and everything that its subprocesses refer to.
+class SubprocessList {
+ public:
+  /// In MadGraph's order. Throws UserError if a line or a decay has no diagram.
+  SubprocessList(ProcessCard card, bool split_orders);
+  SubprocessList(const SubprocessList&) = delete;
+  SubprocessList& operator=(const SubprocessList&) = delete;
+
+  [[nodiscard]] const ProcessCard& card() const { return card_; }
+  [[nodiscard]] const std::vector<Subprocess>& all() const { return subprocesses_; }
+
+ private:
+  ProcessCard card_;
+  VertexIndex index_;
+  std::vector<std::unique_ptr<DiagramGenerator>> generators_;
+  std::vector<Subprocess> subprocesses_;
+};
+
+}  // namespace feynjit

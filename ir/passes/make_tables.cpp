@@ -1,0 +1,273 @@
+#include "ir/passes/make_tables.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "ir/algebra/memo.h"
+#include "ir/passes/arena.h"
+#include "ir/passes/routine_library.h"
+#include "ir/passes/state_maps.h"
+
+namespace feynjit {
+namespace {
+
+using Use = RoutineLibrary::Use;
+
+struct Item;
+
+struct Call {
+  unsigned head = 0, map = 0;
+  std::vector<Item*> operands;
+};
+
+/// A task, before it has its address.
+struct Item {
+  StepKind kind = StepKind::seeds;
+  LegSet legs = 0;
+  unsigned states = 1, size = 0;
+  std::vector<Call> calls;
+  Call last;  // a seed's routine, or a current's finish
+  int group = 0, level = 0;
+  bool stored = false;
+  unsigned address = 0;
+};
+
+class TableMaker {
+ public:
+  TableMaker(const Currents& currents, Program& program)
+      : currents_(currents),
+        program_(program),
+        library_(currents, program.precision, program.layout),
+        maps_(currents, program.layout),
+        current_items_(currents.currents.size()) {
+    lay_out_amplitudes();
+  }
+
+  void run(const Number& factor) && {
+    std::vector<std::vector<Item*>> groups;
+    for (const std::vector<Amplitude>& amplitudes : currents_.groups) {
+      add_amplitudes(amplitudes);
+      groups.push_back(std::exchange(group_items_, {}));
+      ++group_;
+    }
+    Arena stored(program_.layout);
+    for (std::vector<Item*>& items : groups) {
+      schedule(items);
+      Arena local(program_.layout);
+      for (Item* item : items) {
+        if (item->kind == StepKind::amplitudes) continue;
+        item->address = item->stored ? stored.allocate(item->states, item->size) | stored_bit
+                                     : local.allocate(item->states, item->size);
+        program_.counts.stored_currents += item->stored && item->kind == StepKind::currents ? 1 : 0;
+      }
+      program_.local_cells = std::max(program_.local_cells, local.cells());
+      write_group(items);
+    }
+    program_.group_starts.push_back(static_cast<unsigned>(program_.steps.size()));
+    program_.stored_cells = stored.cells();
+    program_.maps = maps_.take_entries();
+    program_.normalisation = library_.normalisation(factor);
+    std::move(library_).move_to(program_);
+  }
+
+ private:
+  void lay_out_amplitudes() {
+    for (const std::vector<Amplitude>& group : currents_.groups) {
+      for (const Amplitude& amplitude : group) {
+        for (const Product& product : amplitude.products) {
+          const Parts parts = currents_.currents[product.pivot]
+                                  .shape.parts()
+                                  .times(currents_.currents[product.rest].shape.parts())
+                                  .times(Parts::of(product.factor.value()));
+          parts_ = {parts_.re || parts.re, parts_.im || parts.im};
+        }
+      }
+    }
+    AmplitudeLayout& layout = program_.amplitudes;
+    layout.sums = (parts_.re && parts_.im ? 2 : 1) << maps_.tile_legs();
+    layout.states = static_cast<int>(currents_.state_count(first_legs(program_.legs)) >> maps_.tile_legs());
+    layout.row_stride = layout.columns = currents_.sectors * layout.states * layout.sums;
+    if (program_.layout.interleave > 1) {
+      layout.sum_stride = layout.states;
+    } else {
+      layout.state_stride = layout.sums;
+      // The colour sum reads whole tiles of columns down the rows, which must not fall into one cache set.
+      constexpr int column_tile = 8;
+      layout.row_stride = (layout.columns + column_tile - 1) / column_tile * column_tile | column_tile;
+    }
+    if (program_.amplitude_cells() >= stored_bit) {
+      throw UserError({}, "the process is too large: its amplitudes take over 16 GiB for one event");
+    }
+  }
+
+  Item* add(Item item) {
+    item.group = group_;
+    const auto depend_on = [&](const Call& call) {
+      for (Item* operand : call.operands) {
+        operand->stored = operand->stored || operand->group != group_;
+        item.level = std::max(item.level, operand->group == group_ ? operand->level + 1 : 1);
+      }
+    };
+    std::ranges::for_each(item.calls, depend_on);
+    depend_on(item.last);
+    if (item.kind == StepKind::amplitudes) item.level = INT32_MAX;
+    return group_items_.emplace_back(&items_.emplace_back(std::move(item)));
+  }
+
+  Item* add_seed(const Use& use, LegSet legs, unsigned states = 1) {
+    program_.counts.current_operations += use.operations + 4 * std::max(0, std::popcount(legs) - 1);
+    return add({.legs = legs, .states = states, .size = static_cast<unsigned>(use.size), .last = {use.head}});
+  }
+
+  Item* momentum(LegSet legs) {
+    return memoised(momenta_, legs, [&] { return add_seed(library_.momentum(), legs); });
+  }
+  Item* denominator(LegSet legs, int line) {
+    return memoised(denominators_, {legs, line}, [&] { return add_seed(library_.denominator(line), legs); });
+  }
+  Item* strong_power(int power) {
+    return memoised(strong_powers_, power, [&] { return add_seed(library_.strong_power(power), 0); });
+  }
+
+  Item* current(int id) {
+    if (current_items_[id] != nullptr) return current_items_[id];
+    const Current& source = currents_.currents[id];
+    const auto states = static_cast<unsigned>(currents_.state_count(source.legs));
+    if (source.terms.empty())
+      return current_items_[id] = add_seed(library_.external(source), source.legs, states);
+
+    Item item{
+        .kind = StepKind::currents, .states = states, .size = static_cast<unsigned>(source.shape.size())};
+    for (const Term& term : source.terms) {
+      const Use& use = library_.term(term, source.sum_shape);
+      Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false)});
+      for (const int operand : term.operands) call.operands.push_back(current(operand));
+      for (const std::size_t k : use.fixed) {
+        call.operands.push_back(k < term.operands.size() ? momentum(currents_.currents[term.operands[k]].legs)
+                                                         : strong_power(term.action.strong_power));
+      }
+      program_.counts.current_operations += use.operations * states;
+    }
+    const Use& finish = library_.finish(source);
+    item.last.head = finish.head;
+    for (const int k : finish.fixed)
+      item.last.operands.push_back(k == 0 ? momentum(source.legs) : denominator(source.legs, source.line));
+    program_.counts.current_operations += finish.operations * states;
+    program_.sum_size = std::max(program_.sum_size, source.sum_shape.size());
+    ++program_.counts.currents;
+    return current_items_[id] = add(std::move(item));
+  }
+
+  void add_amplitudes(const std::vector<Amplitude>& amplitudes) {
+    const AmplitudeLayout& layout = program_.amplitudes;
+    std::map<std::pair<int, int>, std::vector<Call>> calls;  // by row and sector
+    // The first group writes every amplitude, if only with zeros, and the others add.
+    for (int row = 0; group_ == 0 && row < program_.colour.rows(); ++row) {
+      for (int sector = 0; sector < currents_.sectors; ++sector) calls[{row, sector}] = {};
+    }
+    for (const Amplitude& amplitude : amplitudes) {
+      std::vector<Call>& list =
+          calls[{program_.colour.row(amplitude.order_class, amplitude.flow), amplitude.sector}];
+      for (const Product& product : amplitude.products) {
+        const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
+        const Use& use = library_.product(product, maps_.tile_legs(), tile_bits, parts_);
+        list.push_back({use.head,
+                        maps_.map(std::array{product.pivot, product.rest}, true),
+                        {current(product.pivot), current(product.rest)}});
+        if (!use.fixed.empty()) list.back().operands.push_back(strong_power(product.strong_power));
+        program_.counts.amplitude_operations += use.operations * layout.states;
+      }
+    }
+    for (auto& [place, list] : calls) {
+      add({.kind = StepKind::amplitudes,
+           .states = static_cast<unsigned>(layout.states),
+           .calls = std::move(list),
+           .last = {group_ == 0 ? 0U : 1U},
+           .address = static_cast<unsigned>(place.first * layout.row_stride +
+                                            place.second * layout.states * layout.sums)});
+    }
+  }
+
+  /// Within a level, tasks that call the same routines are neighbours, so that a GPU's warps diverge least.
+  static void schedule(std::vector<Item*>& items) {
+    const auto routine = [](const Call& call) { return call.head % (1U << routine_bits); };
+    for (Item* item : items) std::ranges::stable_sort(item->calls, {}, routine);
+    const auto step = [](const Item* item) {
+      return std::pair(item->level, item->kind == StepKind::seeds ? 0 : ~item->states);
+    };
+    std::ranges::stable_sort(items, [&](const Item* a, const Item* b) {
+      if (step(a) != step(b) || a->kind == StepKind::amplitudes) return step(a) < step(b);
+      if (routine(a->last) != routine(b->last)) return routine(a->last) < routine(b->last);
+      return std::ranges::lexicographical_compare(a->calls, b->calls, {}, routine, routine);
+    });
+  }
+
+  void write_call(const Call& call) {
+    const std::size_t first = program_.calls.size();
+    program_.calls.resize(first + (2 + call.operands.size() + 3) / 4);
+    std::size_t next = 0;
+    const auto write = [&](unsigned word) {
+      program_.calls[first + next / 4].word[next % 4] = word;
+      ++next;
+    };
+    write(call.head);
+    write(call.map);
+    for (const Item* operand : call.operands) write(operand->address);
+  }
+
+  void write_group(const std::vector<Item*>& items) {
+    std::vector<Step>& steps = program_.steps;
+    program_.group_starts.push_back(static_cast<unsigned>(steps.size()));
+    const Item* previous = nullptr;
+    for (const Item* item : items) {
+      const unsigned states = item->kind == StepKind::seeds ? 1 : item->states;
+      const bool same_level = previous != nullptr && previous->level == item->level;
+      if (!same_level || steps.back().states != states) {
+        if (same_level) steps.back().ends_level = 0;
+        steps.push_back({item->kind, static_cast<unsigned>(program_.tasks.size()), 0, states, 1});
+      }
+      ++steps.back().tasks;
+      Task task{.out = item->address,
+                .first_quad = static_cast<unsigned>(program_.calls.size()),
+                .head = item->last.head,
+                .legs = item->legs};
+      for (const Call& call : item->calls) write_call(call);
+      task.end_quad = static_cast<unsigned>(program_.calls.size());
+      for (std::size_t k = 0; k < item->last.operands.size(); ++k)
+        task.fixed[k] = item->last.operands[k]->address;
+      program_.tasks.push_back(task);
+      previous = item;
+    }
+  }
+
+  const Currents& currents_;
+  Program& program_;
+  RoutineLibrary library_;
+  StateMaps maps_;
+  Parts parts_;  // that any amplitude has
+  int group_ = 0;
+  std::deque<Item> items_;
+  std::vector<Item*> group_items_, current_items_;
+  std::map<LegSet, Item*> momenta_;
+  std::map<std::pair<LegSet, int>, Item*> denominators_;
+  std::map<int, Item*> strong_powers_;
+};
+
+}  // namespace
+
+Program make_tables(const Currents& currents, ColourPlan colour, int outputs, std::uint64_t denominator,
+                    Precision precision, Layout layout) {
+  Program program{.precision = precision,
+                  .layout = layout,
+                  .legs = static_cast<int>(currents.legs.size()),
+                  .incoming = currents.legs[1].incoming ? 2 : 1,
+                  .outputs = outputs,
+                  .constants = currents.constants,
+                  .colour = std::move(colour)};
+  const Number squared = currents.common_factor * currents.common_factor.conjugate();
+  TableMaker(currents, program).run(squared * program.colour.factor / static_cast<std::int64_t>(denominator));
+  program.counts.colour_operations = program.colour.operations() * program.amplitudes.columns;
+  return program;
+}
+
+}  // namespace feynjit

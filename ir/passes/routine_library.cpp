@@ -1,0 +1,235 @@
+#include "ir/passes/routine_library.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ir/algebra/memo.h"
+#include "ir/program/apply_rule.h"
+
+namespace feynjit {
+namespace {
+
+using Kind = Source::Kind;
+
+Value power(Builder& builder, Value base, int exponent) {
+  if (exponent < 0) return builder.constant(1) / power(builder, base, -exponent);
+  if (exponent == 0) return builder.constant(1);
+  const Value half = power(builder, base, exponent / 2);
+  return exponent % 2 == 0 ? half * half : half * half * base;
+}
+
+Field load_sums(Builder& builder, int components, Shape shape) {
+  return shape.unpack(components, [&](int k) { return builder.load({Kind::sum, 0, k}); });
+}
+
+/// The accumulators that have changed.
+std::vector<Result> changed_sums(Builder& builder, const std::vector<Value>& sums) {
+  std::vector<Result> results;
+  for (int k = 0; std::cmp_less(k, sums.size()); ++k) {
+    if (sums[k] != builder.load({Kind::sum, 0, k})) results.push_back({k, narrow(sums[k]).ref});
+  }
+  return results;
+}
+
+/// Numbers the fixed operands that the code reads consecutively, and returns their old numbers from 0.
+std::vector<int> drop_unused_operands(Code& code, int mapped) {
+  const auto is_fixed = [mapped](const Instruction& i) {
+    return i.op == Instruction::Op::load && i.source.kind == Kind::operand && i.source.operand >= mapped;
+  };
+  std::set<int> used;
+  for (const Instruction& instruction : code.instructions) {
+    if (is_fixed(instruction)) used.insert(instruction.source.operand - mapped);
+  }
+  for (Instruction& instruction : code.instructions) {
+    int& operand = instruction.source.operand;
+    if (is_fixed(instruction))
+      operand = mapped + static_cast<int>(std::distance(used.begin(), used.find(operand - mapped)));
+  }
+  return {used.begin(), used.end()};
+}
+
+}  // namespace
+
+RoutineLibrary::RoutineLibrary(const Currents& currents, Precision precision, Layout layout)
+    : currents_(currents), precision_(precision), layout_(layout) {}
+
+RoutineWriter RoutineLibrary::writer() const {
+  return {currents_.constants, currents_.rules, precision_ == Precision::fp32};
+}
+
+unsigned RoutineLibrary::first_slot(const std::vector<Slot>& slots) {
+  if (slots.empty()) return 0;
+  const auto [entry, fresh] = first_slots_.try_emplace(slots, slots_.size());
+  if (fresh) slots_.insert(slots_.end(), slots.begin(), slots.end());
+  return entry->second;
+}
+
+RoutineLibrary::Use RoutineLibrary::add(Interner<Routine>& family, RoutineWriter& writer,
+                                        std::vector<Result> results, int mapped, int size) {
+  Routine routine{.code = writer.builder().finish(std::move(results)), .mapped = mapped, .size = size};
+  Use use{.operations = routine.code.operations(),
+          .fixed = drop_unused_operands(routine.code, mapped),
+          .size = size};
+  routine.fixed = static_cast<int>(use.fixed.size());
+  const auto id = static_cast<unsigned>(family.intern(std::move(routine)));
+  const unsigned slot = first_slot(writer.slots());
+  if (id >> routine_bits != 0 || slot >> (32 - routine_bits) != 0) {
+    throw UserError({},
+                    "the process needs over {} kinds of vertex or {} couplings; narrow it by coupling orders "
+                    "or a restriction",
+                    1U << routine_bits, 1U << (32 - routine_bits));
+  }
+  use.head = id | slot << routine_bits;
+  return use;
+}
+
+RoutineLibrary::Use RoutineLibrary::add_seed(RoutineWriter& writer,
+                                             const std::vector<std::vector<Value>>& states) {
+  const int size = static_cast<int>(states[0].size());
+  std::vector<Result> results;
+  for (int state = 0; std::cmp_less(state, states.size()); ++state) {
+    for (int k = 0; k < size; ++k) {
+      results.push_back({layout_.offset(size, state) + k * layout_.interleave, narrow(states[state][k]).ref});
+    }
+  }
+  return add(seeds_, writer, std::move(results), 0, size);
+}
+
+// Single precision would overflow. So each boson is multiplied by this energy, each fermion by its root, and
+// the first leg by its inverse fourth power: currents then keep their size as legs are added, and amplitudes
+// have no dimension.
+Value RoutineLibrary::energy_scale(RoutineWriter& writer) const {
+  const Value one = writer.builder().constant(1);
+  if (precision_ == Precision::fp64) return one;
+  const Momentum p = writer.input_momentum(input_total);
+  const Value s = p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3];
+  return Number::ratio(1, 4) * root(select_positive(s, s, one));
+}
+
+RoutineLibrary::Use RoutineLibrary::external(const Current& current) {
+  RoutineWriter out = writer();
+  Momentum p = out.input_momentum(input_momentum);
+  for (Value& component : p) component = current.external.incoming ? -component : component;
+  const Value energy = energy_scale(out);
+  Value scale = current.spin == 2 && precision_ != Precision::fp64 ? root(energy) : energy;
+  if (current.legs == only(0)) scale = scale * power(out.builder(), energy, -4);
+  std::vector<std::vector<Value>> states;
+  for (const Field& state :
+       particle_states(out.builder(), current.external, p, out.coefficient(current.mass, true).re)) {
+    for (Value& value : states.emplace_back(current.shape.pack(state))) value = scale * value;
+  }
+  return add_seed(out, states);
+}
+
+RoutineLibrary::Use RoutineLibrary::momentum() {
+  RoutineWriter out = writer();
+  const Momentum p = out.input_momentum(input_momentum);
+  return add_seed(out, {{p.begin(), p.end()}});
+}
+
+RoutineLibrary::Use RoutineLibrary::denominator(int line) {
+  RoutineWriter out = writer();
+  const Field inverse = {out.inverse_denominator(currents_.lines[line], out.input_momentum(input_momentum))};
+  return add_seed(out, {Shape::of(inverse).pack(inverse)});
+}
+
+RoutineLibrary::Use RoutineLibrary::strong_power(int exponent) {
+  RoutineWriter out = writer();
+  const Value squared = out.builder().load({Kind::input, 0, input_coupling}, true);
+  const Value even = power(out.builder(), squared, exponent / 2);
+  return add_seed(out, {{exponent % 2 == 0 ? even : even * root(squared)}});
+}
+
+const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
+  std::vector<Shape> shapes;
+  shapes.reserve(term.operands.size());
+  for (const int operand : term.operands) shapes.push_back(currents_.currents[operand].shape);
+  const WeightedRule& action = term.action;
+  return memoised(term_uses_, {action.rule, action.coefficient, action.strong_power != 0, sum, shapes}, [&] {
+    RoutineWriter out = writer();
+    const int count = static_cast<int>(shapes.size());
+    Complex coefficient = out.coefficient(action.coefficient);
+    if (action.strong_power != 0)
+      coefficient = out.builder().load({Kind::operand, 2 * count, 0}) * coefficient;
+    Field field = load_sums(out.builder(), component_count(currents_.rules[action.rule].spins.back()), sum);
+    out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
+    return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), count);
+  });
+}
+
+const RoutineLibrary::Use& RoutineLibrary::finish(const Current& current) {
+  return memoised(finish_uses_, {current.line, current.spin, current.sum_shape}, [&] {
+    RoutineWriter out = writer();
+    Field field = load_sums(out.builder(), component_count(current.spin), current.sum_shape);
+    if (current.line >= 0) {
+      RoutineWriter trial = writer();
+      const Line& line = currents_.lines[current.line];
+      const Shape inverse = Shape::of({trial.inverse_denominator(line, trial.momentum(0))});
+      field = out.propagate(line, current.spin, field, out.momentum(0, layout_.interleave),
+                            out.field(1, 1, inverse, layout_.interleave)[0]);
+    }
+    std::vector<Result> results;
+    for (const Value value : current.shape.pack(field)) {
+      results.push_back({static_cast<int>(results.size()) * layout_.interleave, narrow(value).ref});
+    }
+    return add(finishes_, out, std::move(results), 0, current.shape.size());
+  });
+}
+
+const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int tile_legs,
+                                                   unsigned tile_in_pivot, Parts parts) {
+  const std::array sides = {&currents_.currents[product.pivot], &currents_.currents[product.rest]};
+  const int spin = sides[0]->spin;
+  return memoised(
+      product_uses_,
+      {spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, product.factor, product.strong_power != 0},
+      [&] {
+        RoutineWriter out = writer();
+        Complex coefficient = out.coefficient({Constants::one, product.factor});
+        if (product.strong_power != 0) coefficient = out.builder().load({Kind::operand, 2, 0}) * coefficient;
+        const int in_pivot = std::popcount(tile_in_pivot);
+        const int scaled =
+            sides[0]->shape.size() << in_pivot <= sides[1]->shape.size() << (tile_legs - in_pivot) ? 0 : 1;
+        const auto field = [&](int side, int tile_state) {
+          int state = 0, next_bit = 0;
+          for (int leg = 0; leg < tile_legs; ++leg) {
+            if (contains(tile_in_pivot, leg) == (side == 0)) state |= (tile_state >> leg & 1) << next_bit++;
+          }
+          const Shape shape = sides[side]->shape;
+          return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
+        };
+        const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
+        Field sums = load_sums(out.builder(), 1 << tile_legs, shape);
+        // Component by component, so that only the sums stay in registers for long.
+        for (int k = 0; k < component_count(spin); ++k) {
+          const auto [partner, sign] = closing_partner(spin, k);
+          for (int state = 0; state < 1 << tile_legs; ++state) {
+            std::array factors = {sign * field(0, state)[k], field(1, state)[partner]};
+            factors[scaled] = coefficient * factors[scaled];
+            sums[state] = multiply_add(factors[0], factors[1], sums[state]);
+          }
+        }
+        return add(products_, out, changed_sums(out.builder(), shape.pack(sums)), 2);
+      });
+}
+
+Code RoutineLibrary::normalisation(const Number& factor) {
+  RoutineWriter out = writer();
+  Builder& builder = out.builder();
+  const int dimension = 2 * static_cast<int>(currents_.legs.size()) - std::popcount(currents_.fermions) - 8;
+  const Value value =
+      builder.load({Kind::slot, 0, static_cast<int>(first_slot({{{Constants::one, factor}}}))}, true) *
+      power(builder, builder.load({Kind::input, 0, input_coupling}, true), currents_.common_strong_power) *
+      power(builder, energy_scale(out), -dimension);
+  return builder.finish({{0, value.ref}});
+}
+
+void RoutineLibrary::move_to(Program& program) && {
+  program.slots = std::move(slots_);
+  program.seeds = std::move(seeds_).values();
+  program.terms = std::move(terms_).values();
+  program.finishes = std::move(finishes_).values();
+  program.products = std::move(products_).values();
+}
+
+}  // namespace feynjit

@@ -1,0 +1,56 @@
+// The routines of a program: one for each kind of step, however many steps of that kind there are.
+#pragma once
+
+#include <map>
+
+#include "ir/program/program.h"
+
+namespace feynjit {
+
+class RoutineLibrary {
+ public:
+  /// A routine with its slots.
+  struct Use {
+    unsigned head = 0;
+    std::uint64_t operations = 0;
+    /// Of the fixed operands on offer, by their numbers from 0, those that the routine reads.
+    std::vector<int> fixed;
+    int size = 0;  ///< of what a seed writes for each state
+  };
+
+  RoutineLibrary(const Currents& currents, Precision precision, Layout layout);
+
+  Use external(const Current& current);
+  Use momentum();
+  Use denominator(int line);
+  Use strong_power(int power);
+  /// On offer: the momentum of each operand, then the power of g_s.
+  const Use& term(const Term& term, Shape sum);
+  /// On offer: the momentum, then the denominator.
+  const Use& finish(const Current& current);
+  /// On offer: the power of g_s. Bit k of `tile_in_pivot` says which side has the tile's k-th leg.
+  const Use& product(const Product& product, int tile_legs, unsigned tile_in_pivot, Parts parts);
+  Code normalisation(const Number& factor);
+
+  void move_to(Program& program) &&;
+
+ private:
+  RoutineWriter writer() const;
+  Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, int mapped,
+          int size = 0);
+  Use add_seed(RoutineWriter& writer, const std::vector<std::vector<Value>>& states);
+  unsigned first_slot(const std::vector<Slot>& slots);
+  Value energy_scale(RoutineWriter& writer) const;
+
+  const Currents& currents_;
+  Precision precision_;
+  Layout layout_;
+  Interner<Routine> seeds_, terms_, finishes_, products_;
+  std::vector<Slot> slots_;
+  std::map<std::vector<Slot>, unsigned> first_slots_;
+  std::map<std::tuple<int, Coefficient, bool, Shape, std::vector<Shape>>, Use> term_uses_;
+  std::map<std::tuple<int, int, Shape>, Use> finish_uses_;
+  std::map<std::tuple<int, Shape, Shape, unsigned, Number, bool>, Use> product_uses_;
+};
+
+}  // namespace feynjit

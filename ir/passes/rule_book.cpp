@@ -1,0 +1,248 @@
+#include "ir/passes/rule_book.h"
+
+#include <algorithm>
+
+#include "ir/algebra/memo.h"
+#include "ir/algebra/vertex_colour.h"
+#include "ir/program/routine_writer.h"
+
+namespace feynjit {
+namespace {
+
+constexpr std::string_view standard_denominator = "P(-1,id)**2 - PoleMass(id)**2 + 1j*PoleMass(id)*Width(id)";
+
+/// In unitary gauge, and in the notation of a UFO model's own propagators. P flows away from the legs.
+std::string standard_numerator(const Particle& particle) {
+  if (particle.spin == 1) return "1";
+  if (particle.spin == 2) return "PSlash(1,2,id) + Mass(id)*Identity(1,2)";
+  const auto sum = [&](int a, int b) {
+    return fmt::format("(-Metric({0},{1}) + P({0},id)*P({1},id)*OverMass2(id))", a, b);
+  };
+  if (particle.spin == 3) return sum(1, 2);
+  return fmt::format("({}*{} + {}*{})/2 - {}*{}/{}", sum(1, 2), sum(51, 52), sum(1, 52), sum(51, 2),
+                     sum(1, 51), sum(2, 52), particle.mass ? 3 : 2);
+}
+
+bool mentions(const Expression& formula, const std::string& name) {
+  return formula.text == name || std::ranges::any_of(formula.operands, [&](const Expression& operand) {
+           return mentions(operand, name);
+         });
+}
+
+/// Takes out the weight of least size, so that most of the others cost no multiplication.
+Number normalise(Rule& rule) {
+  const Number least = std::ranges::min(rule.monomials, {}, [](const Monomial& m) {
+                         return std::abs(m.weight.value());
+                       }).weight;
+  for (Monomial& monomial : rule.monomials) monomial.weight = monomial.weight / least;
+  return least;
+}
+
+}  // namespace
+
+const ColourSumOfFlows& RuleBook::colour(int vertex, int colour, int open) {
+  return memoised(colours_, {vertex, colour, open}, [&] {
+    std::vector<int> representations;
+    for (const int particle : model_.vertices[vertex].particles)
+      representations.push_back(model_.particles[particle].colour);
+    return vertex_colour(model_.colour[colour], representations, open);
+  });
+}
+
+std::optional<std::vector<Atom>> RuleBook::atoms(const TensorProduct& product,
+                                                 const std::map<int, int>& particle_of_leg, bool with_width,
+                                                 const Location& where) {
+  std::vector<Atom> atoms;
+  for (const Expression& scalar : product.scalars) atoms.push_back(constants_.formula(scalar, where));
+  for (const NamedTensor& tensor : product.tensors) {
+    if (!is_mass_factor(tensor)) continue;
+    if (tensor.indices.size() != 1 || !particle_of_leg.contains(tensor.indices[0])) {
+      throw UserError(where, "{} needs the number of a particle", tensor.name);
+    }
+    const int given = particle_of_leg.at(tensor.indices[0]),
+              id = std::min(given, model_.particles[given].anti);
+    const bool has_width = with_width && model_.particles[id].width;
+    const int is_complex = model_.complex_mass_scheme && has_width ? 1 : 0;
+    if (tensor.name == "Width" ? !has_width : !model_.particles[id].mass) return std::nullopt;
+    if (tensor.name == "Width") atoms.push_back({Atom::Kind::width, id});
+    if (tensor.name == "PoleMass") atoms.push_back({Atom::Kind::pole_mass, id});
+    if (tensor.name == "Mass") atoms.push_back({Atom::Kind::mass, id, is_complex});
+    if (tensor.name == "OverMass2") atoms.push_back({Atom::Kind::inverse_mass_squared, id, is_complex});
+  }
+  return atoms;
+}
+
+const std::vector<RuleBook::ScaledMonomial>& RuleBook::monomials(const Orientation& orientation,
+                                                                 int lorentz) {
+  return memoised(monomials_, {orientation.vertex, lorentz, orientation.places}, [&] {
+    const Structure& structure = model_.lorentz[lorentz];
+    const std::vector<TensorProduct>& products = memoised(structures_, lorentz, [&] {
+      const Expression formula = parse_expression(structure.text, structure.where);
+      for (const Structure& form_factor : model_.form_factors) {
+        if (!mentions(formula, form_factor.name)) continue;
+        throw UserError(structure.where,
+                        "a diagram needs the form factor '{}', and form factors are not supported; "
+                        "exclude its vertex by a coupling order or a restriction",
+                        form_factor.name);
+      }
+      return expand_lorentz(formula, structure.where);
+    });
+    std::vector<int> spins;
+    std::map<int, int> particle_of_leg;
+    for (const int particle : model_.vertices[orientation.vertex].particles) {
+      spins.push_back(model_.particles[particle].spin);
+      particle_of_leg[static_cast<int>(spins.size())] = particle;
+    }
+    std::vector<ScaledMonomial> list;
+    for (const TensorProduct& product : products) {
+      if (auto scalars = atoms(product, particle_of_leg, true, structure.where)) {
+        list.push_back(
+            {vertex_monomial(product, spins, orientation.places, structure.where), std::move(*scalars)});
+      }
+    }
+    return list;
+  });
+}
+
+void RuleBook::collect(const Orientation& orientation, const Number& weight, Collected& collected) {
+  for (const Vertex::Term& term : model_.vertices[orientation.vertex].terms) {
+    if (term.colour != orientation.colour) continue;
+    const Coupling& coupling = model_.couplings[term.coupling];
+    if (!coupling.refusal.empty()) throw UserError(coupling.where, "{}", coupling.refusal);
+    for (int index = 0; std::cmp_less(index, coupling.parts.size()); ++index) {
+      const Coupling::Part& part = coupling.parts[index];
+      const std::optional<Number> exact = part.fixed ? Number::recognise(*part.fixed) : std::nullopt;
+      for (auto [monomial, atoms] : monomials(orientation, term.lorentz)) {
+        if (!exact) atoms.push_back({Atom::Kind::coupling, term.coupling, index});
+        std::ranges::sort(atoms);
+        Number& sum = collected[{part.strong_power, std::move(monomial.factors)}][atoms];
+        sum = sum + weight * term.sign * exact.value_or(1) * monomial.weight;
+      }
+    }
+  }
+}
+
+std::vector<WeightedRule> RuleBook::to_rules(const Collected& collected, const std::vector<int>& spins) {
+  // In the order of the monomials, which doesn't depend on how the model numbers its couplings.
+  std::vector<std::pair<std::pair<int, int>, Rule>> rules;
+  for (const auto& [key, polynomial] : collected) {
+    const Coefficient coefficient = constants_.add(polynomial);
+    if (coefficient.factor.is_zero()) continue;
+    const std::pair shared(key.first, coefficient.constant);
+    auto rule = std::ranges::find(rules, shared, &decltype(rules)::value_type::first);
+    if (rule == rules.end()) rule = rules.insert(rule, {shared, {spins, {}}});
+    rule->second.monomials.push_back({key.second, coefficient.factor});
+  }
+  std::vector<WeightedRule> weighted;
+  for (auto& [shared, rule] : rules) {
+    const Number factor = normalise(rule);
+    weighted.push_back({rules_.intern(std::move(rule)), {shared.second, factor}, shared.first});
+  }
+  return weighted;
+}
+
+const std::vector<WeightedRule>& RuleBook::expand(const Mixture& mixture) {
+  return memoised(expansions_, mixture, [&] {
+    Collected collected;
+    for (const auto& [id, weight] : mixture) collect(orientations_[id], weight, collected);
+    const Orientation& any = orientations_[mixture[0].first];
+    std::vector<int> spins(any.places.size());
+    for (std::size_t leg = 0; leg < spins.size(); ++leg) {
+      spins[any.places[leg]] = model_.particles[model_.vertices[any.vertex].particles[leg]].spin;
+    }
+    return to_rules(collected, spins);
+  });
+}
+
+std::vector<WeightedRule> RuleBook::propagator_part(const Expression& formula, int particle, int spin,
+                                                    bool with_width, const Location& where) {
+  Collected collected;
+  for (const TensorProduct& product : expand_lorentz(formula, where)) {
+    auto scalars = atoms(product, {{0, particle}}, with_width, where);
+    if (!scalars) continue;
+    std::ranges::sort(*scalars);
+    const Monomial monomial = propagator_monomial(product, spin, where);
+    Number& sum = collected[{0, monomial.factors}][*scalars];
+    sum = sum + monomial.weight;
+  }
+  std::vector<WeightedRule> rules = to_rules(collected, {spin, spin});
+  // Constants first: the momentum terms then fuse with them.
+  std::ranges::stable_sort(rules, {},
+                           [&](const WeightedRule& w) { return rules_[w.rule].monomials[0].factors.size(); });
+  return rules;
+}
+
+int RuleBook::line(int particle, const std::vector<int>& helicities, bool with_width) {
+  return memoised(line_ids_, {particle, helicities, with_width}, [&] {
+    check_supported(particle);
+    const Particle& entry = model_.particles[particle];
+    CustomPropagator formulas{"", standard_numerator(entry), std::string(standard_denominator), entry.where};
+    if (entry.propagator) {
+      formulas = model_.propagators[*entry.propagator];
+      if (!helicities.empty() || model_.complex_mass_scheme) {
+        throw UserError(formulas.where,
+                        "the custom propagator of {} is not supported together with a polarised decay "
+                        "or the complex mass scheme",
+                        entry.name);
+      }
+    }
+    Line line{.helicities = helicities};
+    if (helicities.empty()) {
+      line.numerator = propagator_part(parse_expression(formulas.numerator, formulas.where), particle,
+                                       entry.spin, with_width, formulas.where);
+    }
+    // A power is taken last, since multiplied out it would lose digits near the pole.
+    Expression denominator = parse_expression(formulas.denominator, formulas.where);
+    if (denominator.kind == Expression::Kind::power &&
+        denominator.operands[0].kind == Expression::Kind::sum &&
+        Number::recognise(denominator.operands[1]) == Number(2)) {
+      line.denominator_power = 2;
+      denominator = Expression(denominator.operands[0]);
+    }
+    line.denominator = propagator_part(denominator, particle, 1, with_width, formulas.where);
+    return lines_.intern(std::move(line));
+  });
+}
+
+void RuleBook::check_supported(int particle) {
+  const Particle& entry = model_.particles[particle];
+  if (entry.spin < 1 || entry.spin == 4 || entry.spin > 5) {
+    throw UserError(entry.where,
+                    "a diagram needs {}, and spin {}/2 is not supported; leave it out with '/ {}'",
+                    entry.name, entry.spin - 1, entry.name);
+  }
+  if (entry.spin > 2 && entry.mass && constants_.is_massless(particle)) {
+    throw UserError(
+        {},
+        "the mass of {} is zero, and its longitudinal state needs one; give it a mass, or fix it to "
+        "zero in a restriction card",
+        entry.name);
+  }
+}
+
+Coefficient RuleBook::external_mass(int particle) {
+  check_supported(particle);
+  if (model_.particles[particle].spin == 1 || constants_.is_massless(particle)) return {Constants::one, 0};
+  return constants_.add(
+      {{{{Atom::Kind::pole_mass, std::min(particle, model_.particles[particle].anti)}}, 1}});
+}
+
+Shape RuleBook::result_shape(int rule, const std::vector<Shape>& operands) {
+  return memoised(result_shapes_, {rule, operands}, [&] {
+    RoutineWriter writer(constants_, rules(), false);
+    Field sum(component_count(rules_[rule].spins.back()));
+    writer.add_term(rule, writer.coefficient({}), operands, 1, sum);
+    return Shape::of(sum);
+  });
+}
+
+Shape RuleBook::propagated_shape(int line, int spin, Shape sum) {
+  return memoised(propagated_shapes_, {line, spin, sum}, [&] {
+    RoutineWriter writer(constants_, rules(), false);
+    const Momentum p = writer.momentum(1);
+    const Complex inverse = writer.inverse_denominator(lines_[line], p);
+    return Shape::of(writer.propagate(lines_[line], spin, writer.field(0, spin, sum), p, inverse));
+  });
+}
+
+}  // namespace feynjit

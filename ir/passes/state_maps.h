@@ -1,0 +1,34 @@
+// How the states of a current are numbered, and where a term finds the matching states of its operands.
+#pragma once
+
+#include <map>
+
+#include "ir/program/program.h"
+
+namespace feynjit {
+
+/// A state is a number with a digit for each leg. The legs of the tile are the lowest digits, so an
+/// amplitude's routine finds their states at fixed offsets.
+class StateMaps {
+ public:
+  /// Chooses the tile's legs so that the products load the fewest numbers.
+  StateMaps(const Currents& currents, Layout layout);
+
+  [[nodiscard]] int tile_legs() const { return tile_legs_; }
+  /// Bit k says whether the tile's k-th leg is in the set.
+  [[nodiscard]] unsigned tile_bits(LegSet legs) const;
+
+  /// The start of the map for these operands. With `tiled`, it runs over the states outside the tile.
+  unsigned map(std::span<const int> operands, bool tiled);
+  std::vector<unsigned> take_entries() { return std::move(entries_); }
+
+ private:
+  const Currents& currents_;
+  Layout layout_;
+  std::vector<int> digits_;  // the legs with several states, lowest first
+  int tile_legs_ = 0;
+  std::map<std::vector<int>, unsigned> starts_;
+  std::vector<unsigned> entries_;
+};
+
+}  // namespace feynjit

@@ -1,0 +1,286 @@
+#include "ir/passes/sum_currents.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ir/algebra/memo.h"
+#include "ir/passes/choose_pivots.h"
+#include "ir/passes/current_pool.h"
+#include "ir/program/apply_rule.h"
+
+namespace feynjit {
+namespace {
+
+/// The coefficient of one colour flow in a node, for one choice of its massless fermions' helicities.
+struct Part {
+  ColourFlow flow;
+  LegSet right_handed = 0;
+  ScaledCurrent value;
+};
+
+/// A join whose branch `result` is open, or is the pivot.
+struct Meeting {
+  const Join& join;
+  std::size_t result = 0;
+};
+
+class Summation {
+ public:
+  Summation(const DiagramGraph& graph, const Model& model, const Parameters& parameters,
+            bool zero_t_channel_widths)
+      : graph_(graph),
+        model_(model),
+        zero_t_channel_widths_(zero_t_channel_widths),
+        result_{.constants = Constants(parameters), .legs = graph.legs},
+        book_(model, result_.constants),
+        pool_(book_, result_.constants) {
+    for (int leg = 0; std::cmp_less(leg, graph.legs.size()); ++leg) add_leg(leg);
+  }
+
+  void add_group(const Group& group) {
+    std::vector<std::vector<PivotOption>> options;
+    for (const ClosingTerm& term : group.terms) options.push_back(pivot_options(term.join));
+    const std::vector<int> pivots = choose_pivots(options);
+
+    Interner<std::array<int, 4>> targets;  // class, flow, helicities, pivot
+    std::vector<Contribution> contributions;
+    for (std::size_t k = 0; k < group.terms.size(); ++k) {
+      const ClosingTerm& term = group.terms[k];
+      contribute({term.join, static_cast<std::size_t>(pivots[k])}, contributions,
+                 [&](int flow, LegSet right_handed, int pivot) {
+                   return targets.intern({term.order_class, flow, static_cast<int>(right_handed), pivot});
+                 });
+    }
+    const LegSet all = first_legs(static_cast<int>(graph_.legs.size()));
+    const auto blank = [&](int target) {
+      const Current& pivot = pool_[targets[target][3]];
+      return Current{.legs = all ^ pivot.legs, .spin = pivot.spin};
+    };
+    std::map<std::array<int, 3>, std::vector<Product>> amplitudes;
+    pool_.add_sums(contributions, blank, [&](int target, const ScaledCurrent& rest) {
+      const auto [order_class, flow, right_handed, pivot] = targets[target];
+      if (!can_close(pool_[pivot], pool_[rest.current])) return;
+      amplitudes[{order_class, used_flows_.intern(flow), sectors_.intern(right_handed)}].push_back(
+          {pivot, rest.current, rest.factor, rest.strong_power});
+    });
+    std::vector<Amplitude>& list = result_.groups.emplace_back();
+    for (auto& [key, products] : amplitudes) list.push_back({key[0], key[1], key[2], std::move(products)});
+  }
+
+  Currents finish() && {
+    take_out_common_factor();
+    result_.sectors = sectors_.size();
+    for (const int flow : used_flows_.values()) result_.flows.push_back(flows_[flow]);
+    result_.rules = book_.rules();
+    result_.lines = book_.lines();
+    result_.currents = pool_.take_currents();
+    return std::move(result_);
+  }
+
+ private:
+  void add_leg(int number) {
+    const Leg& leg = graph_.legs[number];
+    const Particle& particle = model_.particles[leg.particle];
+    const Coefficient mass = book_.external_mass(leg.particle);
+    const bool is_chiral = particle.is_fermion() && mass.factor.is_zero();
+    result_.representations.push_back(particle.colour);
+    result_.states.push_back(is_chiral ? 1 : static_cast<int>(leg.helicities.size()));
+    if (particle.is_fermion()) result_.fermions |= only(number);
+    std::vector<Part>& parts = leg_parts_.emplace_back();
+    for (const int helicity : leg.helicities) {
+      const StateRequest request{particle.spin, leg.incoming,
+                                 is_chiral ? std::vector{helicity} : leg.helicities};
+      parts.push_back({external_colour(number, particle.colour),
+                       is_chiral && helicity > 0 ? only(number) : 0,
+                       {pool_.add_external(number, request, mass)}});
+      if (!is_chiral) break;
+    }
+  }
+
+  const std::vector<Part>& parts(int id) {
+    const Node& node = graph_.nodes[id];
+    if (node.joins.empty()) return leg_parts_[std::countr_zero(node.legs)];
+    return memoised(parts_, id, [&] {
+      const LegSet beams = node.legs & graph_.incoming_legs();
+      const bool in_t_channel = beams != 0 && beams != graph_.incoming_legs();
+      const int line = book_.line(node.particle, node.helicities, !(zero_t_channel_widths_ && in_t_channel));
+      Interner<std::array<int, 2>> targets;  // flow, helicities
+      std::vector<Contribution> contributions;
+      for (const Join& join : node.joins) {
+        const std::size_t open = std::ranges::find(join.branches, Join::open) - join.branches.begin();
+        contribute({join, open}, contributions, [&](int flow, LegSet right_handed, int) {
+          return targets.intern({flow, static_cast<int>(right_handed)});
+        });
+      }
+      std::vector<Part> list;
+      const auto blank = [&](int) { return Current{.legs = node.legs, .spin = spin(id), .line = line}; };
+      pool_.add_sums(contributions, blank, [&](int target, const ScaledCurrent& sum) {
+        list.push_back({flows_[targets[target][0]], static_cast<LegSet>(targets[target][1]), sum});
+      });
+      return list;
+    });
+  }
+
+  [[nodiscard]] int spin(int node) const { return model_.particles[graph_.nodes[node].particle].spin; }
+
+  /// The place of each leg in the rule. The order is the same for every vertex, so that their terms can
+  /// merge.
+  [[nodiscard]] std::vector<int> places(const Meeting& meeting) const {
+    const std::vector<int>& branches = meeting.join.branches;
+    std::vector<std::size_t> order(branches.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t leg) {
+      return leg == meeting.result ? std::pair(INT32_MAX, LegSet{0})
+                                   : std::pair(spin(branches[leg]), graph_.nodes[branches[leg]].legs);
+    });
+    std::vector<int> places(branches.size());
+    for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = static_cast<int>(place);
+    return places;
+  }
+
+  /// Every current holds its fermions in ascending order, and a rule multiplies them as vertex_monomial says.
+  [[nodiscard]] int fermion_sign(const Meeting& meeting) const {
+    const std::vector<int>& particles = model_.vertices[meeting.join.vertex].particles;
+    std::vector<std::size_t> order;
+    for (std::size_t leg = 0; leg < particles.size(); ++leg) {
+      if (model_.particles[particles[leg]].is_fermion()) order.push_back(leg);
+    }
+    for (std::size_t k = 0; k + 1 < order.size(); k += 2) std::swap(order[k], order[k + 1]);
+    int sign = 1;
+    if (const auto result = std::ranges::find(order, meeting.result); result != order.end()) {
+      sign = (result - order.begin()) % 2 == 1 ? -1 : 1;
+      std::rotate(order.begin(), result, result + 1);
+    }
+    for (std::size_t leg = 0; leg < particles.size(); ++leg) {
+      if (!model_.particles[particles[leg]].is_fermion()) order.push_back(leg);
+    }
+    LegSet placed = 0;
+    for (const std::size_t leg : order) {
+      if (meeting.join.branches[leg] == Join::open) continue;
+      const LegSet next = graph_.nodes[meeting.join.branches[leg]].legs & result_.fermions;
+      sign *= merge_sign(placed, next);
+      placed |= next;
+    }
+    return sign;
+  }
+
+  /// Adds a contribution for each choice of the branches' parts and each colour flow that comes of it.
+  void contribute(const Meeting& meeting, std::vector<Contribution>& contributions, const auto& target_of) {
+    const std::vector<int>& branches = meeting.join.branches;
+    const bool is_open = branches[meeting.result] == Join::open;
+    std::vector<const std::vector<Part>*> choices;
+    std::vector<std::size_t> sizes;
+    for (const int branch : branches) {
+      choices.push_back(branch == Join::open ? nullptr : &parts(branch));
+      sizes.push_back(branch == Join::open ? 1 : choices.back()->size());
+    }
+    const std::vector<int> place = places(meeting);
+    std::map<int, const ColourSumOfFlows*> structures;  // by orientation
+    for (const Vertex::Term& term : model_.vertices[meeting.join.vertex].terms) {
+      structures[book_.orientation({meeting.join.vertex, term.colour, place})] =
+          &book_.colour(meeting.join.vertex, term.colour, is_open ? static_cast<int>(meeting.result) : -1);
+    }
+    const int sign = fermion_sign(meeting);
+    std::vector<const ColourFlow*> flows(branches.size());
+    for_each_choice(sizes, [&](const std::vector<std::size_t>& choice) {
+      std::vector<int> currents(branches.size());
+      Contribution common{.weight = sign};
+      LegSet right_handed = 0;
+      for (std::size_t leg = 0; leg < branches.size(); ++leg) {
+        if (choices[leg] == nullptr) continue;
+        const Part& part = (*choices[leg])[choice[leg]];
+        flows[leg] = &part.flow;
+        currents[place[leg]] = part.value.current;
+        common.weight = common.weight * part.value.factor;
+        common.strong_power += part.value.strong_power;
+        right_handed |= part.right_handed;
+      }
+      const int pivot = currents.back();
+      currents.pop_back();
+      common.operands = pool_.operand_list(std::move(currents));
+      for (const auto& [orientation, structure] : structures) {
+        for (const ColourTerm& term : contract(*structure, flows, result_.representations)) {
+          contributions.push_back({target_of(flows_.intern(term.flow), right_handed, pivot), common.operands,
+                                   common.strong_power, orientation, common.weight * term.factor});
+        }
+      }
+    });
+  }
+
+  std::vector<PivotOption> pivot_options(const Join& join) {
+    constexpr double vertex_cost = 32;
+    const auto is_complex = [this](int node) {
+      return std::ranges::any_of(parts(node),
+                                 [this](const Part& p) { return pool_[p.value.current].shape.parts().im; });
+    };
+    double combinations = 1;
+    for (const int branch : join.branches) combinations *= static_cast<double>(parts(branch).size());
+    const auto complex_branches = std::ranges::count_if(join.branches, is_complex);
+    std::vector<PivotOption> options;
+    for (const int branch : join.branches) {
+      const auto sharing =
+          static_cast<double>(parts(branch).size() * result_.state_count(graph_.nodes[branch].legs));
+      const double own = is_complex(branch) ? 2 : 1,
+                   rest = complex_branches > (is_complex(branch) ? 1 : 0) ? 2 : 1;
+      options.push_back({branch, vertex_cost * combinations / std::max(1., sharing),
+                         component_count(spin(branch)) * own * rest * combinations});
+    }
+    return options;
+  }
+
+  static bool can_close(const Current& pivot, const Current& rest) {
+    for (int k = 0; k < component_count(pivot.spin); ++k) {
+      const int partner = closing_partner(pivot.spin, k).first;
+      if ((pivot.shape.has(k, false) || pivot.shape.has(k, true)) &&
+          (rest.shape.has(partner, false) || rest.shape.has(partner, true))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// The most frequent factor, up to a unit, and the lowest power of g_s.
+  void take_out_common_factor() {
+    const auto for_each_product = [this](const auto& visit) {
+      for (std::vector<Amplitude>& group : result_.groups) {
+        for (Amplitude& amplitude : group) std::ranges::for_each(amplitude.products, visit);
+      }
+    };
+    std::map<Number, std::size_t> counts;
+    std::size_t most = 0;
+    for_each_product([&](const Product& product) {
+      int& lowest = result_.common_strong_power;
+      lowest = most == 0 ? product.strong_power : std::min(lowest, product.strong_power);
+      if (const std::size_t count = ++counts[product.factor * product.factor.conjugate()]; count > most) {
+        most = count;
+        result_.common_factor = product.factor;
+      }
+    });
+    for_each_product([&](Product& product) {
+      product.factor = product.factor / result_.common_factor;
+      product.strong_power -= result_.common_strong_power;
+    });
+  }
+
+  const DiagramGraph& graph_;
+  const Model& model_;
+  bool zero_t_channel_widths_;
+  Currents result_;
+  RuleBook book_;
+  CurrentPool pool_;
+  std::vector<std::vector<Part>> leg_parts_;
+  std::map<int, std::vector<Part>> parts_;
+  Interner<ColourFlow> flows_;
+  Interner<int> used_flows_, sectors_;
+};
+
+}  // namespace
+
+Currents sum_currents(const DiagramGraph& graph, const std::vector<Group>& groups, const Model& model,
+                      const Parameters& parameters, bool zero_t_channel_widths) {
+  Summation summation(graph, model, parameters, zero_t_channel_widths);
+  for (const Group& group : groups) summation.add_group(group);
+  return std::move(summation).finish();
+}
+
+}  // namespace feynjit

@@ -1,0 +1,17 @@
+// Turns a Lorentz rule into arithmetic. No vertex or propagator has a routine written for it.
+#pragma once
+
+#include "ir/algebra/lorentz.h"
+#include "ir/program/builder.h"
+
+namespace feynjit {
+
+/// Adds `coefficient` times the rule's result to `sum`. The operands' momenta are outgoing.
+void apply_rule(Builder& builder, const Rule& rule, const Complex& coefficient,
+                std::span<const Field> operands, std::span<const Momentum> momenta, Field& sum);
+
+/// The product that closes an amplitude has a term for each component of its left field: this component of
+/// the right one, with this sign. It is the metric for bosons, and C for fermions.
+std::pair<int, int> closing_partner(int spin, int component);
+
+}  // namespace feynjit

@@ -1,0 +1,135 @@
+#include "ir/program/constants.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace feynjit {
+namespace {
+
+bool same(const Expression& a, const Expression& b) {
+  return a.kind == b.kind && a.text == b.text && std::ranges::equal(a.operands, b.operands, same);
+}
+
+void scale(Polynomial& polynomial, const Number& factor) {
+  for (auto& [atoms, weight] : polynomial) weight = weight * factor;
+}
+
+}  // namespace
+
+Constants::Constants(Parameters parameters) : planned_(std::move(parameters)) { add({{{}, 1}}); }
+
+Atom Constants::formula(const Expression& expression, const Location& where) {
+  const auto known =
+      std::ranges::find_if(formulas_, [&](const auto& entry) { return same(entry.first, expression); });
+  const auto id = static_cast<int>(known - formulas_.begin());
+  if (known == formulas_.end()) formulas_.emplace_back(expression, where);
+  return {Atom::Kind::formula, id};
+}
+
+Coefficient Constants::add(Polynomial polynomial) {
+  std::erase_if(polynomial, [](const auto& term) { return term.second.is_zero(); });
+  if (polynomial.empty()) return {one, 0};
+  Number factor = polynomial.begin()->second;
+  scale(polynomial, 1 / factor);
+  if (Parts::of(value(polynomial, planned_)) == Parts{false, true}) {
+    factor = factor * Number::i();
+    scale(polynomial, -Number::i());
+  }
+  const auto [entry, fresh] = ids_.try_emplace(polynomial, polynomials_.size());
+  if (fresh) {
+    parts_.push_back(Parts::of(value(polynomial, planned_)));
+    polynomials_.push_back(std::move(polynomial));
+  }
+  return {entry->second, parts_[entry->second].any() ? factor : 0};
+}
+
+bool Constants::is_massless(int particle) { return massless_[particle] = planned_.mass(particle) == 0; }
+
+Parts Constants::parts(const Coefficient& coefficient) const {
+  return parts_[coefficient.constant].times(Parts::of(coefficient.factor.value()));
+}
+
+bool Constants::holds_for(const Parameters& parameters) const {
+  for (const auto& [particle, massless] : massless_) {
+    if ((parameters.mass(particle) == 0) != massless) return false;
+  }
+  for (std::size_t id = 0; id < polynomials_.size(); ++id) {
+    const Parts now = Parts::of(value(polynomials_[id], parameters));
+    if ((now.re && !parts_[id].re) || (now.im && !parts_[id].im)) return false;
+  }
+  return true;
+}
+
+std::vector<std::complex<double>> Constants::evaluate(const Parameters& parameters,
+                                                      const Model& model) const {
+  std::vector<std::complex<double>> values;
+  for (const Polynomial& polynomial : polynomials_) {
+    values.push_back(value(polynomial, parameters));
+    if (!std::isfinite(std::abs(values.back()))) {
+      throw UserError({}, "{} is not finite with these parameters; check the param card",
+                      to_text(polynomial, model));
+    }
+  }
+  return values;
+}
+
+std::complex<double> Constants::value(const Polynomial& polynomial, const Parameters& parameters) const {
+  std::complex<double> sum;
+  for (const auto& [atoms, weight] : polynomial) {
+    std::complex<double> product = weight.value();
+    for (const Atom& atom : atoms) product *= value(atom, parameters);
+    sum += product;
+  }
+  return sum;
+}
+
+std::complex<double> Constants::value(const Atom& atom, const Parameters& parameters) const {
+  if (atom.kind == Atom::Kind::coupling) return parameters.coupling(atom.id, atom.part);
+  if (atom.kind == Atom::Kind::formula)
+    return parameters.evaluate(formulas_[atom.id].first, formulas_[atom.id].second);
+  const double pole = parameters.mass(atom.id), width = parameters.width(atom.id);
+  if (atom.kind == Atom::Kind::pole_mass) return pole;
+  if (atom.kind == Atom::Kind::width) return width;
+  std::complex<double> mass = pole;
+  if (atom.part != 0 && pole != 0) mass *= std::sqrt(std::complex(1., -width / pole));
+  return atom.kind == Atom::Kind::mass ? mass : 1. / (mass * mass);
+}
+
+std::string Constants::to_text(const Coefficient& coefficient) const {
+  return coefficient.factor.text() +
+         (coefficient.constant == one ? "" : fmt::format(" c{}", coefficient.constant));
+}
+
+std::string Constants::to_text(const Polynomial& polynomial, const Model& model) const {
+  constexpr std::array<std::string_view, 6> names = {"", "", "pole_mass", "width", "mass", "1/mass^2"};
+  std::vector<std::string> terms;
+  for (const auto& [atoms, weight] : polynomial) {
+    std::string& term = terms.emplace_back(weight.text());
+    for (const Atom& atom : atoms) {
+      if (atom.kind == Atom::Kind::coupling) {
+        term += " " + model.couplings[atom.id].name;
+      } else if (atom.kind == Atom::Kind::formula) {
+        term +=
+            fmt::format(" formula({}:{})", formulas_[atom.id].second.file, formulas_[atom.id].second.line);
+      } else {
+        term +=
+            fmt::format(" {}({})", names[static_cast<std::size_t>(atom.kind)], model.particles[atom.id].name);
+      }
+    }
+  }
+  return fmt::format("{}", fmt::join(terms, " + "));
+}
+
+std::string Constants::to_text(const Model& model) const {
+  std::string text;
+  for (std::size_t id = 1; id < polynomials_.size(); ++id) {
+    const std::string_view zero_or_real = parts_[id].re ? "real" : "zero";
+    text += fmt::format("c{} = {}, {}\n", id, to_text(polynomials_[id], model),
+                        parts_[id].im ? "complex" : zero_or_real);
+  }
+  return text;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,88 @@
+// The numbers that a program takes from the param card, and what it assumes about them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ir/algebra/hash.h"
+#include "ir/algebra/number.h"
+#include "ir/model/parameters.h"
+
+namespace feynjit {
+
+struct Atom {
+  enum class Kind : std::uint8_t {
+    coupling,  ///< `id` and `part`
+    formula,
+    pole_mass,  ///< this and the rest: `id` is a particle
+    width,
+    mass,  ///< this and the next: complex, with the width, if `part` is 1
+    inverse_mass_squared,
+  };
+  Kind kind = Kind::coupling;
+  int id = 0, part = 0;
+
+  auto operator<=>(const Atom&) const = default;
+};
+
+/// A sum of products of atoms, each with its exact weight.
+using Polynomial = std::map<std::vector<Atom>, Number>;
+
+/// Which parts of a complex number are not zero.
+struct Parts {
+  bool re = false, im = false;
+
+  static Parts of(std::complex<double> value) { return {value.real() != 0, value.imag() != 0}; }
+  [[nodiscard]] bool any() const { return re || im; }
+  [[nodiscard]] Parts times(Parts other) const {
+    return {(re && other.re) || (im && other.im), (re && other.im) || (im && other.re)};
+  }
+  auto operator<=>(const Parts&) const = default;
+};
+
+/// An exact number times one of Constants.
+struct Coefficient {
+  int constant = 0;
+  Number factor = 1;
+
+  auto operator<=>(const Coefficient&) const = default;
+  [[nodiscard]] std::size_t hash() const { return hash_of(constant, factor); }
+};
+
+/// Passes see a param card only through this class, which remembers every zero that they were shown.
+class Constants {
+ public:
+  static constexpr int one = 0;
+
+  explicit Constants(Parameters parameters);
+
+  Atom formula(const Expression& expression, const Location& where);
+  /// The constant is real if the polynomial is real or imaginary. The factor is zero if the polynomial is.
+  Coefficient add(Polynomial polynomial);
+  /// The answer is assumed from then on, either way.
+  bool is_massless(int particle);
+
+  [[nodiscard]] Parts parts(const Coefficient& coefficient) const;
+  /// Whether all that was assumed holds for other parameters.
+  [[nodiscard]] bool holds_for(const Parameters& parameters) const;
+  /// The value of each constant. Throws UserError if one is not finite.
+  [[nodiscard]] std::vector<std::complex<double>> evaluate(const Parameters& parameters,
+                                                           const Model& model) const;
+  [[nodiscard]] std::string to_text(const Coefficient& coefficient) const;
+  [[nodiscard]] std::string to_text(const Model& model) const;
+
+ private:
+  [[nodiscard]] std::complex<double> value(const Polynomial& polynomial, const Parameters& parameters) const;
+  [[nodiscard]] std::complex<double> value(const Atom& atom, const Parameters& parameters) const;
+  [[nodiscard]] std::string to_text(const Polynomial& polynomial, const Model& model) const;
+
+  Parameters planned_;
+  std::vector<std::pair<Expression, Location>> formulas_;
+  std::map<Polynomial, int> ids_;
+  std::vector<Polynomial> polynomials_;
+  std::vector<Parts> parts_;
+  std::map<int, bool> massless_;
+};
+
+}  // namespace feynjit

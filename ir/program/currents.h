@@ -1,0 +1,95 @@
+// The amplitude as sums of currents: diagrams with their colour, signs and vanishing helicities worked out.
+#pragma once
+
+#include "ir/algebra/colour.h"
+#include "ir/algebra/lorentz.h"
+#include "ir/diagrams/graph.h"
+#include "ir/program/states.h"
+
+namespace feynjit {
+
+/// A rule times a coefficient, times g_s to a power.
+struct WeightedRule {
+  int rule = 0;
+  Coefficient coefficient;
+  int strong_power = 0;
+
+  bool operator==(const WeightedRule&) const = default;
+  [[nodiscard]] std::size_t hash() const { return hash_of(rule, coefficient, strong_power); }
+};
+
+/// A propagator, less its factor i. Particles with the same formula and numbers have the same one.
+struct Line {
+  std::vector<WeightedRule> numerator, denominator;
+  int denominator_power = 1;
+  std::vector<int> helicities;  ///< if there are any, their projector stands for the numerator
+
+  bool operator==(const Line&) const = default;
+  [[nodiscard]] std::size_t hash() const {
+    return hash_of(numerator, denominator, denominator_power, helicities);
+  }
+};
+
+struct Term {
+  WeightedRule action;
+  std::vector<int> operands;
+
+  bool operator==(const Term&) const = default;
+  [[nodiscard]] std::size_t hash() const { return hash_of(action, operands); }
+};
+
+/// An array of fields, one for each choice of states of its legs (see Currents::states).
+struct Current {
+  LegSet legs = 0;
+  int spin = 1;
+  std::vector<Term> terms;  ///< none for an external leg
+  int line = -1;            ///< none for an external leg, and for the amputated side of a product
+  StateRequest external;
+  Coefficient mass = {Constants::one, 0};  ///< of an external leg
+  Shape sum_shape, shape;                  ///< before and after the propagator
+
+  bool operator==(const Current&) const = default;
+  [[nodiscard]] std::size_t hash() const { return hash_of(legs, terms, line, external.helicities); }
+};
+
+/// A current times an amputated current of all the other legs.
+struct Product {
+  int pivot = 0, rest = 0;
+  Number factor;
+  int strong_power = 0;
+};
+
+/// What one group adds to the coefficient of one colour flow.
+struct Amplitude {
+  int order_class = 0, flow = 0, sector = 0;
+  std::vector<Product> products;
+};
+
+struct Currents {
+  Constants constants;
+  std::vector<Leg> legs;
+  std::vector<int> representations;
+  LegSet fermions = 0;
+  /// The states of each leg that a current's array runs over. A massless fermion has one: its helicities have
+  /// different zeros, so each makes currents of its own. A choice of them for all legs is a sector.
+  std::vector<int> states;
+  int sectors = 0;  ///< those that don't vanish
+  std::vector<Rule> rules;
+  std::vector<Line> lines;
+  std::vector<Current> currents;  ///< each after its operands
+  std::vector<ColourFlow> flows;
+  std::vector<std::vector<Amplitude>> groups;
+  /// Taken out of every product.
+  Number common_factor = 1;
+  int common_strong_power = 0;
+
+  [[nodiscard]] std::uint64_t state_count(LegSet set) const;
+  /// The real numbers in all currents.
+  [[nodiscard]] std::uint64_t cells() const;
+  /// A lower bound, which costs little to know.
+  [[nodiscard]] std::uint64_t least_operations() const;
+};
+
+std::string to_text(const Currents& currents, const Model& model);
+
+}  // namespace feynjit

@@ -1,0 +1,97 @@
+#include "ir/program/program.h"
+
+#include <fmt/format.h>
+
+namespace feynjit {
+namespace {
+
+std::string address_text(unsigned address) {
+  return fmt::format("{}[{}]", (address & stored_bit) != 0 ? "stored" : "local", address & ~stored_bit);
+}
+
+std::string head_text(std::string_view family, unsigned head) {
+  return fmt::format("{}{}<slot {}>", family, head % (1U << routine_bits), head >> routine_bits);
+}
+
+std::string calls_text(const Program& program, const Task& task, std::string_view family,
+                       const std::vector<Routine>& routines) {
+  std::string text;
+  for (unsigned quad = task.first_quad; quad < task.end_quad;) {
+    const auto word = [&](int k) { return program.calls[quad + k / 4].word[k % 4]; };
+    const Routine& routine = routines[word(0) % (1U << routine_bits)];
+    text += fmt::format("      + {} map {}", head_text(family, word(0)), word(1));
+    for (int k = 0; k < routine.mapped + routine.fixed; ++k) text += " " + address_text(word(2 + k));
+    text += '\n';
+    quad += routine.quads();
+  }
+  return text;
+}
+
+std::string task_text(const Program& program, StepKind kind, const Task& task) {
+  if (kind == StepKind::seeds) {
+    return fmt::format("    {} = {} of legs {:#b}\n", address_text(task.out), head_text("seed", task.head),
+                       task.legs);
+  }
+  if (kind == StepKind::currents) {
+    return fmt::format("    {} = {} of\n{}", address_text(task.out), head_text("finish", task.head),
+                       calls_text(program, task, "term", program.terms));
+  }
+  return fmt::format("    amplitudes[{}] {}=\n{}", task.out, task.head != 0 ? "+" : "",
+                     calls_text(program, task, "product", program.products));
+}
+
+std::string tables_text(const Program& program) {
+  std::string text;
+  for (const auto& [family, routines] :
+       {std::pair("seed", &program.seeds), std::pair("term", &program.terms),
+        std::pair("finish", &program.finishes), std::pair("product", &program.products)}) {
+    for (std::size_t id = 0; id < routines->size(); ++id)
+      text += fmt::format("{}{}:\n{}", family, id, to_text((*routines)[id].code));
+  }
+  for (std::size_t group = 1; group < program.group_starts.size(); ++group) {
+    text += fmt::format("group {}\n", group);
+    for (unsigned id = program.group_starts[group - 1]; id < program.group_starts[group]; ++id) {
+      const Step& step = program.steps[id];
+      text += fmt::format("  for each of {} states\n", step.states);
+      for (unsigned k = 0; k < step.tasks; ++k)
+        text += task_text(program, step.kind, program.tasks[step.first_task + k]);
+    }
+  }
+  text += fmt::format("colour sum over {} columns, with {} symmetries\n", program.amplitudes.columns,
+                      program.colour.symmetries);
+  for (const ColourPlan::Block& block : program.colour.blocks) {
+    text +=
+        fmt::format("  output {} += block of {} rows from {}\n", block.output, block.size, block.first_row);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::uint64_t Program::operations() const {
+  if (unrolled) return unrolled->operations();
+  return counts.current_operations + counts.amplitude_operations + counts.colour_operations;
+}
+
+std::vector<double> Program::slot_values(const Parameters& parameters, const Model& model) const {
+  const std::vector<std::complex<double>> values = constants.evaluate(parameters, model);
+  std::vector<double> numbers;
+  numbers.reserve(slots.size());
+  for (const auto& [coefficient, imaginary] : slots) {
+    const std::complex<double> value = coefficient.factor.value() * values[coefficient.constant];
+    numbers.push_back(imaginary ? value.imag() : value.real());
+  }
+  return numbers;
+}
+
+std::string to_text(const Program& program) {
+  std::string text;
+  for (std::size_t id = 0; id < program.slots.size(); ++id) {
+    text += fmt::format("slot[{}] = {}({})\n", id, program.slots[id].imaginary ? "im" : "re",
+                        program.constants.to_text(program.slots[id].coefficient));
+  }
+  text += program.unrolled ? "unrolled:\n" + to_text(*program.unrolled) : tables_text(program);
+  return text + "normalisation:\n" + to_text(program.normalisation);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,88 @@
+// What a back end runs: small routines, and tables that say on what to call them.
+#pragma once
+
+#include <optional>
+
+#include "ir/program/colour_plan.h"
+#include "ir/program/precision.h"
+#include "ir/program/records.h"
+#include "ir/program/routine_writer.h"
+
+namespace feynjit {
+
+constexpr int most_tile = 16;
+
+/// How a back end wants memory laid out.
+struct Layout {
+  /// This many consecutive states of a current lie side by side, component by component. A power of two.
+  /// Neighbouring GPU threads then read neighbouring cells.
+  int interleave = 1;
+  /// A call of an amplitude works on up to this many states at once. A power of two.
+  int tile = 1;
+  int events = 1;  ///< GPU: the events of a page, which lie side by side in each cell
+
+  /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
+  /// apart.
+  [[nodiscard]] int offset(int size, int state) const {
+    return state / interleave * interleave * size + state % interleave;
+  }
+};
+
+struct Routine {
+  Code code;
+  int mapped = 0, fixed = 0;  ///< operands: those that depend on the state come first
+  int size = 0;               ///< of the field that a current's last routine writes
+
+  [[nodiscard]] int quads() const { return (2 + mapped + fixed + 3) / 4; }
+  bool operator==(const Routine&) const = default;
+  [[nodiscard]] std::size_t hash() const { return code.hash(); }
+};
+
+/// A row of amplitudes has a column for each sector, state, and real or imaginary part.
+struct AmplitudeLayout {
+  int sums = 1;    ///< the columns that one call adds to: the tile's states, times one or two parts
+  int states = 1;  ///< of the legs outside the tile
+  int columns = 0, row_stride = 0;
+  int state_stride = 1, sum_stride = 1;
+};
+
+struct Program {
+  Precision precision = Precision::fp64;
+  Layout layout;
+  int legs = 0, incoming = 0, outputs = 1;
+  Constants constants;
+  std::vector<Slot> slots;
+
+  /// Seeds are what depends on momenta alone: external states, momentum sums, denominators, powers of g_s.
+  std::vector<Routine> seeds, terms, finishes, products;
+  std::vector<Quad> calls;
+  std::vector<unsigned> maps;
+  std::vector<Task> tasks;
+  std::vector<Step> steps;
+  std::vector<unsigned> group_starts;  ///< in `steps`, and then their end
+  unsigned local_cells = 0, stored_cells = 0;
+  int sum_size = 1;  ///< the most accumulators that a current needs
+  AmplitudeLayout amplitudes;
+  ColourPlan colour;
+  Code normalisation;  ///< the factor of every output
+
+  /// The groups and the colour sum as one piece of code, with a result for each output. It replaces the
+  /// tables.
+  std::optional<Code> unrolled;
+
+  struct Counts {
+    std::uint64_t currents = 0, stored_currents = 0;
+    std::uint64_t current_operations = 0, amplitude_operations = 0, colour_operations = 0;
+  } counts;
+
+  [[nodiscard]] std::size_t amplitude_cells() const {
+    return static_cast<std::size_t>(colour.rows()) * amplitudes.row_stride;
+  }
+  /// For one event.
+  [[nodiscard]] std::uint64_t operations() const;
+  [[nodiscard]] std::vector<double> slot_values(const Parameters& parameters, const Model& model) const;
+};
+
+std::string to_text(const Program& program);
+
+}  // namespace feynjit

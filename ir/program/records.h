@@ -1,0 +1,46 @@
+// The records of a program's tables. Kernels include this file too, so it includes nothing.
+#pragma once
+
+namespace feynjit {
+
+/// An address counts cells: one real number for each of the events that are worked on together.
+/// With this bit it lies among the values that later groups need; without, in memory that the next group
+/// reuses.
+constexpr unsigned stored_bit = 1U << 31;
+
+/// The head of a call holds its routine in these low bits, and its first slot above them.
+constexpr unsigned routine_bits = 12;
+
+/// A call is its head, the start of its map, and the address of each operand, padded to whole quads.
+/// Entry `state * mapped + k` of the map is where operand k has its field for that state of the result.
+struct alignas(16) Quad {
+  unsigned word[4];
+};
+
+/// One seed, one current or one amplitude.
+struct alignas(16) Task {
+  unsigned out;
+  unsigned first_quad, end_quad;  ///< of its calls
+  unsigned head;      ///< of a seed's routine or a current's last one; 1 if an amplitude is added to
+  unsigned fixed[2];  ///< the operands of a current's last routine
+  unsigned legs;      ///< whose momenta a seed adds up
+  unsigned padding;
+};
+
+enum class StepKind : unsigned { seeds, currents, amplitudes };
+
+/// Tasks that don't depend on each other, and have equally many states.
+struct Step {
+  StepKind kind;
+  unsigned first_task, tasks, states;
+  unsigned ends_level;  ///< the next step may read what this one and those before it wrote
+};
+
+/// The inputs of a seed's routine. The normalisation has the same, and unrolled code has the legs' momenta
+/// from `input_legs` on.
+constexpr int input_momentum = 0;  ///< outgoing
+constexpr int input_total = 4;     ///< the sum of the incoming momenta
+constexpr int input_coupling = 8;  ///< 4 pi alpha_s
+constexpr int input_legs = 9;
+
+}  // namespace feynjit

@@ -1,0 +1,82 @@
+#include "ir/program/routine_writer.h"
+
+#include "ir/program/apply_rule.h"
+
+namespace feynjit {
+
+std::vector<Slot> slots_of(const Coefficient& coefficient, const Constants& constants) {
+  std::vector<Slot> slots;
+  if (coefficient.constant == Constants::one && coefficient.factor.is_unit()) return slots;
+  const Parts parts = constants.parts(coefficient);
+  if (parts.re) slots.push_back({coefficient, false});
+  if (parts.im) slots.push_back({coefficient, true});
+  return slots;
+}
+
+Complex RoutineWriter::coefficient(const Coefficient& coefficient, bool wide) {
+  const std::vector<Slot> slots = slots_of(coefficient, constants_);
+  if (slots.empty()) return builder_.complex_constant(coefficient.factor);
+  Complex value;
+  for (const Slot& slot : slots) {
+    (slot.imaginary ? value.im : value.re) =
+        builder_.load({Source::Kind::slot, 0, static_cast<int>(slots_.size())}, wide);
+    slots_.push_back(slot);
+  }
+  return value;
+}
+
+Field RoutineWriter::field(int operand, int spin, Shape shape, int stride, int first) {
+  return shape.unpack(component_count(spin), [&](int k) {
+    return builder_.load({Source::Kind::operand, operand, first + k * stride});
+  });
+}
+
+Momentum RoutineWriter::momentum(int operand, int stride) {
+  Momentum p;
+  for (int mu = 0; mu < 4; ++mu) p[mu] = builder_.load({Source::Kind::operand, operand, mu * stride});
+  return p;
+}
+
+Momentum RoutineWriter::input_momentum(int first) {
+  Momentum p;
+  for (int mu = 0; mu < 4; ++mu) p[mu] = builder_.load({Source::Kind::input, 0, first + mu}, true);
+  return p;
+}
+
+void RoutineWriter::add_term(int rule, const Complex& coefficient, std::span<const Shape> shapes, int stride,
+                             Field& sum) {
+  const int count = rules_[rule].operands();
+  std::vector<Field> fields;
+  std::vector<Momentum> momenta;
+  for (int k = 0; k < count; ++k) {
+    fields.push_back(field(k, rules_[rule].spins[k], shapes[k], stride));
+    momenta.push_back(momentum(count + k, stride));
+  }
+  apply_rule(builder_, rules_[rule], coefficient, fields, momenta, sum);
+}
+
+Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) {
+  const Field one = {builder_.complex_constant(1)};
+  Field base(1);
+  for (const WeightedRule& term : line.denominator) {
+    apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient, true), {&one, 1}, {&p, 1}, base);
+  }
+  if (base[0].is_zero()) throw UserError({}, "the denominator of one of the model's propagators is zero");
+  Complex d = one[0];
+  for (int k = 0; k < line.denominator_power; ++k) d = d * base[0];
+  if (d.im.is_zero()) return {one[0].re / d.re, {}};
+  return one[0].re / (d.re * d.re + d.im * d.im) * d.conjugate();
+}
+
+Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
+                               const Complex& inverse_denominator) {
+  Field field(sum.size());
+  if (!line.helicities.empty()) field = project_on_states(builder_, {spin, false, line.helicities}, p, sum);
+  for (const WeightedRule& term : line.numerator) {
+    apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient), {&sum, 1}, {&p, 1}, field);
+  }
+  for (Complex& component : field) component = inverse_denominator * component;
+  return field;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,49 @@
+// Writes the arithmetic of one step of a current: an external state, a term, a propagator.
+#pragma once
+
+#include "ir/program/currents.h"
+
+namespace feynjit {
+
+/// A real number that the host works out from the param card: one part of a coefficient.
+struct Slot {
+  Coefficient coefficient;
+  bool imaginary = false;
+
+  auto operator<=>(const Slot&) const = default;
+};
+
+/// The slots that a routine reads for this coefficient: none if it is a unit or zero.
+std::vector<Slot> slots_of(const Coefficient& coefficient, const Constants& constants);
+
+class RoutineWriter {
+ public:
+  RoutineWriter(const Constants& constants, const std::vector<Rule>& rules, bool single)
+      : builder_(single), constants_(constants), rules_(rules) {}
+
+  Builder& builder() { return builder_; }
+  /// What the code so far reads as slots 0, 1, ...
+  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+
+  Complex coefficient(const Coefficient& coefficient, bool wide = false);
+  /// The field whose stored part k is in cell `first + k * stride` of an operand.
+  Field field(int operand, int spin, Shape shape, int stride = 1, int first = 0);
+  Momentum momentum(int operand, int stride = 1);
+  /// The four inputs from `first` on.
+  Momentum input_momentum(int first);
+
+  /// Operands 0 to n - 1 are the currents, and n to 2n - 1 their momenta.
+  void add_term(int rule, const Complex& coefficient, std::span<const Shape> shapes, int stride, Field& sum);
+  /// `p` is the sum of the outgoing momenta of the current's legs.
+  Complex inverse_denominator(const Line& line, const Momentum& p);
+  Field propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
+                  const Complex& inverse_denominator);
+
+ private:
+  Builder builder_;
+  const Constants& constants_;
+  const std::vector<Rule>& rules_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace feynjit

@@ -1,0 +1,138 @@
+#include "ir/program/states.h"
+
+#include <algorithm>
+
+#include "ir/program/apply_rule.h"
+
+namespace feynjit {
+namespace {
+
+/// The axes of a momentum. At rest its direction is z; along z its azimuth is zero.
+class Frame {
+ public:
+  Frame(Builder& builder, const Momentum& p, Value mass)
+      : builder_(builder),
+        one_(builder.constant(1)),
+        energy_(p[0]),
+        mass_(mass),
+        transverse_squared_(p[1] * p[1] + p[2] * p[2]),
+        length_(root(transverse_squared_ + p[3] * p[3])),
+        x_(p[1]),
+        y_(p[2]),
+        z_(select_positive(length_, p[3], one_)),
+        norm_(select_positive(length_, length_, one_)) {}
+
+  /// Off shell, this is the spinor of the on-shell momentum with the same direction and E + |p|.
+  [[nodiscard]] Field spinor(int helicity, bool incoming) const {
+    const Value large = root(energy_ + length_), small = mass_ / large;
+    const int spin = incoming ? helicity : -helicity;
+    const Value left = spin > 0 ? small : large, right = spin > 0 ? large : small;
+    const auto [up, down] = pauli_spinor(spin);
+    const Number left_sign = incoming ? 1 : -helicity, right_sign = incoming ? 1 : helicity;
+    return {left_sign * left * up, left_sign * left * down, right_sign * right * up,
+            right_sign * right * down};
+  }
+
+  /// In the plane of the momentum and z for 0, and across it for 1.
+  [[nodiscard]] Field transverse(int which) const {
+    const Value transverse = root(transverse_squared_);
+    const Value inverse = one_ / select_positive(transverse_squared_, transverse, one_);
+    const Value cos_phi = select_positive(transverse_squared_, x_ * inverse, one_), sin_phi = y_ * inverse;
+    if (which == 1) return vector({}, -sin_phi, cos_phi, {});
+    const Value inverse_norm = one_ / norm_, cos_theta = z_ * inverse_norm;
+    return vector({}, cos_theta * cos_phi, cos_theta * sin_phi, -(transverse * inverse_norm));
+  }
+
+  [[nodiscard]] Field polarisation(int helicity, bool incoming) const {
+    if (helicity == 0) {
+      const Value inverse_mass = one_ / mass_, scale = energy_ * inverse_mass * (one_ / norm_);
+      return vector(length_ * inverse_mass, scale * x_, scale * y_, scale * z_);
+    }
+    const Field first = transverse(0), second = transverse(1);
+    const Value scale = root_of(Number::ratio(1, 2));
+    Field field(4);
+    for (int mu = 0; mu < 4; ++mu) {
+      field[mu] = scale * Complex{-helicity * first[mu].re, incoming ? -second[mu].re : second[mu].re};
+    }
+    return field;
+  }
+
+  /// Two vectors, coupled to spin 2.
+  [[nodiscard]] Field tensor(int helicity, bool incoming) const {
+    Field field(16);
+    for (int first = std::max(-1, helicity - 1); first <= std::min(1, helicity + 1); ++first) {
+      const int second = helicity - first, transverse_count = std::abs(first) + std::abs(second);
+      const Number weight_squared =
+          Number::ratio(4 >> transverse_count, std::array{6, 4, 1}[std::abs(helicity)]);
+      const Field a = polarisation(first, incoming), b = polarisation(second, incoming);
+      for (int k = 0; k < 16; ++k)
+        field[k] = multiply_add(root_of(weight_squared) * a[k % 4], b[k / 4], field[k]);
+    }
+    return field;
+  }
+
+  [[nodiscard]] Value root_of(const Number& number) const {
+    return number == 1 ? one_ : root(builder_.constant(number));
+  }
+
+ private:
+  static Field vector(Value t, Value x, Value y, Value z) { return {{t, {}}, {x, {}}, {y, {}}, {z, {}}}; }
+
+  /// The eigenvector of sigma.p for this spin along p.
+  [[nodiscard]] std::pair<Complex, Complex> pauli_spinor(int spin) const {
+    // |p| + z, without cancellation near the -z axis.
+    const Value away = norm_ + select_positive(z_, z_, -z_);
+    const Value plus = select_positive(z_, away, transverse_squared_ / away);
+    const Value scale = one_ / root(2 * (norm_ * select_positive(plus, plus, one_)));
+    const Complex up{plus * scale, {}}, down{select_positive(plus, x_ * scale, one_), y_ * scale};
+    if (spin > 0) return {up, down};
+    return {-down.conjugate(), up};
+  }
+
+  Builder& builder_;
+  Value one_, energy_, mass_, transverse_squared_, length_, x_, y_, z_, norm_;
+};
+
+Field state(const Frame& frame, const StateRequest& request, int helicity) {
+  if (request.spin == 1) return {{frame.root_of(1), {}}};
+  if (request.spin == 2) return frame.spinor(helicity, request.incoming);
+  const bool paired = helicity != 0 && std::ranges::count(request.helicities, -helicity) > 0;
+  if (request.spin == 3) {
+    return paired ? frame.transverse(helicity > 0 ? 1 : 0) : frame.polarisation(helicity, request.incoming);
+  }
+  Field field = frame.tensor(paired ? std::abs(helicity) : helicity, request.incoming);
+  for (Complex& component : field) {
+    if (helicity == 0) component.im = {};
+    if (paired) component = {frame.root_of(2) * (helicity > 0 ? component.im : component.re), {}};
+  }
+  return field;
+}
+
+}  // namespace
+
+std::vector<Field> particle_states(Builder& builder, const StateRequest& request, const Momentum& p,
+                                   Value mass) {
+  const Frame frame(builder, p, mass);
+  std::vector<Field> fields;
+  for (const int helicity : request.helicities) fields.push_back(state(frame, request, helicity));
+  return fields;
+}
+
+Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p,
+                        const Field& field) {
+  const Value virtuality = root(p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3]);
+  Field sum(field.size());
+  for (const Field& wave : particle_states(builder, request, p, virtuality)) {
+    Complex overlap;
+    for (int k = 0; k < static_cast<int>(field.size()); ++k) {
+      // The numerator of a fermion is minus v times its Dirac adjoint.
+      const Complex dual =
+          request.spin == 2 ? -wave[k ^ 2] : closing_partner(request.spin, k).second * wave[k];
+      overlap = multiply_add(dual.conjugate(), field[k], overlap);
+    }
+    for (std::size_t k = 0; k < field.size(); ++k) sum[k] = multiply_add(overlap, wave[k], sum[k]);
+  }
+  return sum;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,167 @@
+// The meaning of a program, for any kind of number: doubles interpret it, and values in code unroll it.
+#pragma once
+
+#include <array>
+
+#include "ir/program/program.h"
+
+namespace feynjit {
+
+/// `Arithmetic` has a type `Scalar` with + - *, and
+///   Scalar constant(Number), slot(index, wide), apply(instruction, a, b, c)
+///   void begin_call(), begin_column()
+template <class Arithmetic>
+class Walk {
+ public:
+  using Scalar = typename Arithmetic::Scalar;
+
+  Walk(const Program& program, Arithmetic& arithmetic) : program_(program), arithmetic_(arithmetic) {}
+
+  /// `inputs` are those of unrolled code. The outputs are not normalised.
+  std::vector<Scalar> outputs(std::vector<Scalar> inputs) {
+    inputs_ = std::move(inputs);
+    std::vector<Scalar> outputs(program_.outputs);
+    if (program_.unrolled) {
+      run(*program_.unrolled, 0, outputs.data());
+      return outputs;
+    }
+    local_.resize(program_.local_cells);
+    stored_.resize(program_.stored_cells);
+    amplitudes_.resize(program_.amplitude_cells());
+    for (const Step& step : program_.steps) {
+      for (const Task& task : std::span(program_.tasks).subspan(step.first_task, step.tasks)) {
+        for (unsigned state = 0; state < step.states; ++state) run_task(step.kind, task, state);
+      }
+    }
+    sum_colours(outputs);
+    return outputs;
+  }
+
+  /// For the inputs last given.
+  Scalar normalisation() {
+    Scalar factor{};
+    run(program_.normalisation, 0, &factor);
+    return factor;
+  }
+
+ private:
+  Scalar* cell(unsigned address) {
+    return ((address & stored_bit) != 0 ? stored_ : local_).data() + (address & ~stored_bit);
+  }
+
+  Scalar load(const Instruction& instruction, unsigned first_slot) {
+    const Source& source = instruction.source;
+    if (source.kind == Source::Kind::input) return inputs_[source.index];
+    if (source.kind == Source::Kind::slot)
+      return arithmetic_.slot(first_slot + source.index, instruction.wide);
+    return source.kind == Source::Kind::sum ? sums_[source.index] : operands_[source.operand][source.index];
+  }
+
+  void run(const Code& code, unsigned first_slot, Scalar* results) {
+    values_.resize(code.instructions.size());
+    const auto value = [this](Ref ref) {
+      return ref.is_zero() ? Scalar{} : (ref.negated ? -values_[ref.id] : values_[ref.id]);
+    };
+    for (std::size_t id = 0; id < code.instructions.size(); ++id) {
+      const Instruction& instruction = code.instructions[id];
+      if (instruction.op == Instruction::Op::constant) {
+        values_[id] = arithmetic_.constant(instruction.constant);
+      } else if (instruction.op == Instruction::Op::load) {
+        values_[id] = load(instruction, first_slot);
+      } else {
+        values_[id] =
+            arithmetic_.apply(instruction, value(instruction.a), value(instruction.b), value(instruction.c));
+      }
+    }
+    for (const Result& result : code.results) results[result.index] = value(result.value);
+  }
+
+  static const Routine& routine_of(unsigned head, const std::vector<Routine>& family) {
+    return family[head % (1U << routine_bits)];
+  }
+
+  void add_calls(const Task& task, unsigned state, const std::vector<Routine>& family) {
+    for (unsigned quad = task.first_quad; quad < task.end_quad;) {
+      const auto word = [&](int k) { return program_.calls[quad + k / 4].word[k % 4]; };
+      const Routine& routine = routine_of(word(0), family);
+      for (int k = 0; k < routine.mapped + routine.fixed; ++k) {
+        operands_[k] = cell(word(2 + k)) +
+                       (k < routine.mapped ? program_.maps[word(1) + state * routine.mapped + k] : 0);
+      }
+      run(routine.code, word(0) >> routine_bits, sums_.data());
+      quad += routine.quads();
+    }
+  }
+
+  void run_seed(const Task& task) {
+    for (int mu = 0; mu < 4; ++mu) {
+      Scalar sum{};
+      for (const int leg : members(task.legs)) {
+        const Scalar component = inputs_[input_legs + 4 * leg + mu];
+        sum = leg < program_.incoming ? sum - component : sum + component;
+      }
+      inputs_[input_momentum + mu] = sum;
+    }
+    run(routine_of(task.head, program_.seeds).code, task.head >> routine_bits, cell(task.out));
+  }
+
+  void run_task(StepKind kind, const Task& task, unsigned state) {
+    arithmetic_.begin_call();
+    if (kind == StepKind::seeds) return run_seed(task);
+    sums_.fill({});
+    if (kind == StepKind::currents) {
+      add_calls(task, state, program_.terms);
+      const Routine& finish = routine_of(task.head, program_.finishes);
+      for (int k = 0; k < finish.fixed; ++k) operands_[k] = cell(task.fixed[k]);
+      return run(finish.code, task.head >> routine_bits,
+                 cell(task.out) + program_.layout.offset(finish.size, static_cast<int>(state)));
+    }
+    const AmplitudeLayout& layout = program_.amplitudes;
+    const auto amplitude = [&](int k) -> Scalar& {
+      return amplitudes_[task.out + state * layout.state_stride + k * layout.sum_stride];
+    };
+    for (int k = 0; task.head != 0 && k < layout.sums; ++k) sums_[k] = amplitude(k);
+    add_calls(task, state, program_.products);
+    for (int k = 0; k < layout.sums; ++k) amplitude(k) = sums_[k];
+  }
+
+  /// The products of rows are summed over the columns first, and weighted once at the end.
+  void sum_colours(std::vector<Scalar>& outputs) {
+    const ColourPlan& plan = program_.colour;
+    std::vector<std::vector<Scalar>> products;
+    for (const ColourPlan::Block& block : plan.blocks) products.emplace_back(block.triangle.size());
+    std::vector<Scalar> rows(plan.rows()), orbit(std::size_t{1} << plan.symmetries);
+    for (int column = 0; column < program_.amplitudes.columns; ++column) {
+      arithmetic_.begin_column();
+      for (int first = 0; first < plan.orbits; ++first) {
+        for (std::size_t g = 0; g < orbit.size(); ++g)
+          orbit[g] = amplitudes_[(g * plan.orbits + first) * program_.amplitudes.row_stride + column];
+        walsh_hadamard(std::span(orbit));
+        for (std::size_t g = 0; g < orbit.size(); ++g) rows[g * plan.orbits + first] = orbit[g];
+      }
+      for (std::size_t id = 0; id < plan.blocks.size(); ++id) {
+        const Scalar* y = &rows[plan.blocks[id].first_row];
+        Scalar* sum = products[id].data();
+        for (int i = 0; i < plan.blocks[id].size; ++i) {
+          for (int j = 0; j <= i; ++j, ++sum) *sum = *sum + y[i] * y[j];
+        }
+      }
+    }
+    arithmetic_.begin_column();
+    for (std::size_t id = 0; id < plan.blocks.size(); ++id) {
+      Scalar& output = outputs[plan.blocks[id].output];
+      for (std::size_t k = 0; k < products[id].size(); ++k) {
+        output =
+            output + arithmetic_.constant(plan.entry_scale * plan.blocks[id].triangle[k]) * products[id][k];
+      }
+    }
+  }
+
+  const Program& program_;
+  Arithmetic& arithmetic_;
+  std::vector<Scalar> inputs_, local_, stored_, amplitudes_, values_;
+  std::array<Scalar, 32> sums_{};
+  std::array<const Scalar*, 2 * max_legs> operands_{};
+};
+
+}  // namespace feynjit

@@ -1,0 +1,12 @@
+feynjit_add_library(feynjit_kernels SOURCES emit/emit.cpp emit/kernel_data.cpp emit/print_code.cpp LIBRARIES feynjit_ir)
+feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
+  ir/program/records.h
+  kernels/runtime/colour.h
+  kernels/runtime/cpu_tables.h
+  kernels/runtime/events.h
+  kernels/runtime/gpu_colour.h
+  kernels/runtime/gpu_tables.h
+  kernels/runtime/job.h
+  kernels/runtime/portability.h
+  kernels/runtime/rambo.h
+  kernels/runtime/tables.h)

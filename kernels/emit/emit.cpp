@@ -1,0 +1,168 @@
+#include "kernels/emit/emit.h"
+
+#include <fmt/format.h>
+
+#include "kernels/emit/print_code.h"
+
+namespace feynjit {
+namespace {
+
+/// The routines of one kind, which the runtime calls alike.
+struct Family {
+  std::string_view type, name, parameters;
+  const std::vector<Routine>& routines;
+  CodeStyle style;
+};
+
+std::string_view scalar_name(std::size_t bytes) { return bytes == 4 ? "float" : "double"; }
+
+class Emitter {
+ public:
+  Emitter(const Program& program, const KernelShape& shape)
+      : program_(program),
+        shape_(shape),
+        on_gpu_(shape.dialect != Dialect::cpp),
+        single_(program.precision == Precision::fp32) {}
+
+  std::string emit() && {
+    const std::string_view tables_header = on_gpu_ ? "gpu_tables" : "cpu_tables";
+    line("#include \"kernels/runtime/{}.h\"\n", program_.unrolled ? "events" : tables_header);
+    line("using namespace feynjit::runtime;\n\nnamespace {{\n\nstruct Kernel {{");
+    types();
+    line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,
+         program_.legs, program_.incoming, program_.outputs);
+    function("normalisation", "Wide* out, const Wide* inputs, const double* wide_slots",
+             program_.normalisation, {.wide_results = true, .single = single_, .has_narrow_slots = false});
+    if (program_.unrolled) {
+      function("unrolled",
+               "Wide* out, const Wide* inputs, const double* __restrict wide_slots, const Scalar* __restrict "
+               "slots",
+               *program_.unrolled, {.wide_results = true, .single = single_});
+    } else {
+      table_constants();
+      routines();
+    }
+    line("}};\n\n}}  // namespace\n");
+    entry();
+    return std::move(text_);
+  }
+
+ private:
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(text_), format, std::forward<Args>(args)...);
+    text_ += '\n';
+  }
+
+  void types() {
+    const std::string lanes =
+        on_gpu_ ? "" : fmt::format(" __attribute__((ext_vector_type({})))", shape_.lanes);
+    line("  using Scalar = {};", scalar_name(real_bytes(program_.precision)));
+    line("  using Real = Scalar{0};\n  using Wide = double{0};", lanes);
+  }
+
+  void function(std::string_view name, std::string_view parameters, const Code& code,
+                const CodeStyle& style) {
+    line("  static FJ_INLINE void {}({}) {{\n{}  }}", name, parameters, print_code(code, style));
+  }
+
+  void table_constants() {
+    const AmplitudeLayout& amplitudes = program_.amplitudes;
+    constexpr std::array<std::string_view, 3> methods = {"kernel", "blas", "tensor"};
+    line("  using ColourScalar = {};", scalar_name(colour_bytes(program_.precision, shape_.colour_method)));
+    line("  static constexpr int cell = {}, interleave = {}, sum_size = {};", shape_.events_per_block,
+         program_.layout.interleave, program_.sum_size);
+    line(
+        "  static constexpr int amplitude_sums = {}, amplitude_sum_stride = {}, amplitude_state_stride = {};",
+        amplitudes.sums, amplitudes.sum_stride, amplitudes.state_stride);
+    line(
+        "  static constexpr int columns = {}, row_stride = {}, symmetries = {}, panel_rows = {}, column_tile "
+        "= {};",
+        amplitudes.columns, amplitudes.row_stride, program_.colour.symmetries, shape_.panel_rows,
+        shape_.column_tile);
+    line("  static constexpr bool stores_currents = {};", program_.stored_cells > 0);
+    if (!on_gpu_) return;
+    line("  static constexpr int threads = {};", shape_.threads);
+    line("  static constexpr bool local_is_shared = {}, page_is_shared = {};", shape_.local_is_shared,
+         shape_.page_is_shared);
+    line("  static constexpr ColourMethod colour_method = ColourMethod::{};",
+         methods[static_cast<std::size_t>(shape_.colour_method)]);
+  }
+
+  void routines() {
+    constexpr std::string_view adds = "Real* sums, const Real* const* operands, const Scalar* slots";
+    const int cell = shape_.events_per_block;
+    const CodeStyle adding{.results = "sums", .operand_stride = cell, .single = single_};
+    const CodeStyle writing{.result_stride = cell, .operand_stride = cell, .single = single_};
+    CodeStyle seeding = writing;
+    seeding.has_narrow_slots = false;
+    family(
+        {"Seed", "seed", "Real* out, const Wide* inputs, const double* wide_slots", program_.seeds, seeding});
+    family({"Term", "term", adds, program_.terms, adding});
+    family({"Finish", "finish",
+            "Real* out, const Real* sums, const Real* const* operands, const Scalar* slots",
+            program_.finishes, writing});
+    family({"Product", "product", adds, program_.products, adding});
+  }
+
+  void family(const Family& family) {
+    std::string cases;
+    for (std::size_t id = 0; id < family.routines.size(); ++id) {
+      const Routine& routine = family.routines[id];
+      line("  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {};", family.type, id,
+           routine.mapped, routine.fixed, routine.size);
+      function("run", family.parameters, routine.code, family.style);
+      line("  }};");
+      const std::string label = id + 1 == family.routines.size() ? "default" : fmt::format("case {}", id);
+      cases += fmt::format("      {}: return visit({}{}());\n", label, family.type, id);
+    }
+    line("  template <class Visit>\n  static FJ_INLINE void with_{}(unsigned routine, Visit visit) {{",
+         family.name);
+    if (!cases.empty()) line("    switch (routine) {{\n{}    }}", cases);
+    line("  }}");
+  }
+
+  void entry() {
+    if (!on_gpu_) {
+      line("extern \"C\" void {}(const Job* job) {{", entry_name);
+      line("  for (Count first = 0; first < job->count; first += Kernel::lanes) run_{}<Kernel>(*job, first);",
+           program_.unrolled ? "unrolled" : "tables");
+    } else {
+      // HIP's second bound counts warps for each SIMD unit, whose number and size differ between cards.
+      line("extern \"C\" __global__ void __launch_bounds__({}{}) {}(const Job job) {{", shape_.threads,
+           shape_.dialect == Dialect::cuda ? fmt::format(", {}", shape_.blocks_per_multiprocessor) : "",
+           entry_name);
+      if (program_.unrolled) {
+        line("  const Count event = Count{{FJ_BLOCK}} * {} + FJ_THREAD;", shape_.threads);
+        line("  if (event < job.count) run_unrolled<Kernel>(job, event);");
+      } else {
+        line("  extern __shared__ double shared[];\n  run_gpu_tables<Kernel>(job, shared);");
+      }
+    }
+    line("}}");
+  }
+
+  const Program& program_;
+  const KernelShape& shape_;
+  bool on_gpu_, single_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string emit_kernel(const Program& program, const KernelShape& shape) {
+  return Emitter(program, shape).emit();
+}
+
+std::string emit_rambo_kernel() {
+  return fmt::format(R"(#include "kernels/runtime/rambo.h"
+
+extern "C" __global__ void {}(const feynjit::runtime::RamboJob job) {{
+  const unsigned long long index = 1ULL * blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < job.count) feynjit::runtime::rambo_event(job, index);
+}}
+)",
+                     entry_name);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,117 @@
+#include "kernels/emit/kernel_data.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace feynjit {
+namespace {
+
+using runtime::ColourMethod;
+
+std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
+
+void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, double scale,
+                   std::vector<double>& entries) {
+  const auto append = [&](int i, int j) {
+    entries.push_back(scale * static_cast<double>(block.entry(i, j)));
+  };
+  if (shape.colour_method == ColourMethod::blas) {
+    for (int k = 0; k < block.size * block.size; ++k) append(k / block.size, k % block.size);
+    return;
+  }
+  const int rows = shape.panel_rows;
+  for (int first = 0; first < block.size; first += rows) {
+    const int end =
+        shape.colour_method == ColourMethod::tensor ? first + rows : std::min(first + rows, block.size);
+    for (int k = 0; k < end * rows; ++k) append(first + k % rows, k / rows);
+  }
+}
+
+}  // namespace
+
+Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each) {
+  Bytes bytes(numbers.size() * bytes_each);
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    const auto single = static_cast<float>(numbers[k]);
+    std::memcpy(&bytes[k * bytes_each],
+                bytes_each == sizeof single ? static_cast<const void*>(&single) : &numbers[k], bytes_each);
+  }
+  return bytes;
+}
+
+ColourData pack_colour(const Program& program, const KernelShape& shape) {
+  ColourData data{.output_starts = std::vector<unsigned>(program.outputs + 1)};
+  std::vector<double> entries;
+  unsigned product_row = 0;
+  for (const ColourPlan::Block& block : program.colour.blocks) {
+    entries.resize(round_up(entries.size(), 4));
+    data.blocks.push_back({static_cast<unsigned>(block.first_row), static_cast<unsigned>(block.size),
+                           static_cast<unsigned>(entries.size()), product_row});
+    product_row += block.size;
+    std::fill(data.output_starts.begin() + block.output + 1, data.output_starts.end(), data.blocks.size());
+    append_matrix(block, shape, program.colour.entry_scale.value().real(), entries);
+  }
+  const bool on_tensor_cores = shape.colour_method == ColourMethod::tensor;
+  data.matrix = pack_numbers(
+      entries, on_tensor_cores ? sizeof(double) : colour_bytes(program.precision, shape.colour_method));
+  return data;
+}
+
+int choose_panel_rows(const ColourPlan& plan, int most, int step) {
+  std::pair<std::uint64_t, int> best(UINT64_MAX, step);
+  for (int rows = step; rows <= most; rows += step) {
+    std::uint64_t cost = 0;
+    for (const ColourPlan::Block& block : plan.blocks) {
+      for (int first = 0; first < block.size; first += rows)
+        cost += std::min(first + rows, block.size) * (rows + 1ULL);
+    }
+    best = std::min(best, {cost, rows});
+  }
+  return best.second;
+}
+
+runtime::Tables table_outline(const Program& program, const KernelShape& shape) {
+  runtime::Tables tables{};
+  if (program.unrolled) return tables;
+  tables.end_step = static_cast<unsigned>(program.steps.size());
+  tables.orbits = program.colour.orbits;
+  // Whole cache lines, whatever the size of a cell.
+  const auto take = [&tables](std::size_t cells) {
+    return std::exchange(tables.page_cells, tables.page_cells + round_up(cells, 32));
+  };
+  take(program.stored_cells);
+  tables.local_cells = round_up(program.local_cells, 32);
+  tables.amplitudes_at = tables.transformed_at = take(program.amplitude_cells());
+  const std::size_t narrowing =
+      real_bytes(program.precision) / colour_bytes(program.precision, shape.colour_method);
+  if (shape.dialect == Dialect::cpp) {
+    tables.transformed_at = take(static_cast<std::size_t>(program.colour.rows()) * shape.column_tile);
+  } else if (narrowing > 1) {
+    tables.transformed_at = take((program.amplitude_cells() + 1) / narrowing);
+  }
+  std::size_t product_rows = 0;
+  for (const ColourPlan::Block& block : program.colour.blocks) product_rows += block.size;
+  tables.products_at = take(shape.colour_method == ColourMethod::blas
+                                ? (product_rows * program.amplitudes.columns + 1) / narrowing
+                                : 0);
+  return tables;
+}
+
+std::size_t sum_cells(const Program& program) {
+  std::size_t states = 0;
+  for (const Step& step : program.steps) {
+    if (step.kind == StepKind::currents) states = std::max<std::size_t>(states, step.states);
+  }
+  return states * program.sum_size;
+}
+
+std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
+  if (program.unrolled) return 0;
+  const runtime::Tables tables = table_outline(program, shape);
+  const std::size_t cells =
+      (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
+  return shape.threads * sizeof(double) + cells * shape.events_per_block * real_bytes(program.precision);
+}
+
+}  // namespace feynjit

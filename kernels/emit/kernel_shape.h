@@ -1,0 +1,33 @@
+// Everything beside the program that a kernel's text depends on.
+#pragma once
+
+#include <cstdint>
+
+#include "ir/program/program.h"
+#include "kernels/runtime/job.h"
+
+namespace feynjit {
+
+enum class Dialect : std::uint8_t { cpp, cuda, hip };
+
+struct KernelShape {
+  Dialect dialect = Dialect::cpp;
+  int lanes = 1;  ///< CPU: the events in a vector
+
+  // GPU
+  int events_per_block = 1, threads = 128;
+  int blocks_per_multiprocessor = 1;  ///< that the compiler must leave registers for
+  bool local_is_shared = false, page_is_shared = false;
+
+  runtime::ColourMethod colour_method = runtime::ColourMethod::kernel;
+  int panel_rows = 1, column_tile = 1;  ///< of the register tile of the colour sum
+};
+
+inline std::size_t real_bytes(Precision precision) { return precision == Precision::fp32 ? 4 : 8; }
+
+/// Of the transformed amplitudes. Tensor cores work in double precision, so there `mixed` narrows nothing.
+inline std::size_t colour_bytes(Precision precision, runtime::ColourMethod method) {
+  return precision == Precision::mixed && method != runtime::ColourMethod::tensor ? 4 : real_bytes(precision);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,93 @@
+#include "kernels/emit/print_code.h"
+
+#include <fmt/format.h>
+
+namespace feynjit {
+namespace {
+
+using Op = Instruction::Op;
+
+class Printer {
+ public:
+  Printer(const Code& code, const CodeStyle& style)
+      : code_(code), style_(style), fused_(code.fused_products()) {}
+
+  [[nodiscard]] std::string print() const {
+    std::string text;
+    const auto out = std::back_inserter(text);
+    for (std::size_t id = 0; id < code_.instructions.size(); ++id) {
+      const Instruction& instruction = code_.instructions[id];
+      if (fused_[id] || instruction.op == Op::constant) continue;
+      fmt::format_to(out, "    const {} v{} = {};\n", type(instruction.wide), id, expression(instruction));
+    }
+    for (const auto& [index, value] : code_.results) {
+      const bool widens = style_.single && style_.wide_results && is_narrow(value);
+      fmt::format_to(out, "    {}[{}] = {};\n", style_.results, index * style_.result_stride,
+                     widens ? fmt::format("FJ_CONVERT(Wide, {})", operand(value, false))
+                            : operand(value, style_.wide_results));
+    }
+    return text;
+  }
+
+ private:
+  static std::string_view type(bool wide) { return wide ? "Wide" : "Real"; }
+
+  [[nodiscard]] bool is_narrow(Ref ref) const {
+    return !ref.is_zero() && code_.instructions[ref.id].op != Op::constant &&
+           !code_.instructions[ref.id].wide;
+  }
+
+  [[nodiscard]] std::string operand(Ref ref, bool wide) const {
+    if (ref.is_zero()) return fmt::format("{}(0)", type(wide));
+    const Instruction& instruction = code_.instructions[ref.id];
+    const std::string_view sign = ref.negated ? "-" : "";
+    if (instruction.op == Op::constant) {
+      const Number& number = instruction.constant;
+      return fmt::format("{}{}({}.0{})", sign, type(wide), number.numerator(),
+                         number.denominator() == 1 ? "" : fmt::format(" / {}", number.denominator()));
+    }
+    return fused_[ref.id] ? fmt::format("{}{}", sign, expression(instruction))
+                          : fmt::format("{}v{}", sign, ref.id);
+  }
+
+  [[nodiscard]] std::string load(const Instruction& instruction) const {
+    const auto [kind, number, index] = instruction.source;
+    if (kind == Source::Kind::input) return fmt::format("inputs[{}]", index);
+    if (kind == Source::Kind::sum) return fmt::format("sums[{}]", index);
+    if (kind == Source::Kind::operand)
+      return fmt::format("operands[{}][{}]", number, index * style_.operand_stride);
+    const bool wide = instruction.wide || !style_.has_narrow_slots;
+    return fmt::format("{}({}[{}])", type(instruction.wide), wide ? "wide_slots" : "slots", index);
+  }
+
+  [[nodiscard]] std::string expression(const Instruction& instruction) const {
+    const auto name = [&](Ref ref) { return operand(ref, instruction.wide); };
+    const Ref a = instruction.a, b = instruction.b;
+    switch (instruction.op) {
+      case Op::add:
+        return fmt::format("{} {} {}", name(a), b.negated ? '-' : '+', name({b.id, false}));
+      case Op::multiply:
+        return fmt::format("{} * {}", name(a), name(b));
+      case Op::divide:
+        return fmt::format("{} / {}", name(a), name(b));
+      case Op::root:
+        return fmt::format("FJ_SQRT({})", name(a));
+      case Op::select:
+        return fmt::format("{} > {} ? {} : {}", name(a), name({}), name(b), name(instruction.c));
+      case Op::narrow:
+        return fmt::format("FJ_CONVERT(Real, {})", name(a));
+      default:
+        return load(instruction);
+    }
+  }
+
+  const Code& code_;
+  const CodeStyle& style_;
+  std::vector<bool> fused_;
+};
+
+}  // namespace
+
+std::string print_code(const Code& code, const CodeStyle& style) { return Printer(code, style).print(); }
+
+}  // namespace feynjit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "ir/program/code.h"
+
+namespace feynjit {
+
+struct CodeStyle {
+  std::string_view results = "out";  ///< the array that takes them
+  bool wide_results = false;
+  int result_stride = 1, operand_stride = 1;  ///< numbers from one cell to the next
+  bool single = false;
+  bool has_narrow_slots = true;  ///< else all slots are read from the wide ones
+};
+
+/// Statements that are C++, CUDA and HIP alike, on the types Real and Wide.
+std::string print_code(const Code& code, const CodeStyle& style);
+
+}  // namespace feynjit

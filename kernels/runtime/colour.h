@@ -1,0 +1,59 @@
+// The arithmetic of the colour sum (see ir/program/colour_plan.h), on any device.
+#pragma once
+
+#include "kernels/runtime/portability.h"
+
+namespace feynjit::runtime {
+
+template <int size, class Number>
+FJ_INLINE void walsh_hadamard(Number* values) {
+  FJ_UNROLL
+  for (int bit = 1; bit < size; bit *= 2) {
+    FJ_UNROLL
+    for (int k = 0; k < size; ++k) {
+      if ((k & bit) != 0) continue;
+      const Number first = values[k], second = values[k | bit];
+      values[k] = first + second;
+      values[k | bit] = first - second;
+    }
+  }
+}
+
+/// A block's triangle is stored in panels of `rows` rows. A panel lists its columns, up to its diagonal.
+template <class Entry, int rows>
+struct alignas(rows * sizeof(Entry) % 16 == 0 ? 16 : sizeof(Entry)) PanelColumn {
+  Entry entry[rows];
+};
+
+/// The block's quadratic form, summed over `columns` columns of amplitudes. `load(row, column)` gives those.
+template <int rows, int columns, class Number, class Entry, class Load>
+FJ_INLINE Number quadratic_form(const Entry* matrix, unsigned size, Load load) {
+  const auto* next = reinterpret_cast<const PanelColumn<Entry, rows>*>(matrix);
+  Number totals[columns] = {};
+  for (unsigned first = 0; first < size; first += rows) {
+    Number sums[rows][columns] = {};
+    const unsigned end = first + rows < size ? first + rows : size;
+    FJ_NO_UNROLL
+    for (unsigned j = 0; j < end; ++j) {
+      const PanelColumn<Entry, rows> panel = *next++;
+      FJ_UNROLL
+      for (int column = 0; column < columns; ++column) {
+        const Number amplitude = load(j, column);
+        FJ_UNROLL
+        for (int row = 0; row < rows; ++row) sums[row][column] += panel.entry[row] * amplitude;
+      }
+    }
+    FJ_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      if (first + row >= size) break;
+      FJ_UNROLL
+      for (int column = 0; column < columns; ++column)
+        totals[column] += sums[row][column] * load(first + row, column);
+    }
+  }
+  FJ_UNROLL
+  for (int column = 1; column < columns; ++column) totals[0] += totals[column];
+  return totals[0];
+}
+
+}  // namespace feynjit::runtime

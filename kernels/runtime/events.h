@@ -1,0 +1,118 @@
+// Events in and values out. `K` is the generated description of a kernel, whose numbers have K::lanes lanes.
+#pragma once
+
+#include "kernels/runtime/job.h"
+#include "kernels/runtime/portability.h"
+
+namespace feynjit::runtime {
+
+template <class K>
+FJ_INLINE double lane_of(const typename K::Wide& numbers, [[maybe_unused]] int lane) {
+  if constexpr (K::lanes == 1) {
+    return numbers;
+  } else {
+    return numbers[lane];
+  }
+}
+
+/// Lanes beyond the batch repeat its last event.
+template <class K>
+FJ_INLINE typename K::Wide gather(const double* column, Count stride, Count first, Count count) {
+  typename K::Wide numbers{};
+  FJ_UNROLL
+  for (int lane = 0; lane < K::lanes; ++lane) {
+    const double number = column[(first + lane < count ? first + lane : count - 1) * stride];
+    if constexpr (K::lanes == 1) {
+      numbers = number;
+    } else {
+      numbers[lane] = number;
+    }
+  }
+  return numbers;
+}
+
+template <class K>
+FJ_INLINE typename K::Wide load_component(const Job& job, Count first, int leg, int mu) {
+  return gather<K>(job.momenta + (4 * job.positions[leg] + mu) * job.component_stride, job.event_stride,
+                   first, job.count);
+}
+
+template <class K>
+FJ_INLINE typename K::Wide load_coupling(const Job& job, Count first) {
+  constexpr double four_pi = 12.566370614359172954;
+  using Wide = typename K::Wide;
+  return four_pi *
+         (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count) : Wide(job.default_alpha_s));
+}
+
+/// The inputs of unrolled code, as ir/program/records.h numbers them.
+template <class K>
+struct Inputs {
+  using Wide = typename K::Wide;
+  Wide numbers[input_legs + 4 * K::legs];
+
+  FJ_INLINE Inputs(const Job& job, Count first) {
+    FJ_UNROLL
+    for (int k = 0; k < 4 * K::legs; ++k)
+      numbers[input_legs + k] = load_component<K>(job, first, k / 4, k % 4);
+    FJ_UNROLL
+    for (int mu = 0; mu < 4; ++mu) {
+      numbers[input_total + mu] = numbers[input_legs + mu];
+      if (K::incoming == 2) numbers[input_total + mu] += numbers[input_legs + 4 + mu];
+    }
+    numbers[input_coupling] = load_coupling<K>(job, first);
+  }
+
+  /// Zero for a good event, and else NaN.
+  [[nodiscard]] FJ_INLINE Wide faults() const {
+    const Wide coupling = numbers[input_coupling];
+    Wide sums[4] = {coupling < Wide(0) ? Wide(__builtin_nan("")) : coupling, Wide(0), Wide(0), Wide(0)};
+    FJ_UNROLL
+    for (int k = 0; k < 4 * K::legs; ++k) sums[k % 4] += numbers[input_legs + k];
+    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) * 0.0;
+  }
+};
+
+/// What the results need to know of the inputs. It is worked out first, so that those need not be kept.
+template <class K>
+struct Normalisation {
+  typename K::Wide factor, faults;
+
+  FJ_INLINE Normalisation(const Job& job, const Inputs<K>& inputs) : faults(inputs.faults()) {
+    K::normalisation(&factor, inputs.numbers, job.wide_slots);
+    factor += faults;
+  }
+};
+
+template <class K>
+FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide* outputs,
+                             const Normalisation<K>& normalisation) {
+  const auto [factor, faults] = normalisation;
+  typename K::Wide value = outputs[0] * factor;
+  FJ_UNROLL
+  for (int output = 1; output < K::outputs; ++output) value += outputs[output] * factor;
+  const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
+  for (int lane = 0; lane < lanes; ++lane) job.values[first + lane] = lane_of<K>(value, lane);
+  for (int lane = 0; job.status != nullptr && lane < lanes; ++lane) {
+    const unsigned char of_value = lane_of<K>(value, lane) * 0.0 == 0 ? status_ok : status_not_finite;
+    job.status[first + lane] = lane_of<K>(faults, lane) == 0 ? of_value : status_bad_input;
+  }
+  for (int lane = 0; job.orders != nullptr && lane < lanes; ++lane) {
+    FJ_UNROLL
+    for (int output = 0; output < K::outputs; ++output) {
+      job.orders[(first + lane) * K::outputs + output] = lane_of<K>(outputs[output] * factor, lane);
+    }
+  }
+}
+
+/// The whole calculation for K::lanes events, where it is one piece of code.
+template <class K>
+FJ_INLINE void run_unrolled(const Job& job, Count first) {
+  const Inputs<K> inputs(job, first);
+  const Normalisation<K> normalisation(job, inputs);
+  typename K::Wide outputs[K::outputs];
+  K::unrolled(outputs, inputs.numbers, job.wide_slots, static_cast<const typename K::Scalar*>(job.slots));
+  store_results<K>(job, first, outputs, normalisation);
+}
+
+}  // namespace feynjit::runtime

@@ -1,0 +1,130 @@
+// The colour sum of a page of events by a GPU block. Neighbouring threads take neighbouring columns.
+#pragma once
+
+#include "kernels/runtime/colour.h"
+#include "kernels/runtime/tables.h"
+
+namespace feynjit::runtime {
+
+/// Rows of amplitudes with all events of the page: number `column * K::cell + event` of a row.
+template <class K>
+struct ColourRows {
+  using Number = typename K::ColourScalar;
+  static constexpr unsigned width = K::columns * K::cell;
+  const Job& job;
+  const typename K::Real* amplitudes;
+  Number* transformed;  ///< the same memory, unless the precision differs
+  const Number* products;
+
+  FJ_INLINE void transform() const {
+    constexpr int orbit_size = 1 << K::symmetries;
+    const unsigned stride = job.orbits * width;
+    for (unsigned place = FJ_THREAD; place < stride; place += K::threads) {
+      typename K::Real rows[orbit_size];
+      FJ_UNROLL
+      for (int g = 0; g < orbit_size; ++g) rows[g] = amplitudes[place + g * stride];
+      walsh_hadamard<orbit_size>(rows);
+      FJ_UNROLL
+      for (int g = 0; g < orbit_size; ++g) transformed[place + g * stride] = Number(rows[g]);
+    }
+  }
+
+  /// This thread's share of an output.
+  [[nodiscard]] FJ_INLINE double sum(int output) const {
+    const ColourBlock* blocks = job.blocks + job.output_starts[output];
+    const unsigned count = job.output_starts[output + 1] - job.output_starts[output];
+    if constexpr (K::colour_method == ColourMethod::kernel) {
+      return sum_in_registers(blocks, count);
+    } else if constexpr (K::colour_method == ColourMethod::blas) {
+      return sum_of_products(blocks, count);
+    } else {
+      return sum_on_tensor_cores(blocks, count);
+    }
+  }
+
+  /// Where the share goes: a place whose remainder by K::cell is its event.
+  [[nodiscard]] static FJ_INLINE unsigned share_place() {
+    const unsigned thread = FJ_THREAD;
+    return K::colour_method == ColourMethod::tensor ? thread / 32 * 32 + thread % 4 * 8 + thread % 32 / 4
+                                                    : thread;
+  }
+
+ private:
+  FJ_INLINE double sum_in_registers(const ColourBlock* blocks, unsigned count) const {
+    constexpr unsigned tiles = width / K::column_tile;
+    double total = 0;
+    for (unsigned item = FJ_THREAD; item < count * tiles; item += K::threads) {
+      const ColourBlock block = blocks[item / tiles];
+      const Number* rows = transformed + block.first_row * width + item % tiles;
+      total += quadratic_form<K::panel_rows, K::column_tile, Number>(
+          static_cast<const Number*>(job.matrix) + block.matrix, block.size,
+          [rows](unsigned row, int column) { return rows[row * width + column * tiles]; });
+    }
+    return total;
+  }
+
+  FJ_INLINE double sum_of_products(const ColourBlock* blocks, unsigned count) const {
+    double total = 0;
+    for (const ColourBlock* block = blocks; block != blocks + count; ++block) {
+      for (unsigned place = FJ_THREAD; place < block->size * width; place += K::threads) {
+        total += transformed[block->first_row * width + place] * products[block->product_row * width + place];
+      }
+    }
+    return total;
+  }
+
+  /// A warp multiplies 32 columns by panels of 16 rows, in double precision whatever the amplitudes have.
+  /// Tensor cores are NVIDIA's, so here a warp does have 32 threads.
+  FJ_INLINE double sum_on_tensor_cores(const ColourBlock* blocks, unsigned count) const {
+    constexpr unsigned tiles = (width + 31) / 32;
+    const unsigned across = FJ_THREAD % 32 / 4, along = FJ_THREAD % 4;
+    double total = 0;
+    for (unsigned item = FJ_THREAD / 32; item < count * tiles; item += K::threads / 32) {
+      const ColourBlock block = blocks[item / tiles];
+      const unsigned first_column = item % tiles * 32 + across;
+      const auto load = [&](unsigned row, unsigned eighth) {
+        const unsigned column = first_column + 8 * eighth;
+        const bool inside = row < block.size && (width % 32 == 0 || column < width);
+        return inside ? double(transformed[(block.first_row + row) * width + column]) : 0.0;
+      };
+      const double* panel = static_cast<const double*>(job.matrix) + block.matrix + along * 16 + across;
+      for (unsigned first = 0; first < block.size; first += 16) {
+        double sums[2][2][4] = {};  // by half of the rows, and half of the columns
+        for (unsigned j = 0; j < first + 16; j += 4, panel += 64) {
+          const double x[4] = {load(j + along, 0), load(j + along, 1), load(j + along, 2),
+                               load(j + along, 3)};
+          FJ_UNROLL
+          for (int k = 0; k < 4; ++k) {
+            const double entry = panel[k / 2 * 8];
+            FJ_TENSOR_16x8x4(sums[k / 2][k % 2], x[k % 2 * 2], x[k % 2 * 2 + 1], entry);
+          }
+        }
+        FJ_UNROLL
+        for (int k = 0; k < 16; ++k) {
+          total += sums[k / 8][k / 4 % 2][k % 4] * load(first + k / 8 * 8 + 2 * along + k % 2, k / 2 % 4);
+        }
+      }
+    }
+    return total;
+  }
+};
+
+/// Adds up the threads' shares for each event, in a fixed order. The first K::cell threads get the sums.
+template <class K>
+FJ_INLINE double add_shares(double share, unsigned place, double* shares) {
+  constexpr unsigned middle = 16 * K::cell < K::threads ? 16 * K::cell : K::threads;
+  const unsigned thread = FJ_THREAD;
+  shares[place] = share;
+  FJ_BARRIER();
+  double sum = 0;
+  if (thread < middle) {
+    for (unsigned k = thread; k < K::threads; k += middle) sum += shares[k];
+    shares[thread] = sum;
+  }
+  FJ_BARRIER();
+  for (unsigned k = thread + K::cell; thread < K::cell && k < middle; k += K::cell) sum += shares[k];
+  FJ_BARRIER();
+  return sum;
+}
+
+}  // namespace feynjit::runtime

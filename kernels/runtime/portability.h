@@ -1,0 +1,47 @@
+// The only header that knows which compiler reads it.
+#pragma once
+
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__) || defined(__HIP_DEVICE_COMPILE__)
+#define FJ_INLINE __device__ inline __attribute__((always_inline))
+#define FJ_SQRT(x) sqrt(x)
+#define FJ_CONVERT(Type, x) Type(x)
+#define FJ_THREAD threadIdx.x
+#define FJ_BLOCK blockIdx.x
+#define FJ_BLOCKS gridDim.x
+#define FJ_BARRIER() __syncthreads()
+#else
+#define FJ_INLINE inline __attribute__((always_inline))
+#define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
+#define FJ_CONVERT(Type, x) __builtin_convertvector(x, Type)
+// A host compiler sees one block of one thread, which lets it check the GPU's headers.
+#define FJ_THREAD 0U
+#define FJ_BLOCK 0U
+#define FJ_BLOCKS 1U
+#define FJ_BARRIER() void()
+#endif
+
+#if defined(__clang__) || defined(__CUDACC_RTC__)
+#define FJ_UNROLL _Pragma("unroll")
+#define FJ_NO_UNROLL _Pragma("unroll 1")
+#else
+#define FJ_UNROLL
+#define FJ_NO_UNROLL
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define FJ_TENSOR_16x8x4(c, a0, a1, b)                                                                \
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};" \
+      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])                                                \
+      : "d"(a0), "d"(a1), "d"(b))
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define FJ_TENSOR_16x8x4(c, a0, a1, b)                                                \
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%4}, {%6}, {%0,%1};" \
+      "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2,%3}, {%5}, {%6}, {%2,%3};" \
+      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])                                \
+      : "d"(a0), "d"(a1), "d"(b))
+#else
+// Declared and never defined: a kernel that asks for tensor cores where there are none doesn't link.
+template <class Number>
+FJ_INLINE void no_tensor_cores(Number* c, Number a0, Number a1, Number b);
+#define FJ_TENSOR_16x8x4(c, a0, a1, b) no_tensor_cores(c, a0, a1, b)
+#endif

@@ -1,0 +1,83 @@
+// Reading a program's tables, on any device.
+#pragma once
+
+#include "kernels/runtime/job.h"
+#include "kernels/runtime/portability.h"
+
+namespace feynjit::runtime {
+
+FJ_INLINE unsigned routine_of(unsigned head) { return head & ((1U << routine_bits) - 1); }
+
+template <class K>
+FJ_INLINE const typename K::Scalar* slots_of(const Job& job, unsigned head) {
+  return static_cast<const typename K::Scalar*>(job.slots) + (head >> routine_bits);
+}
+
+/// The memory of a page, as one lane or thread sees it. Cells are K::cell numbers apart.
+template <class K>
+struct Page {
+  using Real = typename K::Real;
+  Real *local, *stored, *amplitudes;
+
+  [[nodiscard]] FJ_INLINE Real* at(unsigned address) const {
+    if (K::stores_currents && (address & stored_bit) != 0)
+      return stored + Count{address & ~stored_bit} * K::cell;
+    return local + Count{address} * K::cell;
+  }
+};
+
+/// One call of the routine `R`, decoded.
+template <class K, class R>
+struct Call {
+  static constexpr int operands = R::mapped + R::fixed, quads = (operands + 5) / 4;
+  const typename K::Real* bases[operands];
+  const unsigned* map;
+  const typename K::Scalar* slots;
+
+  FJ_INLINE Call(const Job& job, const Page<K>& page, const Quad& first, const Quad* all)
+      : map(job.maps + first.word[1]), slots(slots_of<K>(job, first.word[0])) {
+    Quad words[quads] = {first};
+    FJ_UNROLL
+    for (int k = 1; k < quads; ++k) words[k] = all[k];
+    FJ_UNROLL
+    for (int k = 0; k < operands; ++k) bases[k] = page.at(words[(k + 2) / 4].word[(k + 2) % 4]);
+  }
+
+  FJ_INLINE void add_to(typename K::Real* sums, unsigned state) const {
+    const typename K::Real* fields[operands];
+    FJ_UNROLL
+    for (int k = 0; k < operands; ++k)
+      fields[k] = k < R::mapped ? bases[k] + map[state * R::mapped + k] * K::cell : bases[k];
+    R::run(sums, fields, slots);
+  }
+};
+
+/// Writes one state of a current with its last routine `R`.
+template <class K, class R>
+FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& task,
+                            const typename K::Real* sums, unsigned state) {
+  const typename K::Real* fixed[2] = {page.at(task.fixed[0]), page.at(task.fixed[1])};
+  const unsigned offset = state / K::interleave * K::interleave * R::size + state % K::interleave;
+  R::run(page.at(task.out) + offset * K::cell, sums, fixed, slots_of<K>(job, task.head));
+}
+
+/// `component(leg, mu)` gives the event's momenta, and `inputs` has all but the seed's own.
+template <class K, class Component>
+FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, typename K::Wide* inputs,
+                        Component component) {
+  using Wide = typename K::Wide;
+  Wide sum[4] = {Wide(0), Wide(0), Wide(0), Wide(0)};
+  FJ_NO_UNROLL
+  for (int leg = 0; leg < K::legs; ++leg) {
+    if ((task.legs >> leg & 1) == 0) continue;
+    FJ_UNROLL
+    for (int mu = 0; mu < 4; ++mu) sum[mu] += (leg < K::incoming ? -1.0 : 1.0) * component(leg, mu);
+  }
+  FJ_UNROLL
+  for (int mu = 0; mu < 4; ++mu) inputs[input_momentum + mu] = sum[mu];
+  K::with_seed(routine_of(task.head), [&](auto routine) {
+    decltype(routine)::run(page.at(task.out), inputs, job.wide_slots + (task.head >> routine_bits));
+  });
+}
+
+}  // namespace feynjit::runtime

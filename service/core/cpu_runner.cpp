@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "jit/cpu/cpu.h"
+#include "kernels/emit/emit.h"
+#include "kernels/emit/kernel_data.h"
+#include "service/core/quiet_arithmetic.h"
+#include "service/core/runner.h"
+
+namespace feynjit {
+namespace {
+
+using runtime::Job;
+
+/// A thread takes about this many vector operations at a time: long beside a hand-over, short beside a batch.
+constexpr std::uint64_t operations_in_a_turn = 100'000;
+
+KernelShape cpu_shape(const Program& program, const jit::CpuTarget& target) {
+  KernelShape shape{.lanes = target.vector_bytes / static_cast<int>(real_bytes(program.precision))};
+  if (program.unrolled) return shape;
+  shape.column_tile = 4;
+  shape.panel_rows = choose_panel_rows(program.colour, target.vector_registers > 16 ? 6 : 3);
+  return shape;
+}
+
+/// Aligned for any vector, and for two of them side by side.
+struct alignas(128) Line {
+  std::array<std::byte, 128> bytes;
+};
+
+class CpuRunner final : public Runner {
+ public:
+  CpuRunner(const Plan& plan, const Options& options, ThreadPool& pool)
+      : program_(plan.program),
+        is_split_(plan.summary.fusion == Fusion::split),
+        pool_(pool),
+        target_(jit::cpu_target(options.cpu_arch)),
+        shape_(cpu_shape(program_, target_)),
+        tables_(table_outline(program_, shape_)),
+        scratch_(pool.size()),
+        pages_in_a_turn_(operations_in_a_turn / (plan.summary.operations + 100) + 1) {
+    const jit::Source source = kernel_source(emit_kernel(program_, shape_));
+    if (!target_.runs_here) {
+      jit::compile_for_cpu(source, target_);
+      return;
+    }
+    module_ = jit::load_on_cpu(source, target_);
+    kernel_ = module_->function<void(const Job*)>(std::string(entry_name));
+    if (program_.unrolled) return;
+    colour_ = pack_colour(program_, shape_);
+    point_at_tables(tables_, program_, colour_, [](const auto& array) { return array.data(); });
+  }
+
+  [[nodiscard]] KernelInfo info() const override {
+    return {.device = fmt::format("{}, {} lanes", target_.name, shape_.lanes),
+            .runs_here = target_.runs_here};
+  }
+
+  void set_slots(std::span<const double> slots) override {
+    wide_slots_.assign(slots.begin(), slots.end());
+    slots_ = pack_numbers(slots, real_bytes(program_.precision));
+    tables_.wide_slots = wide_slots_.data();
+    tables_.slots = slots_.data();
+  }
+
+  void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
+    const std::size_t turn = pages_in_a_turn_ * shape_.lanes;
+    if (job.count <= turn || pool_.size() == 1) return run_on_thread(job, 0);
+    pool_.for_each((job.count + turn - 1) / turn, [&](std::size_t item, int thread) {
+      run_on_thread(slice(job, item * turn, turn, program_.outputs), thread);
+    });
+  }
+
+ private:
+  void run_on_thread(Job job, int thread) {
+    const QuietArithmetic quiet;
+    static_cast<runtime::Tables&>(job) = tables_;
+    if (!program_.unrolled) lend_memory(job, scratch_[thread]);
+    if (!is_split_) return kernel_(&job);
+    for (std::size_t first = 0; first < job.count; first += shape_.lanes) {
+      for_each_launch(slice(job, first, shape_.lanes, program_.outputs), program_,
+                      [this](const Job& launch) { kernel_(&launch); });
+    }
+  }
+
+  /// The thread that will use the memory touches it first, which puts it on that thread's NUMA node.
+  void lend_memory(Job& job, std::vector<Line>& memory) const {
+    const auto lines = [this](std::size_t cells) { return cells * target_.vector_bytes / sizeof(Line) + 1; };
+    if (memory.empty()) memory.resize(lines(job.page_cells) + lines(job.local_cells + sum_cells(program_)));
+    job.pages = memory.data();
+    job.local = memory.data() + lines(job.page_cells);
+  }
+
+  const Program& program_;
+  bool is_split_;
+  ThreadPool& pool_;
+  jit::CpuTarget target_;
+  KernelShape shape_;
+  runtime::Tables tables_;
+  std::vector<std::vector<Line>> scratch_;  // by thread
+  std::size_t pages_in_a_turn_;
+  std::shared_ptr<const jit::CpuModule> module_;
+  void (*kernel_)(const Job*) = nullptr;
+  ColourData colour_;
+  std::vector<double> wide_slots_;
+  Bytes slots_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_cpu_runner(const Plan& plan, const Options& options, ThreadPool& pool) {
+  return std::make_unique<CpuRunner>(plan, options, pool);
+}
+
+std::string cpu_source(const Plan& plan, const Options& options) {
+  return emit_kernel(plan.program, cpu_shape(plan.program, jit::cpu_target(options.cpu_arch)));
+}
+
+}  // namespace feynjit

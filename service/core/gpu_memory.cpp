@@ -1,0 +1,66 @@
+#include "service/core/gpu_memory.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include <spdlog/spdlog.h>
+
+namespace feynjit {
+
+namespace gpu = jit::gpu;
+
+gpu::Vendor vendor_of(Backend backend) {
+  return backend == Backend::hip ? gpu::Vendor::hip : gpu::Vendor::cuda;
+}
+
+std::byte* GrowingBuffer::reserve(const gpu::Device& device, std::size_t bytes, const gpu::Event& last_use) {
+  if (bytes > buffer_.bytes()) {
+    last_use.synchronise();
+    buffer_ = {};
+    buffer_ =
+        kind_ == Kind::pinned ? gpu::Buffer::pinned(device, bytes) : gpu::Buffer::on_device(device, bytes);
+  }
+  return buffer_.data<std::byte>();
+}
+
+GpuContext::GpuContext(const gpu::Device& card)
+    : device(card),
+      default_stream(gpu::Stream::borrow(card, nullptr)),
+      last_work(card),
+      scratch_limit(card.free_bytes() / 4),
+      transfers{Transfer(card), Transfer(card), Transfer(card)} {}
+
+GpuContext::~GpuContext() {
+  try {
+    last_work.synchronise();
+  } catch (const SystemError& error) {
+    spdlog::debug("while closing a device: {}", error.what());
+  }
+}
+
+std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options) {
+  const gpu::Vendor vendor = vendor_of(options.backend);
+  std::vector<int> indices = options.devices;
+  if (indices.empty()) {
+    // With none at all, opening the first tells why.
+    indices.resize(std::max(1, gpu::device_count(vendor)));
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  std::vector<std::unique_ptr<GpuContext>> cards;
+  for (const int index : indices) {
+    cards.push_back(std::make_unique<GpuContext>(gpu::Device(vendor, index)));
+    const std::string &first = cards[0]->device.info().architecture,
+                      &own = cards.back()->device.info().architecture;
+    if (own != first)
+      throw UserError({}, "devices that share a batch must be alike, not {} and {}", first, own);
+  }
+  return cards;
+}
+
+std::string architecture_at_hand(const Options& options) {
+  const gpu::Vendor vendor = vendor_of(options.backend);
+  if (gpu::device_count(vendor) == 0) return vendor == gpu::Vendor::cuda ? "sm_90" : "gfx90a";
+  return gpu::Device(vendor, options.devices.empty() ? 0 : options.devices[0]).info().architecture;
+}
+
+}  // namespace feynjit

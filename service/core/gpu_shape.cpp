@@ -1,0 +1,128 @@
+#include "service/core/gpu_shape.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "kernels/emit/kernel_data.h"
+
+namespace feynjit {
+namespace {
+
+using runtime::ColourMethod;
+
+constexpr std::size_t kib = 1024;
+/// Neighbouring threads together read this much: one line of the cache, and one row of shared memory.
+constexpr int row_bytes = 128;
+constexpr int unrolled_threads = 128, threads_per_multiprocessor = 512, default_tile = 8;
+constexpr int tensor_panel_rows = 16, most_events_on_tensor_cores = 8;
+
+/// 90 for sm_90; 0 for a card that is not NVIDIA's.
+int compute_capability(const Options& options) {
+  const std::string& name = options.gpu_arch;
+  int capability = 0;
+  if (name.starts_with("sm_")) std::from_chars(name.data() + 3, name.data() + name.size(), capability);
+  return capability;
+}
+
+/// Of a multiprocessor. Each block costs 1 KiB beside what it asks for.
+std::size_t shared_memory(const Options& options) {
+  const int capability = compute_capability(options);
+  if (capability >= 90 && capability < 120) return 228 * kib;
+  if (capability == 80 || capability == 87) return 164 * kib;
+  return capability > 80 ? 100 * kib : 64 * kib;
+}
+
+int numbers_in_a_row(Precision precision) { return row_bytes / static_cast<int>(real_bytes(precision)); }
+
+ColourMethod colour_method(int orbits, const Options& options) {
+  if (options.colour_sum == ColourSum::blas) return ColourMethod::blas;
+  if (options.colour_sum == ColourSum::tensor) return ColourMethod::tensor;
+  const bool tensor_cores_win = options.colour_sum == ColourSum::automatic && orbits >= tensor_panel_rows &&
+                                options.precision != Precision::fp32 && shared_memory(options) > 100 * kib &&
+                                options.shape.events_per_block <= most_events_on_tensor_cores;
+  return tensor_cores_win ? ColourMethod::tensor : ColourMethod::kernel;
+}
+
+void choose_colour_tile(const Program& program, KernelShape& shape) {
+  if (shape.colour_method == ColourMethod::tensor) shape.panel_rows = tensor_panel_rows;
+  if (shape.colour_method != ColourMethod::kernel) return;
+  shape.panel_rows = choose_panel_rows(program.colour, 8);
+  const int columns = program.amplitudes.columns;
+  const std::size_t items = (columns * shape.events_per_block) << program.colour.symmetries;
+  while (shape.column_tile < 4 && columns % (2 * shape.column_tile) == 0 &&
+         items >= 2U * shape.column_tile * shape.threads) {
+    shape.column_tile *= 2;
+  }
+}
+
+}  // namespace
+
+Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
+  const int row = numbers_in_a_row(options.precision);
+  int events = options.shape.events_per_block;
+  if (events == 0) {
+    const std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
+    const std::uint64_t cells = currents.cells() + 2 * states * currents.sectors * colour.rows();
+    const std::uint64_t fitting = shared_memory(options) * 9 / 10 / (cells * real_bytes(options.precision));
+    const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
+    events = static_cast<int>(std::bit_floor(
+        std::clamp<std::uint64_t>(fitting, 1, on_tensor_cores ? most_events_on_tensor_cores : row)));
+  }
+  return {.interleave = std::max(1, row / events),
+          .tile = options.shape.tile > 0 ? options.shape.tile : default_tile,
+          .events = events};
+}
+
+KernelShape gpu_shape(const Program& program, const Options& options) {
+  KernelShape shape{.dialect = options.backend == Backend::cuda ? Dialect::cuda : Dialect::hip};
+  const int requested_threads = options.shape.threads_per_block;
+  if (program.unrolled) {
+    shape.threads = requested_threads > 0 ? requested_threads : unrolled_threads;
+    if (getenv("BPM")) shape.blocks_per_multiprocessor = atoi(getenv("BPM"));
+    return shape;
+  }
+  shape.events_per_block = program.layout.events;
+  shape.colour_method = colour_method(program.colour.orbits, options);
+  shape.threads = requested_threads > 0 ? requested_threads : threads_per_multiprocessor;
+  const std::size_t available = shared_memory(options);
+  const auto blocks_that_fit = [&] {
+    return static_cast<int>(available / (shared_bytes(program, shape) + kib));
+  };
+  shape.local_is_shared = true;
+  shape.page_is_shared = options.fusion != Fusion::split && shape.colour_method != ColourMethod::blas;
+  if (blocks_that_fit() == 0) shape.page_is_shared = false;
+  if (blocks_that_fit() == 0) shape.local_is_shared = false;
+  if (requested_threads == 0 && shape.local_is_shared) {
+    shape.threads /= static_cast<int>(std::bit_floor(std::clamp<unsigned>(blocks_that_fit(), 1, 4)));
+  }
+  shape.blocks_per_multiprocessor =
+      std::clamp(threads_per_multiprocessor / shape.threads, 1, blocks_that_fit());
+  if (getenv("BPM")) shape.blocks_per_multiprocessor = atoi(getenv("BPM"));
+  choose_colour_tile(program, shape);
+  return shape;
+}
+
+void check_gpu_options(const Options& options) {
+  const auto [events, threads, tile] = options.shape;
+  if (events != 0 && (events > 32 || !std::has_single_bit(static_cast<unsigned>(events)))) {
+    throw UserError({}, "the events of a block must be a power of two up to 32, not {}", events);
+  }
+  if (threads < 0 || threads > 1024 || threads % 32 != 0) {
+    throw UserError({}, "the threads of a block must be a multiple of 32 up to 1024, not {}", threads);
+  }
+  if (options.backend == Backend::hip && options.colour_sum == ColourSum::blas) {
+    throw UserError({}, "a colour sum by hipBLAS is not supported; use the one in the kernel");
+  }
+  if (options.colour_sum != ColourSum::tensor) return;
+  if (compute_capability(options) < 80) {
+    throw UserError({}, "a colour sum on tensor cores needs CUDA and sm_80 or later, not {}",
+                    options.gpu_arch);
+  }
+  if (events > most_events_on_tensor_cores) {
+    throw UserError({}, "a colour sum on tensor cores takes at most {} events a block",
+                    most_events_on_tensor_cores);
+  }
+}
+
+}  // namespace feynjit

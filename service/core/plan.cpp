@@ -1,0 +1,149 @@
+#include "service/core/plan.h"
+
+#include <bit>
+
+#include "ir/passes/make_tables.h"
+#include "ir/passes/plan_colour_sum.h"
+#include "ir/passes/sum_currents.h"
+#include "ir/passes/unroll.h"
+#include "service/core/gpu_shape.h"
+
+namespace feynjit {
+namespace {
+
+/// Straight-line code is the fastest up to here, and beyond it takes too long to compile.
+constexpr std::uint64_t unrolled_on_cpu = 14'000, unrolled_on_gpu = 20'000, unrolled_on_request = 2'000'000;
+/// Unrolling drops zeros and repeated work, but never more than this share.
+constexpr std::uint64_t most_saved_by_unrolling = 3;
+constexpr int cpu_tile = 4;
+
+bool wants_tables(const Options& options) {
+  return options.fusion == Fusion::split || options.colour_sum == ColourSum::blas ||
+         options.colour_sum == ColourSum::tensor;
+}
+
+class Planner {
+ public:
+  Planner(const Subprocess& subprocess, const Parameters& parameters, const Options& options)
+      : subprocess_(subprocess),
+        parameters_(parameters),
+        options_(options),
+        graph_(subprocess.generator->generate(subprocess.chain, getenv("FW") ? atoi(getenv("FW")) : 2)) {}
+
+  std::string text(Stage stage) && {
+    const Model& model = parameters_.model();
+    if (stage == Stage::diagrams) return to_text(graph_, model, subprocess_.generator->counter());
+    if (stage == Stage::program) return to_text(std::move(*this).plan().program);
+    const std::vector<Group> groups = make_groups();
+    return stage == Stage::groups ? to_text(groups, graph_, model) : to_text(make_currents(groups), model);
+  }
+
+  Plan plan() && {
+    const std::vector<Group> groups = make_groups();
+    const Currents currents = make_currents(groups);
+    const ColourPlan colour =
+        plan_colour_sum(currents.flows, currents.representations, graph_.order_classes, graph_.outputs);
+    std::optional<Program> straight = straight_line_program(currents, colour);
+    Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
+    if (is_gpu(options_.backend)) plan.shape = gpu_shape(plan.program, options_);
+    for (const Leg& leg : graph_.legs) plan.positions.push_back(leg.position);
+    plan.summary = summarise(plan, groups, currents);
+    return plan;
+  }
+
+ private:
+  std::vector<Group> make_groups() {
+    const std::uint64_t limit = options_.diagrams_per_group.value_or(0);
+    return group_diagrams(graph_, limit == 0 ? UINT64_MAX : limit);
+  }
+
+  [[nodiscard]] Currents make_currents(const std::vector<Group>& groups) const {
+    return sum_currents(graph_, groups, parameters_.model(), parameters_, options_.zero_t_channel_widths);
+  }
+
+  [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {
+    return make_tables(currents, colour, static_cast<int>(graph_.outputs.size()), subprocess_.denominator,
+                       options_.precision, layout);
+  }
+
+  [[nodiscard]] Layout table_layout(const Currents& currents, const ColourPlan& colour) const {
+    if (is_gpu(options_.backend)) return gpu_layout(currents, colour, options_);
+    return {.tile = options_.shape.tile > 0 ? options_.shape.tile : cpu_tile};
+  }
+
+  /// None where tables serve better. A process whose amplitudes all vanish has no tables to run.
+  [[nodiscard]] std::optional<Program> straight_line_program(const Currents& currents,
+                                                             const ColourPlan& colour) const {
+    const bool is_forced = options_.unroll == Switch::on || currents.flows.empty();
+    if (!is_forced && (options_.unroll == Switch::off || wants_tables(options_))) return std::nullopt;
+    const std::uint64_t usual = is_gpu(options_.backend) ? unrolled_on_gpu : unrolled_on_cpu;
+    const std::uint64_t limit = is_forced ? unrolled_on_request : usual;
+    if (currents.least_operations() <= most_saved_by_unrolling * limit) {
+      Program program = tables(currents, colour, {});
+      if (program.operations() <= most_saved_by_unrolling * limit) program.unrolled = unroll(program);
+      if (program.unrolled && program.operations() <= limit) return program;
+    }
+    if (!is_forced) return std::nullopt;
+    throw UserError({}, "the process takes over {} operations, too many to unroll; leave `unroll` at auto",
+                    limit);
+  }
+
+  [[nodiscard]] Summary summarise(const Plan& plan, const std::vector<Group>& groups,
+                                  const Currents& currents) const {
+    const Program& program = plan.program;
+    const bool is_split = options_.fusion == Fusion::split && !program.unrolled;
+    const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
+    Summary summary{
+        .helicities = 1,
+        .colour_flows = currents.flows.size(),
+        .denominator = subprocess_.denominator,
+        .fusion = is_split ? Fusion::split : Fusion::fused,
+        .unrolled = program.unrolled.has_value(),
+        .launches = (is_split ? groups.size() + 1 : 1) + (uses_blas ? program.colour.blocks.size() + 1 : 0),
+        .currents = program.counts.currents,
+        .stored_currents = program.counts.stored_currents,
+        .operations = program.operations()};
+    for (const Leg& leg : graph_.legs) summary.helicities *= leg.helicities.size();
+    for (const Group& group : groups) summary.groups.push_back(group.diagrams);
+    for (const SquaredOrder& output : graph_.outputs) {
+      if (options_.split_orders) summary.squared_orders.push_back(output.name);
+    }
+    return summary;
+  }
+
+  const Subprocess& subprocess_;
+  const Parameters& parameters_;
+  const Options& options_;
+  DiagramGraph graph_;
+};
+
+}  // namespace
+
+Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options) {
+  return Planner(subprocess, parameters, options).plan();
+}
+
+std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+                       Stage stage) {
+  return Planner(subprocess, parameters, options).text(stage);
+}
+
+void check_options(const Options& options) {
+  if (options.threads < 1) throw UserError({}, "the number of threads must be at least 1");
+  const int tile = options.shape.tile;
+  if (tile != 0 && (tile > most_tile || !std::has_single_bit(static_cast<unsigned>(tile)))) {
+    throw UserError({}, "the tile must be a power of two up to {}, not {}", most_tile, tile);
+  }
+  if (options.unroll == Switch::on && wants_tables(options)) {
+    throw UserError(
+        {},
+        "unrolled code is one kernel that sums its own colours; it goes with neither split fusion "
+        "nor a colour sum by blas or tensor");
+  }
+  if (is_gpu(options.backend)) return check_gpu_options(options);
+  if (options.colour_sum == ColourSum::blas || options.colour_sum == ColourSum::tensor) {
+    throw UserError({}, "a colour sum by blas or tensor needs the cuda back end");
+  }
+}
+
+}  // namespace feynjit

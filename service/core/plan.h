@@ -1,0 +1,31 @@
+// The passes from a subprocess to a program, with the choices that `auto` leaves to them. It needs no
+// compiler and no device.
+#pragma once
+
+#include "ir/diagrams/subprocesses.h"
+#include "ir/passes/group_diagrams.h"
+#include "kernels/emit/kernel_shape.h"
+#include "service/core/options.h"
+#include "service/core/summary.h"
+
+namespace feynjit {
+
+struct Plan {
+  Program program;
+  /// For a GPU. That of a CPU depends on the host, which only the compiler knows.
+  KernelShape shape;
+  std::vector<int> positions;  ///< of each of the program's legs in an event
+  Summary summary;
+};
+
+/// In these options the card's choices have been filled in, and a GPU's architecture is named.
+Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options);
+
+/// The IR of any stage before the source.
+std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+                       Stage stage);
+
+/// Throws UserError if the options contradict each other.
+void check_options(const Options& options);
+
+}  // namespace feynjit

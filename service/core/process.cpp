@@ -1,0 +1,249 @@
+#include "service/core/process.h"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "kernels/emit/emit.h"
+#include "service/core/gpu_runner.h"
+#include "service/core/random_events.h"
+
+namespace feynjit {
+namespace {
+
+SubprocessInfo describe(const Chain& chain, const Model& model) {
+  SubprocessInfo info{.outgoing = chain.final_state(), .diagrams = chain.diagrams, .tag = chain.line->tag};
+  for (const ChainLeg& leg : chain.incoming) info.incoming.push_back(leg.particle);
+  for (const int particle : info.incoming) info.name += model.particles[particle].name + " ";
+  info.name += ">";
+  for (const int particle : info.outgoing) info.name += " " + model.particles[particle].name;
+  return info;
+}
+
+Options resolved(Options options, const ProcessCard& card) {
+  if (!options.diagrams_per_group) options.diagrams_per_group = card.diagrams_per_group;
+  if (!options.fusion) options.fusion = card.fusion;
+  if (is_gpu(options.backend) && options.gpu_arch.empty()) options.gpu_arch = architecture_at_hand(options);
+  check_options(options);
+  return options;
+}
+
+}  // namespace
+
+struct Process::State {
+  /// Each is made when first needed.
+  struct Compiled {
+    std::unique_ptr<const Plan> plan;
+    std::unique_ptr<Runner> runner;
+    bool runs_here = false, has_slots = false;
+  };
+
+  State(ProcessCard card, Options given)
+      : names_architecture(!given.gpu_arch.empty()),
+        options(resolved(std::move(given), card)),
+        list(std::move(card), options.split_orders),
+        parameters(list.card().model),
+        pool(options.threads),
+        compiled(list.all().size()) {
+    for (const Subprocess& subprocess : list.all())
+      infos.push_back(describe(subprocess.chain, parameters.model()));
+  }
+
+  [[nodiscard]] std::size_t checked(std::size_t subprocess) const {
+    if (subprocess < infos.size()) return subprocess;
+    throw UserError({}, "there is no subprocess {}: the card has {}, counted from 0", subprocess,
+                    infos.size());
+  }
+
+  void announce(std::string_view step, std::size_t subprocess) {
+    const std::lock_guard lock(mutex);
+    if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
+  }
+
+  const Plan& plan(std::size_t subprocess) {
+    std::unique_ptr<const Plan>& plan = compiled[checked(subprocess)].plan;
+    if (plan) return *plan;
+    announce("planning", subprocess);
+    plan = std::make_unique<const Plan>(make_plan(list.all()[subprocess], parameters, options));
+    return *plan;
+  }
+
+  /// None if the kernels are for a card that is not here.
+  std::span<const std::unique_ptr<GpuContext>> cards_that_run_kernels() {
+    const std::lock_guard lock(mutex);
+    if (!cards.empty()) return cards;
+    const bool is_absent = names_architecture && (jit::gpu::device_count(vendor_of(options.backend)) == 0 ||
+                                                  architecture_at_hand(options) != options.gpu_arch);
+    if (!is_absent) cards = open_cards(options);
+    return cards;
+  }
+
+  GpuContext& first_card() {
+    if (!is_gpu(options.backend)) throw UserError({}, "device memory needs the cuda or the hip back end");
+    if (cards_that_run_kernels().empty()) throw SystemError("this machine has no {} card", options.gpu_arch);
+    return *cards[0];
+  }
+
+  Runner& runner(std::size_t subprocess) {
+    Compiled& entry = compiled[checked(subprocess)];
+    if (entry.runner) return *entry.runner;
+    // A missing driver is reported before a long plan.
+    if (is_gpu(options.backend)) cards_that_run_kernels();
+    const Plan& made = plan(subprocess);
+    announce("compiling", subprocess);
+    if (is_gpu(options.backend)) {
+      entry.runner = make_gpu_runner(made, options, cards);
+    } else {
+      const bool interprets = options.backend == Backend::interpreter;
+      entry.runner = interprets ? make_interpreter_runner(made, pool) : make_cpu_runner(made, options, pool);
+    }
+    entry.runs_here = entry.runner->info().runs_here;
+    return *entry.runner;
+  }
+
+  void run(std::size_t subprocess, const Events& events, const Results& results, unsigned phases) {
+    Compiled& entry = compiled[checked(subprocess)];
+    if (events.count == 0) return;
+    if (events.momenta == nullptr || results.values == nullptr)
+      throw UserError({}, "a batch needs momenta and values");
+    if (results.orders != nullptr && !options.split_orders) {
+      throw UserError({}, "results by order need a process that was loaded with split_orders");
+    }
+    if (events.memory == Memory::device) first_card();
+    Runner& ready = runner(subprocess);
+    if (!entry.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
+    if (!entry.has_slots) ready.set_slots(entry.plan->program.slot_values(parameters, parameters.model()));
+    entry.has_slots = true;
+    runtime::Job job =
+        job_for(*entry.plan, events, results, events.alpha_s == nullptr ? parameters.alpha_s() : 0);
+    job.phases = phases;
+    ready.run(job, events.memory, events.stream);
+  }
+
+  bool names_architecture;
+  Options options;
+  SubprocessList list;
+  Parameters parameters;
+  std::vector<SubprocessInfo> infos;
+  std::mutex mutex;  // for what the threads of `compile_all` share
+  ThreadPool pool;
+  std::vector<std::unique_ptr<GpuContext>> cards;
+  std::vector<Compiled> compiled;
+};
+
+Process::Process(ProcessCard card, Options options)
+    : state_(std::make_unique<State>(std::move(card), std::move(options))) {}
+Process::Process(Process&& other) noexcept = default;
+Process& Process::operator=(Process&& other) noexcept = default;
+Process::~Process() = default;
+
+const Model& Process::model() const { return state_->parameters.model(); }
+const Options& Process::options() const { return state_->options; }
+const std::vector<SubprocessInfo>& Process::subprocesses() const { return state_->infos; }
+const Parameters& Process::parameters() const { return state_->parameters; }
+
+void Process::set_parameters(Parameters parameters) {
+  if (&parameters.model() != &model())
+    throw UserError({}, "the parameters belong to another copy of the model");
+  state_->parameters = std::move(parameters);
+  for (State::Compiled& entry : state_->compiled) {
+    entry.has_slots = false;
+    if (!entry.plan || entry.plan->program.constants.holds_for(state_->parameters)) continue;
+    entry.runner.reset();
+    entry.plan.reset();
+  }
+}
+
+Summary Process::summary(std::size_t subprocess) { return state_->plan(subprocess).summary; }
+
+void Process::plan_all() {
+  state_->pool.for_each(subprocesses().size(),
+                        [this](std::size_t subprocess, int) { state_->plan(subprocess); });
+}
+
+std::string Process::emit(std::size_t subprocess, Stage stage) {
+  if (stage != Stage::source) {
+    return stage_text(state_->list.all()[state_->checked(subprocess)], parameters(), options(), stage);
+  }
+  if (options().backend == Backend::interpreter) {
+    throw UserError({}, "the interpreter has no source; it runs the stage `program`");
+  }
+  const Plan& plan = state_->plan(subprocess);
+  return is_gpu(options().backend) ? emit_kernel(plan.program, plan.shape) : cpu_source(plan, options());
+}
+
+KernelInfo Process::compile(std::size_t subprocess) { return state_->runner(subprocess).info(); }
+
+void Process::compile_all() {
+  // Neighbours in the list tend to share a kernel, and a thread would wait for the other to compile it.
+  const std::size_t count = subprocesses().size(), threads = options().threads,
+                    run = (count + threads - 1) / threads;
+  state_->pool.for_each(run * threads, [&](std::size_t item, int /*thread*/) {
+    if (const std::size_t subprocess = item % threads * run + item / threads; subprocess < count)
+      compile(subprocess);
+  });
+}
+
+void Process::evaluate(std::size_t subprocess, const Events& events, const Results& results) {
+  state_->run(subprocess, events, results, runtime::all_phases);
+}
+
+PhaseSeconds Process::time_phases(std::size_t subprocess, const Events& events, const Results& results) {
+  Events waiting = events;
+  waiting.stream = nullptr;
+  const auto seconds = [&](unsigned phases) {
+    double least = HUGE_VAL;
+    for (int round = 0; round < 3; ++round) {
+      const auto start = std::chrono::steady_clock::now();
+      state_->run(subprocess, waiting, results, phases);
+      least =
+          std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return least;
+  };
+  const Program& program = state_->plan(subprocess).program;
+  if (program.unrolled || options().backend == Backend::interpreter) {
+    const std::array<double, 3> shares = {static_cast<double>(program.counts.current_operations),
+                                          static_cast<double>(program.counts.amplitude_operations),
+                                          static_cast<double>(program.counts.colour_operations)};
+    const double each = seconds(runtime::all_phases) / std::max(1., shares[0] + shares[1] + shares[2]);
+    return {each * shares[0], each * shares[1], each * shares[2]};
+  }
+  const double currents = seconds(runtime::phase_currents);
+  const double amplitudes = std::max(currents, seconds(runtime::phase_currents | runtime::phase_amplitudes));
+  return {currents, amplitudes - currents, std::max(0., seconds(runtime::all_phases) - amplitudes)};
+}
+
+namespace {
+
+std::shared_ptr<void> share(jit::gpu::Buffer buffer) {
+  const auto owner = std::make_shared<jit::gpu::Buffer>(std::move(buffer));
+  return {owner, owner->data()};
+}
+
+}  // namespace
+
+std::shared_ptr<void> Process::allocate_on_device(std::size_t bytes) {
+  return share(jit::gpu::Buffer::on_device(state_->first_card().device, bytes));
+}
+
+std::shared_ptr<void> Process::allocate_pinned(std::size_t bytes) {
+  return share(jit::gpu::Buffer::pinned(state_->first_card().device, bytes));
+}
+
+void Process::copy_to_host(void* host, const void* device, std::size_t bytes) {
+  const GpuContext& card = state_->first_card();
+  card.default_stream.wait(card.last_work);
+  card.default_stream.copy(jit::gpu::Direction::to_host, host, device, bytes);
+  card.default_stream.synchronise();
+}
+
+void Process::random_events(std::size_t subprocess, const RandomEvents& request, Memory memory,
+                            double* momenta, double* alpha_s) {
+  make_random_events(subprocesses()[state_->checked(subprocess)], parameters(), request, momenta, alpha_s,
+                     state_->pool, memory == Memory::device ? &state_->first_card() : nullptr);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "tests/cli/program.h"
+
+namespace feynjit::testing {
+namespace {
+
+/// g g > t t~ for stable tops, from a row of 16 momentum components and alpha_s.
+double top_pair_closed_form(const std::vector<double>& row, double mass) {
+  const auto dot = [&row](std::size_t a, std::size_t b) {
+    return row[4 * a] * row[4 * b] - row[4 * a + 1] * row[4 * b + 1] - row[4 * a + 2] * row[4 * b + 2] -
+           row[4 * a + 3] * row[4 * b + 3];
+  };
+  const double tau1 = dot(0, 2) / dot(0, 1);
+  const double tau2 = dot(1, 2) / dot(0, 1);
+  const double rho = 2 * mass * mass / dot(0, 1);
+  return std::pow(4 * std::numbers::pi * row[16], 2) * (1 / (6 * tau1 * tau2) - 3.0 / 8) *
+         (tau1 * tau1 + tau2 * tau2 + rho - rho * rho / (4 * tau1 * tau2));
+}
+
+void check_top_pairs(const Workspace& here, const std::string& options, double mass,
+                     double tolerance = 1e-12) {
+  INFO(options);
+  const Rows rows = here.rows(
+      "feynjit eval tt.dat --random 5 --zero-t-channel-widths --columns momenta,alpha_s,value " + options);
+  REQUIRE(rows.size() == 5);
+  for (const auto& row : rows) {
+    REQUIRE(row.size() == 18);
+    CHECK(row[17] == close_to(top_pair_closed_form(row, mass), tolerance));
+  }
+}
+
+TEST_CASE("eval gives the closed form of g g > t t~, whatever the options") {
+  const Workspace here;
+  for (const char* options : {"", "--backend interpreter", "--diagrams-per-group 1 --fusion split",
+                              "--unroll off", "--energy 400 --seed 7"}) {
+    check_top_pairs(here, options, 173);
+  }
+  check_top_pairs(here, "--precision mixed", 173, 1e-6);
+  check_top_pairs(here, "--precision float", 173, 1e-3);
+}
+
+TEST_CASE("a second run and a changed param card compile nothing") {
+  const Workspace here;
+  check_top_pairs(here, "", 173);
+  const auto entries = here.cache_entries();
+  CHECK(!entries.empty());
+  check_top_pairs(here, "", 173);
+  here.output(R"(feynjit info tt.dat --write-param-card - | sed -E 's/^ *6 +1\.73\S*/6 600/' > heavy.dat)");
+  // At this mass the default energy has to rise too.
+  check_top_pairs(here, "--param-card heavy.dat", 600);
+  CHECK(here.cache_entries() == entries);
+}
+
+TEST_CASE("the output does not depend on the number of threads or of events") {
+  const Workspace here;
+  const std::string one = here.output("feynjit eval tt.dat --random 1e4 --threads 1");
+  CHECK(std::ranges::count(one, '\n') == 10000);
+  CHECK((here.output("feynjit eval tt.dat --random 10000 --threads 2") == one));
+  CHECK((here.output("feynjit eval tt.dat --random 10000 --threads 7") == one));
+  CHECK(one.starts_with(here.output("feynjit eval tt.dat --random 3")));
+  CHECK(!one.starts_with(here.output("feynjit eval tt.dat --random 3 --seed 2")));
+  CHECK(here.output("feynjit eval tt.dat --random 0").empty());
+}
+
+TEST_CASE("printed events read back to the same bits, through standard input") {
+  const Workspace here;
+  const Outcome piped = here.run(
+      "feynjit eval tt.dat --random 5000 --columns momenta,alpha_s | feynjit eval tt.dat --events -");
+  CHECK(piped.err.empty());
+  CHECK((piped.out == here.output("feynjit eval tt.dat --random 5000")));
+  CHECK(piped.out.find('e') == std::string_view("1.2345678901234567").size());
+}
+
+TEST_CASE("a table without alpha_s takes the param card's") {
+  const Workspace here;
+  here.write("with.txt", fmt::format("{} alpha_s\n{} 0.118\n", four_legs, top_pair));
+  here.write("without.txt", fmt::format("{}\n{}\n", four_legs, top_pair));
+  const Rows without = here.rows("feynjit eval tt.dat --events without.txt --columns alpha_s,value");
+  CHECK(without.at(0).at(0) == 0.118);
+  CHECK(without.at(0).at(1) == close_to(here.rows("feynjit eval tt.dat --events with.txt").at(0).at(0)));
+}
+
+TEST_CASE("a subprocess is picked by name, by number, or by a column") {
+  const Workspace here;
+  here.write("one.txt", top_pair);
+  here.write("mixed.txt", fmt::format("subprocess {0}\n2 {1}\n1 {1}\n2 {1}\n", four_legs, top_pair));
+  const std::string eval = "feynjit eval pp_tt.dat --events one.txt --subprocess ";
+  const std::string gluons = here.output(eval + "1");
+  const std::string quarks = here.output(eval + "2");
+  CHECK(gluons != quarks);
+  CHECK(here.output(eval + "'G  g>T t~'") == gluons);
+  CHECK(here.output(eval + "'u u~ > t t~'") == quarks);
+  CHECK(here.output("feynjit eval pp_tt.dat --events mixed.txt") == quarks + gluons + quarks);
+}
+
+TEST_CASE("the orders add up to the value, and are named on standard error") {
+  const Workspace here;
+  here.write_card("ew.dat", "u u~ > u u~ QED<=2");
+  const std::string command = "feynjit eval ew.dat --random 1 --columns value,orders";
+  const std::vector<double> row = here.rows(command).at(0);
+  REQUIRE(row.size() == 4);
+  CHECK(row[0] == close_to(row[1] + row[2] + row[3]));
+  CHECK(contains(here.run(command).err, "column 3 of 3"));
+  CHECK(here.run(command + " --quiet").err.empty());
+}
+
+TEST_CASE("a bad event is an error that names it, unless the status is asked for") {
+  const Workspace here;
+  here.write("bad.txt", fmt::format("{0} 0.1\n{0} nan\n{0} 0.1\n", top_pair));
+  here.expect_failure("feynjit eval tt.dat --events bad.txt", 2, "bad.txt:2: event 2: alpha_s is nan");
+  const Rows rows = here.rows("feynjit eval tt.dat --events bad.txt --columns value,status");
+  REQUIRE(rows.size() == 3);
+  CHECK(rows[0][1] == 0);
+  CHECK(std::isnan(rows[1][0]));
+  CHECK(rows[1][1] == 1);
+  CHECK(rows[2] == rows[0]);
+}
+
+TEST_CASE("an event on a pole is an error that names it") {
+  const Workspace here;
+  here.write_card("photons.dat", "e+ e- > a a");
+  here.write("forward.txt", "5 0 0 5 5 0 0 -5 5 0 0 5 5 0 0 -5\n");
+  const std::string command = "feynjit eval photons.dat --events forward.txt";
+  here.expect_failure(command, 2, "forward.txt:1: event 1: the value is not finite");
+  CHECK(here.output(command + " --columns status") == "2\n");
+}
+
+TEST_CASE("off-shell events are evaluated, with one warning") {
+  const Workspace here;
+  here.write("light.txt", "500 0 0 500 500 0 0 -500 500 300 0 400 500 -300 0 -400\n");
+  const Outcome outcome = here.run("cat light.txt light.txt | feynjit eval tt.dat --events -");
+  CHECK(outcome.status == 0);
+  CHECK(std::ranges::count(outcome.out, '\n') == 2);
+  CHECK(outcome.err.starts_with("warning: <stdin>:1: event 1: particle 3 is off shell"));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+}
+
+TEST_CASE("a failed write is noticed") {
+  const Workspace here;
+  here.expect_failure("feynjit eval tt.dat --random 1 > /dev/full", 1, "cannot write to standard output");
+  const Outcome piped = here.run("(feynjit eval tt.dat --random 1e7; echo status $? >&2) | head -n 1");
+  CHECK(piped.err == "cannot write to standard output: Broken pipe\nstatus 1\n");
+}
+
+}  // namespace
+}  // namespace feynjit::testing
