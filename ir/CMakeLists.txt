@@ -9,6 +9,7 @@ feynjit_add_library(feynjit_ir
     diagrams/decays.cpp
     diagrams/generate.cpp
     diagrams/graph.cpp
+    diagrams/listing.cpp
     diagrams/orders.cpp
     diagrams/subprocesses.cpp
     diagrams/vertex_index.cpp

@@ -40,6 +40,7 @@ struct Options {
   std::vector<int> devices = {0};  ///< batches in host memory are shared among them; empty for all
   int threads = 1;
   bool zero_t_channel_widths = false;
+  bool all_helicities = false;  ///< computes those that are known to vanish too
   bool split_orders = false;  ///< needed for Results::orders
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;

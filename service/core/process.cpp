@@ -174,7 +174,7 @@ std::string Process::emit(std::size_t subprocess, Stage stage) {
   return is_gpu(options().backend) ? emit_kernel(plan.program, plan.shape) : cpu_source(plan, options());
 }
 
-KernelInfo Process::compile(std::size_t subprocess) { return state_->runner(subprocess).info(); }
+KernelInfo Process::compile(std::size_t subprocess, Detail /*detail*/) { return state_->runner(subprocess).info(); }
 
 void Process::compile_all() {
   // Neighbours in the list tend to share a kernel, and a thread would wait for the other to compile it.

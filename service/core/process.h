@@ -36,8 +36,15 @@ class Process {
   void plan_all();
   /// The IR after a pass, or the source text for the back end.
   [[nodiscard]] std::string emit(std::size_t subprocess, Stage stage);
+  /// Diagram k + 1 of our own numbering, with its group. Throws UserError if there are over a million.
+  [[nodiscard]] std::vector<ListedDiagram> diagrams(std::size_t subprocess);
+  /// Our own, until another is set.
+  [[nodiscard]] const Numbering& numbering(std::size_t subprocess);
+  /// Matches it to the subprocess by structure. On a mismatch it throws UserError, and nothing changes.
+  void set_numbering(std::size_t subprocess, Numbering numbering);
+
   /// Compiles now rather than at first use.
-  KernelInfo compile(std::size_t subprocess);
+  KernelInfo compile(std::size_t subprocess, Detail detail = Detail::value);
   /// Compiles every subprocess, on Options::threads threads.
   void compile_all();
 

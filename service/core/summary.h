@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/diagrams/listing.h"
 #include "service/core/options.h"
 
 namespace feynjit {
@@ -25,6 +26,18 @@ struct Summary {
   std::uint64_t launches = 0, currents = 0, stored_currents = 0;
   std::uint64_t operations = 0;             ///< floating-point instructions for one event
   std::vector<std::string> squared_orders;  ///< "QCD^2=4 QED^2=0"; only with Options::split_orders
+};
+
+struct ListedDiagram {
+  Diagram diagram;
+  std::size_t group = 0;  ///< an index into Summary::groups
+};
+
+/// A subprocess has a kernel for each of these, and a call takes the first that gives what it asks for.
+enum class Detail : std::uint8_t {
+  value,
+  helicities,  ///< and colour flows
+  diagrams,
 };
 
 /// Seconds that a batch spends in each part of the calculation.
