@@ -1,0 +1,244 @@
+/* feynjit's C interface, on which those of the other languages stand. docs/library.md is its manual.
+ *
+ * Errors. A function returns FJ_OK, or else a status whose message fj_last_error gives. A null or closed
+ * handle is such an error.
+ *
+ * Threads. Any thread may call any function at any time. Calls on one handle take turns, so give each thread
+ * a handle of its own (fj_clone). Handles share compiled code and nothing else.
+ *
+ * The host. The library never prints or exits, leaves the floating-point state as it was, and starts threads
+ * only if the option "threads" asks for them.
+ *
+ * Growth. A struct begins with its size, which FJ_INIT sets, and zero is the default of every other member.
+ * Later versions add members at the end, and keys; they take nothing away. */
+#ifndef FEYNJIT_FEYNJIT_H
+#define FEYNJIT_FEYNJIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* fj_events events = FJ_INIT(fj_events); */
+#define FJ_INIT(type) {.size = sizeof(type)}
+
+typedef int32_t fj_status;
+enum {
+  FJ_OK = 0,
+  FJ_SYSTEM_ERROR = 1,  /* the machine lacks something: a library, a device, memory */
+  FJ_USER_ERROR = 2,    /* a fault in the arguments, a card or a model, or something unsupported */
+  FJ_INTERNAL_ERROR = 3 /* a bug of ours */
+};
+
+/* "0.1.0" */
+const char* fj_version(void);
+/* The message of this thread's last failure. It is valid until the next one. */
+const char* fj_last_error(void);
+
+/* ---- Logs ---- */
+
+enum { FJ_LOG_DEBUG = 0, FJ_LOG_INFO = 1, FJ_LOG_WARNING = 2 };
+/* Called by one thread at a time. It must not call the library. */
+typedef void (*fj_log_sink)(int32_t level, const char* message, void* context);
+/* One sink serves the whole program, and gets the messages of `level` and above. Null removes it. */
+fj_status fj_set_log_sink(fj_log_sink sink, int32_t level, void* context);
+/* For callers without a sink: the warnings that this thread's calls gave since it last asked, each with a
+ * newline. The text is valid until the thread asks again. */
+const char* fj_take_warnings(void);
+
+/* ---- Processes ---- */
+
+/* A process card with its options and parameters. Never dereference it. */
+typedef struct fj_process fj_process;
+
+/* Makes an empty handle, ready for options and then for one of fj_load_file and fj_load_text. */
+fj_status fj_create(fj_process** process);
+/* Makes an independent handle with the same card, options, parameters and numberings. */
+fj_status fj_clone(fj_process* process, fj_process** clone);
+/* Closing null does nothing. */
+fj_status fj_close(fj_process* process);
+
+/* Keys and values are the command's, without the dashes in front: "backend" and "cuda", "diagrams-per-group"
+ * and "8". A flag takes "on" or "off". "model-path", which adds a folder, and "model" must come before the
+ * card is loaded. Any other may change later, and the process is then compiled anew. */
+fj_status fj_set_option(fj_process* process, const char* key, const char* value);
+
+fj_status fj_load_file(fj_process* process, const char* path);
+/* `text` is a card, or just a process ("g g > t t~") of the option "model", by default sm. Messages call it
+ * `name`, which may be null. */
+fj_status fj_load_text(fj_process* process, const char* text, const char* name);
+
+/* Subprocesses count from 0. Where a function says so, it takes this in place of one. */
+enum { FJ_ALL = -1 };
+/* By a name such as "g u > g u". A null name stands for the card's only subprocess. */
+fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* subprocess);
+
+/* Facts by key. The library owns the answer, which is valid until this thread's next query of the same type.
+ * Keys marked * are about the whole card, and ignore `subprocess`.
+ *
+ * integers  subprocesses*  their number
+ *           incoming, outgoing  PDG codes
+ *           legs, diagrams, tag, helicities, colour-flows, denominator  one number each
+ *           groups  the diagrams in each
+ * reals     masses, widths  of each leg
+ *           alpha-s*  the param card's
+ * text      name  "g g > t t~"
+ *           model*, param-card*
+ *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
+ *           orders  a line for each column of fj_results.orders
+ *           device  what the kernel was compiled for
+ *           diagrams, groups, currents, program, source  what `feynjit emit --stage` prints */
+fj_status fj_query_integers(fj_process* process, int32_t subprocess, const char* key, const int64_t** values,
+                            size_t* count);
+fj_status fj_query_reals(fj_process* process, int32_t subprocess, const char* key, const double** values,
+                         size_t* count);
+fj_status fj_query_text(fj_process* process, int32_t subprocess, const char* key, const char** text);
+
+/* A subprocess has a kernel for each of these. A call takes the first that gives what it asks for. */
+enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
+/* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
+fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
+
+/* ---- Parameters. On an error none changes. ---- */
+
+fj_status fj_read_param_card(fj_process* process, const char* path);
+/* Messages call the text `name`, which may be null. */
+fj_status fj_parse_param_card(fj_process* process, const char* text, const char* name);
+/* Sets inputs of the model by their names, in any letter case. */
+fj_status fj_set_parameters(fj_process* process, size_t count, const char* const* names,
+                            const double* values);
+/* Any parameter, input or not. `imaginary` may be null. */
+fj_status fj_get_parameter(fj_process* process, const char* name, double* real, double* imaginary);
+
+/* ---- Numberings of helicities, colour flows and diagrams. Here all count from 1. ---- */
+
+typedef struct fj_numbering {
+  size_t size;
+  size_t helicity_count;
+  const int32_t* helicities; /* [helicity][leg]; -1 and 1 for a fermion */
+  size_t flow_count;
+  const int32_t* flows; /* [flow][leg][colour, anticolour]: Les Houches tags, or 0 */
+  /* A record for each channel: its diagram; the number of propagators, and for each its legs and its |PDG
+   * code|; the number of allowed flows, and those. The legs are the side without the first one, as a set of
+   * bits in which bit 0 stands for the first. */
+  size_t channels_length; /* in integers, not in records */
+  const int32_t* channels;
+} fj_numbering;
+
+/* The library owns the arrays, which are valid until this thread's next call of this function. */
+fj_status fj_get_numbering(fj_process* process, int32_t subprocess, fj_numbering* numbering);
+/* Copies it, and matches it to the subprocess by structure. On a mismatch nothing changes. */
+fj_status fj_set_numbering(fj_process* process, int32_t subprocess, const fj_numbering* numbering);
+/* From a folder, as with `--numbering`. */
+fj_status fj_read_numbering(fj_process* process, int32_t subprocess, const char* folder);
+
+/* ---- Batches. The caller owns every array. ---- */
+
+enum {
+  FJ_DEVICE_MEMORY = 1, /* every array of the events and results is on the first GPU of the option "device" */
+  FJ_COUNT_FROM_ZERO =
+      2 /* diagrams, helicities and flows count from 0, and -1 is none; else from 1, and 0 is */
+};
+
+typedef struct fj_events {
+  size_t size;
+  size_t count;
+  size_t legs; /* unless it is zero, it is checked against the subprocess */
+  /* In GeV, the incoming legs first. Component mu (E, px, py, pz) is at
+   *   event * event_stride + leg * leg_stride + mu * component_stride.
+   * Zeros stand for the layout [event][leg][mu]: 4 * legs, 4 * component_stride, and 1.
+   * For [leg][mu][event] give 1, 0, count; for [mu][leg][event] give 1, count, legs * count. */
+  const double* momenta;
+  size_t event_stride, leg_stride, component_stride;
+  uint64_t flags;
+  /* With device memory: the call returns once its work is queued on this stream, or, if null, once it is
+   * done. */
+  void* stream;
+
+  /* Optional, with an entry for each event. */
+  const double* alpha_s;         /* else the param card's */
+  const int32_t* subprocess;     /* with FJ_ALL, in host memory; each event has room for the most legs */
+  const int32_t* channel;        /* a diagram that is a channel, or none */
+  const int32_t* colour_channel; /* unless it is none, it replaces `channel` in the pick of a colour */
+  const int32_t* helicity;       /* for fj_results.at_helicity */
+  const double* random_helicity; /* these three lie in [0, 1], and are 0.5 if absent */
+  const double* random_colour;
+  const double* random_diagram;
+} fj_events;
+
+/* What became of one event. */
+enum {
+  FJ_EVENT_OK = 0,
+  FJ_EVENT_BAD_INPUT = 1,  /* a momentum or alpha_s is not finite, or alpha_s is negative */
+  FJ_EVENT_NOT_FINITE = 2, /* the input is finite and the value is not, as on a pole without a width */
+  FJ_EVENT_BAD_CHANNEL = 3,
+  FJ_EVENT_BAD_RANDOM_NUMBER = 4,
+  FJ_EVENT_BAD_HELICITY = 5
+};
+
+/* A row for each event. Entry k is at event * event_stride + k * entry_stride; zeros lay the rows end to end.
+ */
+typedef struct fj_rows {
+  double* data;
+  size_t event_stride, entry_stride;
+} fj_rows;
+
+/* All but the values are optional, and what is not asked for costs nothing. */
+typedef struct fj_results {
+  size_t size;
+  double* values;  /* |M|^2, summed over final and averaged over initial helicities and colours */
+  uint8_t* status; /* without it, a bad channel, helicity or random number in host memory fails the call */
+  double* orders;  /* [event][squared coupling order]; needs the option "orders" */
+
+  double* weighted;    /* the value times the share of the event's channel */
+  double* at_helicity; /* the part of the value that has the event's helicity */
+  int32_t* helicity;
+  int32_t* colour;  /* among the flows that the channel allows; none without a channel */
+  int32_t* diagram; /* picked by the shares unless the event names its channel; it then serves as that */
+  fj_rows shares;   /* of each diagram; zero for those that are not channels */
+  fj_rows helicity_values; /* the parts of the value */
+  fj_rows amplitudes;      /* [helicity][flow][real, imaginary] */
+} fj_results;
+
+/* With FJ_ALL, each event names its subprocess. Once a subprocess has run, a further call for it on the cpu
+ * back end, with one thread, allocates nothing. */
+fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
+                      const fj_results* results);
+
+/* Points in the space of some inputs of the model. The others keep their values. */
+typedef struct fj_points {
+  size_t size;
+  size_t count;
+  size_t name_count;
+  const char* const* names;
+  const double* values; /* [point][name] */
+} fj_points;
+
+/* Evaluates the same events at each point, and leaves the parameters as they were. The results may be values,
+ * status and orders, each with the point as a further, first index. One kernel serves all points, in any
+ * order and through zero couplings; only a mass that is zero at some points needs a second. */
+fj_status fj_scan(fj_process* process, int32_t subprocess, const fj_points* points, const fj_events* events,
+                  const fj_results* results);
+
+/* RAMBO events in the centre-of-mass frame. Event `first + i` depends on its number and the seed alone. */
+typedef struct fj_random {
+  size_t size;
+  size_t count;
+  uint64_t first, seed; /* the command's default seed is 1 */
+  double energy;        /* in GeV; zero for 1000, or twice the threshold. A decay takes its parent's mass */
+  uint64_t flags;       /* FJ_DEVICE_MEMORY */
+} fj_random;
+
+/* Fills momenta[event][leg][mu], and a random alpha_s for each event. */
+fj_status fj_random_events(fj_process* process, int32_t subprocess, const fj_random* request, double* momenta,
+                           double* alpha_s);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
