@@ -14,6 +14,7 @@ include(scripts/cmake/targets.cmake)
 foreach(folder ir/support ir/model ir jit kernels service/events service/core service/cli)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(service/stamp)
 
 if(FEYNJIT_TESTS)
   enable_testing()

@@ -1,0 +1,116 @@
+#include "service/stamp/stamped_process.h"
+
+#include <cstdio>
+#include <mutex>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+
+#include <dlfcn.h>
+
+namespace feynjit {
+namespace {
+
+struct OwnFile {
+  std::string name, fault;
+  Stamp stamp;
+};
+
+OwnFile read_own_file() noexcept {
+  OwnFile file;
+  try {
+    Dl_info symbol{};
+    if (dladdr(reinterpret_cast<void*>(&read_own_file), &symbol) != 0) file.name = symbol.dli_fname;
+    file.stamp = Stamp::read(file.name);
+  } catch (const std::exception& error) {
+    file.fault = error.what();
+  }
+  return file;
+}
+
+// Read while the library is being loaded: later the host may have changed its folder, or the file replaced.
+const OwnFile own_file = read_own_file();
+
+/// It stays loaded, as compilers and drivers leave threads and exit handlers behind.
+void* open_engine() {
+  const std::filesystem::path stamped = own_stamp().text("engine");
+  if (void* engine = dlopen(stamped.c_str(), RTLD_NOW)) return engine;
+  const std::string reason = dlerror();
+  if (void* engine = dlopen(stamped.filename().c_str(), RTLD_NOW)) return engine;
+  throw std::runtime_error("cannot open the engine (" + reason + "); put the folder of " +
+                           stamped.filename().string() + " on LD_LIBRARY_PATH, or make the library again");
+}
+
+fj_process* create() {
+  fj_process* process = nullptr;
+  check(FJ_ENGINE(fj_create)(&process));
+  return process;
+}
+
+void set_numbering(fj_process* process, std::int32_t subprocess, const Stamp& stamp) {
+  const std::vector<std::int32_t> helicities = stamp.integers("helicities"), flows = stamp.integers("flows"),
+                                  channels = stamp.integers("channels");
+  const std::size_t legs = stamp.integer("legs");
+  const fj_numbering numbering = {.size = sizeof(fj_numbering),
+                                  .helicity_count = helicities.size() / legs,
+                                  .helicities = helicities.data(),
+                                  .flow_count = flows.size() / (2 * legs),
+                                  .flows = flows.data(),
+                                  .channels_length = channels.size(),
+                                  .channels = channels.data()};
+  check(FJ_ENGINE(fj_set_numbering)(process, subprocess, &numbering));
+}
+
+}  // namespace
+
+const Stamp& own_stamp() {
+  if (!own_file.fault.empty()) throw std::runtime_error(own_file.fault);
+  return own_file.stamp;
+}
+
+void* engine_symbol(const char* name) {
+  static void* const engine = open_engine();
+  if (void* symbol = dlsym(engine, name)) return symbol;
+  throw std::runtime_error(std::string("the engine lacks ") + name + "; a newer feynjit is needed");
+}
+
+void check(fj_status status) {
+  if (status != FJ_OK) throw std::runtime_error(FJ_ENGINE(fj_last_error)());
+}
+
+void report(const std::string& message) noexcept {
+  static_cast<void>(std::fprintf(stderr, "feynjit in %s: %s\n", own_file.name.c_str(), message.c_str()));
+}
+
+void report_warnings() {
+  static std::mutex mutex;
+  static std::set<std::string> reported;
+  std::istringstream warnings(FJ_ENGINE(fj_take_warnings)());
+  const std::scoped_lock lock(mutex);
+  for (std::string line; std::getline(warnings, line);) {
+    if (reported.insert(line).second) report("warning: " + line);
+  }
+}
+
+StampedProcess::StampedProcess()
+    : handle_(create(), FJ_ENGINE(fj_close)), subprocess_(own_stamp().integer("subprocess")) {
+  const Stamp& stamp = own_stamp();
+  for (const auto& [key, value] : stamp.entries) {
+    if (key.starts_with("--")) check(FJ_ENGINE(fj_set_option)(handle(), key.c_str() + 2, value.c_str()));
+  }
+  check(FJ_ENGINE(fj_load_text)(handle(), stamp.text("card").c_str(), stamp.text("card-name").c_str()));
+  const char* name = nullptr;
+  check(FJ_ENGINE(fj_query_text)(handle(), subprocess_, "name", &name));
+  if (stamp.text("name") != name) {
+    throw std::runtime_error("it was made for " + stamp.text("name") + ", and now finds " + name +
+                             "; the model has changed, so make the library again");
+  }
+  if (const std::optional<std::string> card = stamp.find("param-card")) {
+    check(FJ_ENGINE(fj_parse_param_card)(handle(), card->c_str(), "the library's param card"));
+  }
+  set_numbering(handle(), subprocess_, stamp);
+  // Whoever made the library has seen these.
+  FJ_ENGINE(fj_take_warnings)();
+}
+
+}  // namespace feynjit
