@@ -11,7 +11,7 @@ include(scripts/cmake/settings.cmake)
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/targets.cmake)
 
-foreach(folder ir/support ir/model ir jit kernels service/events service/core service/cli)
+foreach(folder ir/support ir/model ir jit kernels service/events service/numbering service/core service/cli)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(service/stamp)
