@@ -232,8 +232,9 @@ class Parser {
       throw UserError(where_, "'{}{}' is not a valid constraint; use =, <=, == or >", name, sign);
     constexpr int max_power = 1'000'000;
     const auto value = parse_int(tokens_.peek().text);
-    if (!value || *value > max_power) tokens_.unexpected(fmt::format("a power after '{}{}'", name, sign));
-    if (*value < 0)
+    if (!value || *value > max_power || *value < -max_power)
+      tokens_.unexpected(fmt::format("a power after '{}{}'", name, sign));
+    if (*value < 0 && !name.ends_with("^2"))
       throw UserError(where_, "the negative order in '{}{}{}' is not supported; write the power itself", name,
                       sign, *value);
     tokens_.take();

@@ -168,7 +168,8 @@ double Parameters::alpha_s() const { return input_alpha_s(model_->parameters, in
 
 std::complex<double> Parameters::evaluate(const Expression& formula, const Location& where) const {
   const Series value = evaluate_formula(formula, model_->parameters, values_);
-  if (!value.is_constant())
+  const auto runs = [](const Series::Term& term) { return term.power != 0 && term.value != 0.0; };
+  if (!value.refusal.empty() || std::ranges::any_of(value.terms, runs))
     throw UserError(
         where, "cannot use this formula: {}",
         value.refusal.empty() ? "it depends on alpha_s, which only a coupling may" : value.refusal);

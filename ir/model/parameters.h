@@ -43,7 +43,8 @@ class Parameters {
   [[nodiscard]] std::complex<double> coupling(int coupling, int part) const;
   /// The card's alpha_s, for events that bring none.
   [[nodiscard]] double alpha_s() const;
-  /// A formula of parameters that does not depend on alpha_s, such as a factor in a Lorentz structure.
+  /// A formula of parameters, such as a factor in a Lorentz structure. Throws UserError if it depends on
+  /// alpha_s at these values.
   [[nodiscard]] std::complex<double> evaluate(const Expression& formula, const Location& where) const;
 
   /// Every parameter, in the order of the model's table.

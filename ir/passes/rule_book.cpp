@@ -29,6 +29,22 @@ bool mentions(const Expression& formula, const std::string& name) {
          });
 }
 
+/// A model's own propagator may hold any function of Mass(id) and Width(id), so they become parameters.
+void name_mass_and_width(Expression& formula, const Model& model, int particle, bool with_width) {
+  for (Expression& operand : formula.operands) name_mass_and_width(operand, model, particle, with_width);
+  if (formula.kind != Expression::Kind::call || formula.operands.size() != 1) return;
+  if (formula.operands[0].text != "id" || (formula.text != "Mass" && formula.text != "Width")) return;
+  const Particle& entry = model.particles[particle];
+  const auto name = [&](std::optional<int> parameter) {
+    return parameter ? model.parameters.entries[*parameter].name : "0";
+  };
+  std::string text = name(formula.text == "Mass" ? entry.mass : with_width ? entry.width : std::nullopt);
+  if (formula.text == "Width" && entry.is_fermion() && entry.anti == particle) {
+    text = fmt::format("abs({}) * (-1 if {} < 0 else 1)", text, name(entry.mass));
+  }
+  formula = parse_expression(text, entry.where);
+}
+
 /// Takes out the weight of least size, so that most of the others cost no multiplication.
 Number normalise(Rule& rule) {
   const Number least = std::ranges::min(rule.monomials, {}, [](const Monomial& m) {
@@ -186,13 +202,18 @@ int RuleBook::line(int particle, const std::vector<int>& helicities, bool with_w
                         entry.name);
       }
     }
+    const auto parse = [&](const std::string& text) {
+      Expression formula = parse_expression(text, formulas.where);
+      if (entry.propagator) name_mass_and_width(formula, model_, particle, with_width);
+      return formula;
+    };
     Line line{.helicities = helicities};
     if (helicities.empty()) {
-      line.numerator = propagator_part(parse_expression(formulas.numerator, formulas.where), particle,
-                                       entry.spin, with_width, formulas.where);
+      line.numerator =
+          propagator_part(parse(formulas.numerator), particle, entry.spin, with_width, formulas.where);
     }
     // A power is taken last, since multiplied out it would lose digits near the pole.
-    Expression denominator = parse_expression(formulas.denominator, formulas.where);
+    Expression denominator = parse(formulas.denominator);
     if (denominator.kind == Expression::Kind::power &&
         denominator.operands[0].kind == Expression::Kind::sum &&
         Number::recognise(denominator.operands[1]) == Number(2)) {

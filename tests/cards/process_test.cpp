@@ -34,6 +34,7 @@ TEST_CASE("coupling orders are kept as written") {
   CHECK(constraints("QED^2==2 WEIGHTED<=4 qcd^2>1") == "QED^2==2;WEIGHTED<=4;QCD^2>1;");
   CHECK(constraints("/ z QED=2 @3 QCD=0") == "QED<=2;QCD<=0;");
   CHECK(constraints("EW=1 aS=2") == "QED<=1;QCD^2<=4;");
+  CHECK(constraints("QED^2<=-2") == "QED^2<=-2;");
   expect_refusal("generate u u~ > d d~ QDE=2", "no coupling order 'QDE'; did you mean");
   expect_refusal("generate u u~ > d d~ QED>=2", "use =, <=, == or >");
   expect_refusal("generate u u~ > d d~ QED=-1", "negative order");
