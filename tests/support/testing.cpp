@@ -41,6 +41,11 @@ void expect_system_error(const std::function<void()>& action, std::string_view t
 
 void skip(std::string_view reason) { fmt::print("SKIPPED: {}\n", reason); }
 
+std::filesystem::path source_folder() {
+  const char* moved = std::getenv("FEYNJIT_SOURCE_DIR");
+  return moved != nullptr ? std::filesystem::absolute(moved) : FEYNJIT_SOURCE_DIR;
+}
+
 TemporaryFolder::TemporaryFolder() {
   std::string pattern = std::filesystem::temp_directory_path() / "feynjit-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw SystemError("cannot make {}", pattern);

@@ -21,6 +21,9 @@ void expect_system_error(const std::function<void()>& action, std::string_view t
 /// Prints "SKIPPED: reason", which scripts/test repeats in its summary. The test then returns by itself.
 void skip(std::string_view reason);
 
+/// The root of the sources. FEYNJIT_SOURCE_DIR names it on a machine to which the test programs were carried.
+std::filesystem::path source_folder();
+
 /// A new private folder, removed with its contents.
 class TemporaryFolder {
  public:

@@ -8,7 +8,7 @@ V_2 = Vertex(name="V_2", particles=[P.lep, P.lep, P.dd_bar], color=["1"], lorent
 V_3 = Vertex(name="V_3", particles=[P.lep_bar, P.lep_bar, P.dd], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_4, (0, 1): C.GC_5})
 V_4 = Vertex(name="V_4", particles=[P.lep, P.kap, P.dd_bar], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_3, (0, 1): C.GC_2})
 V_5 = Vertex(name="V_5", particles=[P.kap_bar, P.lep_bar, P.dd], color=["1"], lorentz=[L.FFS1, L.FFS2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})
-V_6 = Vertex(name="V_6", particles=[P.lep, P.kap, P.xv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
+V_6 = Vertex(name="V_6", particles=[P.kap, P.lep, P.xv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
 V_7 = Vertex(name="V_7", particles=[P.kap_bar, P.lep_bar, P.xv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})
 V_8 = Vertex(name="V_8", particles=[P.lep_bar, P.n1, P.wv], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_2, (0, 1): C.GC_3})
 V_9 = Vertex(name="V_9", particles=[P.n1, P.lep, P.wv_bar], color=["1"], lorentz=[L.FFV1, L.FFV2], couplings={(0, 0): C.GC_5, (0, 1): C.GC_4})

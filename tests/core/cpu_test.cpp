@@ -1,0 +1,38 @@
+// Compiled kernels on the CPU.
+#include "tests/core/cases.h"
+
+namespace feynjit::testing {
+namespace {
+
+TEST_CASE("every kind of spin, colour and vertex compiles to the right values") {
+  check(trials(cases_of_every_kind(), {{.unroll = Switch::on}, {.unroll = Switch::off}}));
+}
+
+TEST_CASE("the value depends neither on the groups nor on the fusion") {
+  std::vector<Options> choices;
+  for (const std::uint64_t size : {1, 5, 100}) {
+    for (const Fusion fusion : {Fusion::split, Fusion::fused}) {
+      choices.push_back({.diagrams_per_group = size, .fusion = fusion});
+    }
+  }
+  check(trials({"gg_ttgg", "uu_ttuu"}, choices));
+}
+
+TEST_CASE("mixed and single precision keep their tolerances") {
+  const std::vector<std::string> names = {"gg_ttg", "ew_ee_wwz", "cms_top", "majorana_octet_exchange",
+                                          "tensor_incoming"};
+  for (const Precision precision : {Precision::mixed, Precision::fp32}) {
+    check(trials(names, {{.precision = precision}, {.precision = precision, .unroll = Switch::off}}));
+  }
+}
+
+TEST_CASE("a Higgs resonance of 4 MeV keeps its tolerance in mixed and single precision") {
+  check_narrow_resonance(Backend::cpu);
+}
+
+TEST_CASE("a process of over a thousand diagrams") {
+  check(trials({"gg_ttggg"}, {{}, {.precision = Precision::fp32}}));
+}
+
+}  // namespace
+}  // namespace feynjit::testing
