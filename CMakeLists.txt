@@ -15,6 +15,8 @@ foreach(folder ir/support ir/model ir jit kernels service/events service/numberi
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(service/stamp)
+add_subdirectory(service/frontend)
+add_subdirectory(service/capi)
 
 if(FEYNJIT_TESTS)
   enable_testing()

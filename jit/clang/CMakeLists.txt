@@ -7,6 +7,6 @@ endif()
 add_library(feynjit_clang MODULE compile.cpp load.cpp machine_code.cpp plugin.cpp target.cpp)
 target_include_directories(feynjit_clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(feynjit_clang PRIVATE clang-cpp LLVM feynjit_base)
-target_link_options(feynjit_clang PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(feynjit_clang PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # The time is spent in LLVM, and its headers are slow to optimise.
 target_compile_options(feynjit_clang PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -18,4 +18,4 @@ add_executable(feynjit
   setup.cpp
   subprocess_choice.cpp
   words.cpp)
-target_link_libraries(feynjit PRIVATE feynjit_core feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@
 
 #include "service/cli/cores.h"
 #include "service/cli/words.h"
+#include "service/frontend/engine_options.h"
 
 namespace feynjit::cli {
 namespace {
@@ -77,38 +78,21 @@ void add_process_options(CLI::App& verb, Request& request) {
       ->take_all();
   section.text("--subprocess", "NAME|N", "one of the card's, as `feynjit info` names or numbers it",
                request.subprocess);
-  section.flag("--zero-t-channel-widths", "no widths in t-channel propagators, as in MadEvent",
-               [&request] { request.options.zero_t_channel_widths = true; });
 }
 
-void add_compiler_options(CLI::App& verb, Options& options) {
-  Section section(verb, "Compiler");
-  section.choice("--backend", backend_words(), "default: cpu", options.backend);
-  section.choice("--precision", precision_words(), "default: double; mixed sums the colours in float",
-                 options.precision);
-  section.option("--diagrams-per-group", "N|auto", "overrides the card's `set diagrams_per_group`",
-                 [&options](const std::string& word) {
-                   options.diagrams_per_group =
-                       word == "auto" ? 0 : parse_in_range("--diagrams-per-group", word, 1, unlimited);
-                 });
-  section.choice("--fusion", fusion_words(), "a launch for each group, or one for all; overrides the card",
-                 options.fusion);
-  section.choice("--unroll", switch_words(), "straight-line code, or loops over tables", options.unroll);
-  section.count("--tile", 1, 16, "helicity combinations kept in registers at once", options.shape.tile);
-  section.text("--cpu-arch", "NAME", "compile for another CPU, such as x86-64-v3", options.cpu_arch);
-  section.count("--threads", 1, 4096, "default: the cores that the process may use", options.threads);
-}
-
-void add_gpu_options(CLI::App& verb, Options& options) {
-  Section section(verb, "GPU");
-  section.option("--device", "N[,N...]|all", "the cards that share the events (default: 0)",
-                 [&options](const std::string& word) { options.devices = parse_devices("--device", word); });
-  section.text("--gpu-arch", "NAME", "compile for another card, such as sm_90 or gfx90a", options.gpu_arch);
-  section.choice("--colour-sum", colour_sum_words(), "how the colours are summed", options.colour_sum);
-  section.choice("--graphs", switch_words(), "replay a sequence of launches as a graph", options.graphs);
-  section.count("--events-per-block", 1, 32, "a power of two", options.shape.events_per_block);
-  section.count("--threads-per-block", 1, 1024, "default: chosen for the process",
-                options.shape.threads_per_block);
+void add_engine_options(CLI::App& verb, Options& options) {
+  for (const EngineOption& option : engine_options()) {
+    Section section(verb, option.heading);
+    const std::string name = "--" + option.key;
+    const auto store = [&option, &options, name](const std::string& word) {
+      option.set(options, name, word);
+    };
+    if (option.kind.empty()) {
+      section.flag(name, option.help, [store] { store("on"); });
+    } else {
+      section.option(name, option.kind, option.help, store);
+    }
+  }
 }
 
 void add_random_options(Section& section, Request& request) {
@@ -203,8 +187,7 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
                [&request] { request.verbosity = Verbosity::quiet; });
   for (const char* reserved : {"--numbering", "--server", "--rescue"}) general.refuse(reserved);
   add_process_options(verb, request);
-  add_compiler_options(verb, request.options);
-  add_gpu_options(verb, request.options);
+  add_engine_options(verb, request.options);
 }
 
 /// An option that could have no effect is a mistake, most often a forgotten --backend.

@@ -1,9 +1,5 @@
 #include "service/cli/setup.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-
 #include <spdlog/spdlog.h>
 
 namespace feynjit::cli {
@@ -41,26 +37,13 @@ KernelInfo compile_to_run(Process& process, std::size_t subprocess) {
   return kernel;
 }
 
-ExternalMasses external_masses(const Process& process, std::size_t subprocess) {
-  const SubprocessInfo& info = process.subprocesses().at(subprocess);
-  ExternalMasses legs{.incoming = info.incoming.size()};
-  for (const auto* side : {&info.incoming, &info.outgoing}) {
-    for (const int particle : *side) legs.masses.push_back(std::abs(process.parameters().mass(particle)));
-  }
-  return legs;
-}
-
 RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess) {
-  constexpr double usual_energy = 1000;
   const auto [incoming, masses] = external_masses(process, subprocess);
   if (request.energy && (incoming == 1 || masses.size() == incoming + 1)) {
     spdlog::warn("--energy has no effect: a mass fixes the energy of {}",
                  process.subprocesses()[subprocess].name);
   }
-  const auto outgoing = masses.begin() + static_cast<std::ptrdiff_t>(incoming);
-  const double threshold =
-      std::max(std::accumulate(masses.begin(), outgoing, 0.0), std::accumulate(outgoing, masses.end(), 0.0));
-  return {.seed = request.seed, .energy = request.energy.value_or(std::max(usual_energy, 2 * threshold))};
+  return {.seed = request.seed, .energy = request.energy.value_or(usual_energy(process, subprocess))};
 }
 
 }  // namespace feynjit::cli

@@ -6,7 +6,7 @@
 
 #include "service/cli/console.h"
 #include "service/cli/request.h"
-#include "service/events/kinematics.h"
+#include "service/frontend/phase_space.h"
 
 namespace feynjit::cli {
 
@@ -17,7 +17,6 @@ Process load_process(const Request& request, Console& console);
 /// Compiles a subprocess, and throws SystemError if the result is for other hardware.
 KernelInfo compile_to_run(Process& process, std::size_t subprocess);
 
-ExternalMasses external_masses(const Process& process, std::size_t subprocess);
 /// The seed and the energy of the request's random events. The count is left at zero.
 RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess);
 

@@ -1,9 +1,5 @@
 #include "service/cli/words.h"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
 #include "ir/support/text.h"
 
 namespace feynjit::cli {
@@ -18,49 +14,6 @@ const Words<Verb>& verb_words() {
   return words;
 }
 
-const Words<Backend>& backend_words() {
-  static const Words<Backend> words{{{"cpu", Backend::cpu},
-                                     {"cuda", Backend::cuda},
-                                     {"hip", Backend::hip},
-                                     {"interpreter", Backend::interpreter}},
-                                    {"remote"}};
-  return words;
-}
-
-const Words<Precision>& precision_words() {
-  static const Words<Precision> words{
-      {{"double", Precision::fp64}, {"mixed", Precision::mixed}, {"float", Precision::fp32}}, {"quad"}};
-  return words;
-}
-
-const Words<ColourSum>& colour_sum_words() {
-  static const Words<ColourSum> words{{{"kernel", ColourSum::kernel},
-                                       {"blas", ColourSum::blas},
-                                       {"tensor", ColourSum::tensor},
-                                       {"auto", ColourSum::automatic}}};
-  return words;
-}
-
-const Words<Switch>& switch_words() {
-  static const Words<Switch> words{{{"on", Switch::on}, {"off", Switch::off}, {"auto", Switch::automatic}}};
-  return words;
-}
-
-const Words<Fusion>& fusion_words() {
-  static const Words<Fusion> words{
-      {{"split", Fusion::split}, {"fused", Fusion::fused}, {"auto", Fusion::automatic}}};
-  return words;
-}
-
-const Words<Stage>& stage_words() {
-  static const Words<Stage> words{{{"diagrams", Stage::diagrams},
-                                   {"groups", Stage::groups},
-                                   {"currents", Stage::currents},
-                                   {"program", Stage::program},
-                                   {"source", Stage::source}}};
-  return words;
-}
-
 const Words<Column>& column_words() {
   static const Words<Column> words{{{"value", Column::value},
                                     {"momenta", Column::momenta},
@@ -69,42 +22,6 @@ const Words<Column>& column_words() {
                                     {"status", Column::status}},
                                    {"weighted", "helicity", "colour", "error"}};
   return words;
-}
-
-std::uint64_t parse_in_range(std::string_view option, std::string_view word, std::uint64_t least,
-                             std::uint64_t most) {
-  constexpr double exact_in_a_double = 1e15;
-  auto count = parse_count(word);
-  const auto real = parse_double(word);
-  if (!count && real && *real >= 0 && *real <= exact_in_a_double && *real == std::floor(*real)) {
-    count = static_cast<std::uint64_t>(*real);
-  }
-  if (count && *count >= least && *count <= most) return *count;
-  const bool unbounded = most == std::numeric_limits<std::uint64_t>::max();
-  throw UserError({}, "{}: '{}' is not a whole number from {} {}", option, word, least,
-                  unbounded ? "up" : fmt::format("to {}", most));
-}
-
-double parse_positive(std::string_view option, std::string_view word) {
-  const auto number = parse_double(word);
-  if (number && *number > 0) return *number;
-  throw UserError({}, "{}: '{}' is not a number above zero", option, word);
-}
-
-std::vector<int> parse_devices(std::string_view option, std::string_view word) {
-  std::vector<int> devices;
-  if (word == "all") return devices;
-  for (const std::string_view item : split(word, ',')) {
-    const auto device = parse_int(item);
-    if (!device || *device < 0) {
-      throw UserError({}, "{}: '{}' is not a card's number, a list such as 0,2, or all", option, word);
-    }
-    if (std::ranges::find(devices, *device) != devices.end()) {
-      throw UserError({}, "{}: '{}' names card {} twice", option, word, *device);
-    }
-    devices.push_back(*device);
-  }
-  return devices;
 }
 
 std::vector<Column> parse_columns(std::string_view option, std::string_view word) {

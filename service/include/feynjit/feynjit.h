@@ -23,7 +23,16 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* fj_events events = FJ_INIT(fj_events); */
+#ifdef __cplusplus
+#define FJ_INIT(type)        \
+  [] {                       \
+    type made{};             \
+    made.size = sizeof made; \
+    return made;             \
+  }()
+#else
 #define FJ_INIT(type) {.size = sizeof(type)}
+#endif
 
 typedef int32_t fj_status;
 enum {
@@ -81,7 +90,7 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
  *
  * integers  subprocesses*  their number
  *           incoming, outgoing  PDG codes
- *           legs, diagrams, tag, helicities, colour-flows, denominator  one number each
+ *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
  *           groups  the diagrams in each
  * reals     masses, widths  of each leg
  *           alpha-s*  the param card's
@@ -215,6 +224,9 @@ typedef struct fj_points {
   size_t name_count;
   const char* const* names;
   const double* values; /* [point][name] */
+  /* For a scan in several calls: only the points from `begin` up to `end`, or to the last if that is zero,
+   * are evaluated. All have their place in the results, and their say in the kernel. */
+  size_t begin, end;
 } fj_points;
 
 /* Evaluates the same events at each point, and leaves the parameters as they were. The results may be values,

@@ -1,0 +1,148 @@
+// From options and a card to a compiled process.
+#include <spdlog/spdlog.h>
+
+#include "ir/support/text.h"
+#include "service/capi/handles.h"
+#include "service/frontend/engine_options.h"
+#include "service/frontend/subprocess_names.h"
+#include "service/frontend/words.h"
+
+namespace feynjit::capi {
+namespace {
+
+Process make_process(const Recipe& recipe) {
+  Options options = recipe.options;
+  options.on_step = [](std::string_view step) { spdlog::debug("{}", step); };
+  return {recipe.card, std::move(options)};
+}
+
+Process remake_process(const Recipe& recipe, const Parameters& parameters) {
+  Process process = make_process(recipe);
+  process.set_parameters(parameters);
+  return process;
+}
+
+void set_model_option(Recipe& recipe, std::string_view key, std::string_view word) {
+  std::error_code error;
+  if (key == "model") {
+    recipe.model = word;
+  } else if (std::filesystem::is_directory(word, error)) {
+    recipe.model_path.emplace_back(word);
+  } else {
+    throw UserError({}, "{}: '{}' is not a folder", key, word);
+  }
+}
+
+void set_engine_option(Options& options, std::string_view key, std::string_view word) {
+  std::vector<std::string> keys = {"model", "model-path", "orders"};
+  for (const EngineOption& option : engine_options()) {
+    if (option.key == key) return option.set(options, key, word);
+    keys.push_back(option.key);
+  }
+  if (key != "orders") throw UserError({}, "there is no option '{}'{}", key, suggestion(key, keys));
+  options.split_orders = parse_flag(key, word);
+}
+
+void set_option(Session& session, std::string_view key, std::string_view word) {
+  if (key == "model" || key == "model-path") {
+    if (session.loaded) throw UserError({}, "the option '{}' must come before the card is loaded", key);
+    return set_model_option(session.recipe, key, word);
+  }
+  Recipe recipe = session.recipe;
+  set_engine_option(recipe.options, key, word);
+  if (session.loaded) session.loaded = remake_process(recipe, session.loaded->parameters());
+  session.recipe = std::move(recipe);
+}
+
+bool is_bare_process(std::string_view text) {
+  const std::vector<std::string_view> words = split_words(text);
+  const auto is_command = [](std::string_view word) {
+    return lower_case(word).ends_with("generate") || lower_case(word) == "process";
+  };
+  return text.find('>') != std::string_view::npos && trim(text).find('\n') == std::string_view::npos &&
+         std::ranges::none_of(words, is_command);
+}
+
+/// `read` makes the card.
+template <class Read>
+void load(Session& session, const std::string& name, bool takes_model, const Read& read) {
+  if (session.loaded) throw UserError({}, "this handle has its process already; create another");
+  if (!takes_model && !session.recipe.model.empty())
+    throw UserError({name}, "the option 'model' is for a bare process; a card has 'import model'");
+  session.recipe.name = name;
+  session.recipe.card = read(session.recipe);
+  session.loaded = make_process(session.recipe);
+}
+
+}  // namespace
+}  // namespace feynjit::capi
+
+using namespace feynjit;
+using namespace feynjit::capi;
+
+fj_status fj_clone(fj_process* process, fj_process** clone) {
+  return guarded([&] {
+    required(clone, "the place for the clone");
+    auto copy = std::make_unique<Session>();
+    std::optional<Parameters> parameters;
+    {
+      const Turn turn = take_turn(process);
+      copy->recipe = turn.session->recipe;
+      if (turn.session->loaded) parameters = turn.session->loaded->parameters();
+    }
+    if (parameters) copy->loaded = remake_process(copy->recipe, *parameters);
+    *clone = open_handle(std::move(copy));
+  });
+}
+
+fj_status fj_set_option(fj_process* process, const char* key, const char* value) {
+  return with_session(process, [&](Session& session) {
+    set_option(session, required(key, "the key"), required(value, "the value"));
+  });
+}
+
+fj_status fj_load_file(fj_process* process, const char* path) {
+  return with_session(process, [&](Session& session) {
+    load(session, required(path, "the path"), false,
+         [&](const Recipe& recipe) { return read_process_card(path, recipe.model_path); });
+  });
+}
+
+fj_status fj_load_text(fj_process* process, const char* text, const char* name) {
+  return with_session(process, [&](Session& session) {
+    const bool is_bare = is_bare_process(required(text, "the text"));
+    load(session, name != nullptr ? name : "process", is_bare, [&](const Recipe& recipe) {
+      if (!is_bare) return parse_process_card(text, recipe.name, recipe.model_path);
+      const std::string card =
+          fmt::format("import model {}; generate {}", recipe.model.empty() ? "sm" : recipe.model, trim(text));
+      return parse_process_card(card, recipe.name, recipe.model_path);
+    });
+  });
+}
+
+fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* subprocess) {
+  return with_session(process, [&](Session& session) {
+    const Process& loaded = session.process();
+    const Location card{session.recipe.name};
+    if (name == nullptr && loaded.subprocesses().size() > 1) {
+      throw UserError(card, "the card has {} subprocesses; pick one by name or number:{}",
+                      loaded.subprocesses().size(), list_subprocesses(loaded, all_subprocesses(loaded), 0));
+    }
+    *required(subprocess, "the place for the subprocess") =
+        name == nullptr ? 0 : static_cast<int32_t>(find_subprocess(loaded, name, card, 0));
+  });
+}
+
+fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail) {
+  static_assert(static_cast<int>(Detail::helicities) == FJ_DETAIL_HELICITIES &&
+                static_cast<int>(Detail::diagrams) == FJ_DETAIL_DIAGRAMS);
+  return with_session(process, [&](Session& session) {
+    if (detail < FJ_DETAIL_VALUE || detail > FJ_DETAIL_DIAGRAMS)
+      throw UserError({}, "there is no detail {}", detail);
+    Process& loaded = session.process();
+    if (subprocess == FJ_ALL && detail == FJ_DETAIL_VALUE) return loaded.compile_all();
+    const auto chosen =
+        subprocess == FJ_ALL ? all_subprocesses(loaded) : std::vector{session.checked(subprocess)};
+    for (const std::size_t each : chosen) loaded.compile(each, static_cast<Detail>(detail));
+  });
+}

@@ -1,0 +1,144 @@
+// The same events at many parameter points. A kernel stays valid when a coupling becomes zero, so it is
+// compiled at a point where nothing vanishes by accident.
+#include <cmath>
+#include <cstring>
+#include <numbers>
+#include <set>
+
+#include <spdlog/spdlog.h>
+
+#include "service/capi/batches.h"
+
+namespace feynjit::capi {
+namespace {
+
+using Point = std::span<const double>;
+
+bool is_a_mass(const Model& model, std::string_view name) {
+  const std::optional<int> parameter = model.parameters.find_in_any_case(name);
+  return parameter &&
+         std::ranges::any_of(model.particles, [&](const Particle& each) { return each.mass == parameter; });
+}
+
+class Scan {
+ public:
+  Scan(Session& session, std::int32_t subprocess, const fj_points& points)
+      : session_(session),
+        subprocess_(subprocess),
+        points_(points),
+        names_(names_of(points.names, points.name_count)),
+        original_(session.process().parameters()) {
+    if (points.count > 0 && !names_.empty()) required(points.values, "fj_points.values");
+  }
+
+  void run(const fj_events& events, const fj_results& results) {
+    try {
+      for (const auto& [massless, members] : by_massless_particles()) {
+        const auto first = std::ranges::lower_bound(members, points_.begin);
+        const auto last =
+            points_.end == 0 ? members.end() : std::lower_bound(first, members.end(), points_.end);
+        if (first != last) compile_for(members, events);
+        for (const std::size_t number : std::span(first, last)) evaluate_at(number, events, results);
+      }
+    } catch (...) {
+      session_.process().set_parameters(original_);
+      throw;
+    }
+    session_.process().set_parameters(original_);
+  }
+
+ private:
+  [[nodiscard]] Point point(std::size_t number) const {
+    return {points_.values + number * names_.size(), names_.size()};
+  }
+
+  void move_to(Point values) {
+    Parameters parameters = original_;
+    for (std::size_t k = 0; k < names_.size(); ++k) parameters.set(names_[k], values[k]);
+    session_.process().set_parameters(std::move(parameters));
+  }
+
+  /// A massless particle has other states, and so another kernel.
+  [[nodiscard]] std::map<std::vector<bool>, std::vector<std::size_t>> by_massless_particles() const {
+    std::vector<std::size_t> masses;
+    for (std::size_t k = 0; k < names_.size(); ++k) {
+      if (is_a_mass(original_.model(), names_[k])) masses.push_back(k);
+    }
+    std::map<std::vector<bool>, std::vector<std::size_t>> sets;
+    for (std::size_t number = 0; number < points_.count; ++number) {
+      std::vector<bool> massless;
+      for (const std::size_t k : masses) massless.push_back(point(number)[k] == 0);
+      sets[massless].push_back(number);
+    }
+    return sets;
+  }
+
+  /// Within the range of each input, at an irrational fraction of it that no other input has.
+  [[nodiscard]] std::vector<double> generic_point(const std::vector<std::size_t>& members) const {
+    std::vector<double> generic;
+    for (std::size_t k = 0; k < names_.size(); ++k) {
+      double low = HUGE_VAL, high = -HUGE_VAL;
+      for (const std::size_t number : members) {
+        low = std::min(low, point(number)[k]);
+        high = std::max(high, point(number)[k]);
+      }
+      const double fraction = std::fmod(std::numbers::pi * std::sqrt(static_cast<double>(k + 1)), 1);
+      generic.push_back(low + fraction * (high - low));
+    }
+    return generic;
+  }
+
+  void compile_for(const std::vector<std::size_t>& members, const fj_events& events) {
+    try {
+      move_to(generic_point(members));
+      if (subprocess_ != FJ_ALL) {
+        session_.process().compile(session_.checked(subprocess_));
+      } else if (events.subprocess != nullptr && (events.flags & FJ_DEVICE_MEMORY) == 0) {
+        for (const std::int32_t each : std::set(events.subprocess, events.subprocess + events.count))
+          session_.process().compile(session_.checked(each));
+      }
+    } catch (const UserError& error) {
+      // The model may have no value between the points. If the fault is theirs too, they will report it.
+      spdlog::debug("no kernel for a generic point: {}", error.what());
+    }
+  }
+
+  void evaluate_at(std::size_t number, const fj_events& events, fj_results results) {
+    try {
+      move_to(point(number));
+    } catch (const UserError& error) {
+      throw UserError({}, "point {}, counted from 0: {}", number, error.what());
+    }
+    const std::size_t skipped = number * events.count;
+    if (results.values != nullptr) results.values += skipped;
+    if (results.status != nullptr) results.status += skipped;
+    if (results.orders != nullptr)
+      results.orders +=
+          skipped * session_.process().summary(session_.checked(subprocess_)).squared_orders.size();
+    evaluate(session_, subprocess_, events, results);
+  }
+
+  Session& session_;
+  std::int32_t subprocess_;
+  const fj_points& points_;
+  std::vector<std::string_view> names_;
+  Parameters original_;
+};
+
+}  // namespace
+}  // namespace feynjit::capi
+
+using namespace feynjit;
+using namespace feynjit::capi;
+
+fj_status fj_scan(fj_process* process, int32_t subprocess, const fj_points* points, const fj_events* events,
+                  const fj_results* results) {
+  return with_session(process, [&](Session& session) {
+    const fj_results& asked = sized(results, "fj_results");
+    const fj_results allowed{asked.size, asked.values, asked.status, asked.orders};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): pointers and sizes, with no padding
+    if (std::memcmp(&asked, &allowed, sizeof allowed) != 0)
+      throw UserError({}, "a scan gives only values, status and orders");
+    Scan(session, subprocess, sized(points, "fj_points")).run(sized(events, "fj_events"), asked);
+  });
+}
