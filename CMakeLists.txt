@@ -17,6 +17,7 @@ endforeach()
 add_subdirectory(service/stamp)
 add_subdirectory(service/frontend)
 add_subdirectory(service/capi)
+add_subdirectory(service/draw)
 
 if(FEYNJIT_TESTS)
   enable_testing()
