@@ -50,7 +50,8 @@ Compiler open_nvrtc() {
   const SharedLibrary library = open_toolkit_library(
       Vendor::cuda, {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}, "NVRTC, from the CUDA toolkit");
   Compiler compiler = bind_compiler(library, "nvrtc", "CUBIN");
-  compiler.default_flags = {"-std=c++17"};
+  // Without the second, a generic lambda counts as a host function. Warning 177 is of unused members.
+  compiler.default_flags = {"-std=c++17", "-default-device", "-diag-suppress=177"};
 
   int (*get_version)(int*, int*) = nullptr;
   library.bind(get_version, "nvrtcVersion");

@@ -20,6 +20,10 @@
 #define FJ_BARRIER() void()
 #endif
 
+#if defined(__CUDACC_RTC__)
+#define __builtin_nan(payload) __longlong_as_double(0x7FF8000000000000LL)
+#endif
+
 #if defined(__clang__) || defined(__CUDACC_RTC__)
 #define FJ_UNROLL _Pragma("unroll")
 #define FJ_NO_UNROLL _Pragma("unroll 1")
