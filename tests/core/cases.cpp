@@ -54,6 +54,11 @@ Sample Sample::slice(std::size_t first, std::size_t count) const {
   return {width, {rows.begin(), rows.end()}, {couplings.begin(), couplings.end()}};
 }
 
+void Sample::append(const Sample& more) {
+  momenta.insert(momenta.end(), more.momenta.begin(), more.momenta.end());
+  alpha_s.insert(alpha_s.end(), more.alpha_s.begin(), more.alpha_s.end());
+}
+
 Values Sample::columns(std::size_t stride) const {
   Values numbers(width * stride, NAN);
   for (std::size_t k = 0; k < momenta.size(); ++k) numbers[k % width * stride + k / width] = momenta[k];
@@ -99,14 +104,15 @@ bool has_published_models() {
   return false;
 }
 
-Process load(std::string_view card, Options options) {
+ProcessCard read_card(std::string_view text) {
   // `sm` means the built-in tables, whatever else is at hand.
   std::vector<std::filesystem::path> folders = {data_folder() / "models"};
-  if (card.starts_with("import model ") && !card.starts_with("import model sm")) {
-    folders.push_back(published_models());
-  }
-  return {parse_process_card(card, "card", folders), std::move(options)};
+  const bool is_standard = !text.starts_with("import model") || text.starts_with("import model sm");
+  if (!is_standard) folders.push_back(published_models());
+  return parse_process_card(text, "card", folders);
 }
+
+Process load(std::string_view card, Options options) { return {read_card(card), std::move(options)}; }
 
 Process load(const Case& reference, Options options) {
   Process process = load(reference.card, std::move(options));
@@ -202,6 +208,25 @@ void check_each(const std::vector<Trial>& list, const std::function<std::string(
 }
 
 void check(const std::vector<Trial>& list) { check_each(list, fault_of); }
+
+void check_bad_events(Process& process) {
+  Sample sample = random_sample(process, 200);
+  Values expected = evaluate(process, sample);
+  std::vector<EventStatus> expected_status(sample.size(), EventStatus::ok), status(sample.size());
+  sample.momenta[3 * sample.width + 9] = NAN;
+  sample.momenta[64 * sample.width] = HUGE_VAL;
+  sample.alpha_s[199] = -0.1;
+  std::fill_n(&sample.momenta[100 * sample.width], sample.width, 0);
+  Values values(sample.size());
+  process.evaluate(0, sample.events(), {values.data(), status.data()});
+  for (const std::size_t bad : {3, 64, 100, 199}) {
+    CHECK(!std::isfinite(values[bad]));
+    values[bad] = expected[bad];
+    expected_status[bad] = bad == 100 ? EventStatus::not_finite : EventStatus::bad_input;
+  }
+  CHECK(same_bits(values, expected));
+  CHECK(status == expected_status);
+}
 
 void check_narrow_resonance(Backend backend) {
   constexpr double mass = 125, width = 0.004;

@@ -20,6 +20,7 @@ struct Sample {
   [[nodiscard]] std::size_t size() const { return alpha_s.size(); }
   [[nodiscard]] Events events() const;
   [[nodiscard]] Sample slice(std::size_t first, std::size_t count) const;
+  void append(const Sample& more);
   /// The momenta with a column for each component, `stride` apart.
   [[nodiscard]] Values columns(std::size_t stride) const;
 };
@@ -42,6 +43,7 @@ bool has_published_models();
 std::filesystem::path published_models();
 
 /// A card that may import the models of the tests.
+ProcessCard read_card(std::string_view text);
 Process load(std::string_view card, Options options = {});
 Process load(const Case& reference, Options options = {});
 void set_parameter(Process& process, std::string_view name, double value);
@@ -70,6 +72,8 @@ void check(const std::vector<Trial>& list);
 /// the test, under the item's label.
 void check_each(const std::vector<Trial>& list, const std::function<std::string(const Trial&)>& work);
 
+/// Events that are not finite, or lie on a pole, get their status and leave the bits of the others alone.
+void check_bad_events(Process& process);
 /// Mixed and single precision against double, within two widths of a Higgs boson that is 4 MeV wide.
 void check_narrow_resonance(Backend backend);
 

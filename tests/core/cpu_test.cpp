@@ -1,4 +1,8 @@
 // Compiled kernels on the CPU.
+#include "jit/cpu/cpu.h"
+
+#include <fmt/core.h>
+
 #include "tests/core/cases.h"
 
 namespace feynjit::testing {
@@ -28,6 +32,23 @@ TEST_CASE("mixed and single precision keep their tolerances") {
 
 TEST_CASE("a Higgs resonance of 4 MeV keeps its tolerance in mixed and single precision") {
   check_narrow_resonance(Backend::cpu);
+}
+
+TEST_CASE("each kind of vector unit gives the right values, or at least compiles") {
+  const std::vector<Options> kernels = {{.unroll = Switch::on},
+                                        {.precision = Precision::fp32, .unroll = Switch::off}};
+  for (const char* architecture : {"sse4", "avx2", "avx512", "neon"}) {
+    std::vector<Trial> list = trials({"gg_tt"}, kernels);
+    for (Trial& trial : list) trial.options.cpu_arch = architecture;
+    if (jit::cpu_target(architecture).runs_here) {
+      check(list);
+      continue;
+    }
+    skip(fmt::format("running {} code: this CPU lacks it, so it is only compiled", architecture));
+    check_each(list, [](const Trial& trial) {
+      return load(read_case(trial.name), trial.options).compile(0).runs_here ? "it claims to run here" : "";
+    });
+  }
 }
 
 TEST_CASE("a process of over a thousand diagrams") {

@@ -182,8 +182,7 @@ TEST_CASE("a batch of millions is cut into pieces") {
     Sample many{sample.width};
     Values expected;
     while (many.size() < 2'000'000) {
-      many.momenta.insert(many.momenta.end(), sample.momenta.begin(), sample.momenta.end());
-      many.alpha_s.insert(many.alpha_s.end(), sample.alpha_s.begin(), sample.alpha_s.end());
+      many.append(sample);
       expected.insert(expected.end(), once.begin(), once.end());
     }
     CHECK(agree(process, evaluate(process, many), expected));
@@ -230,26 +229,7 @@ TEST_CASE("memory stays flat over calls") {
   });
 }
 
-TEST_CASE("a bad event spoils nothing else") {
-  for_each_schedule([](Process& process) {
-    Sample sample = random_sample(process, 200);
-    Values expected = evaluate(process, sample);
-    std::vector<EventStatus> expected_status(sample.size(), EventStatus::ok), status(sample.size());
-    sample.momenta[3 * sample.width + 9] = NAN;
-    sample.momenta[64 * sample.width] = HUGE_VAL;
-    sample.alpha_s[199] = -0.1;
-    std::fill_n(&sample.momenta[100 * sample.width], sample.width, 0);
-    Values values(sample.size());
-    process.evaluate(0, sample.events(), {values.data(), status.data()});
-    for (const std::size_t bad : {3, 64, 100, 199}) {
-      CHECK(!std::isfinite(values[bad]));
-      values[bad] = expected[bad];
-      expected_status[bad] = bad == 100 ? EventStatus::not_finite : EventStatus::bad_input;
-    }
-    CHECK(same_bits(values, expected));
-    CHECK(status == expected_status);
-  });
-}
+TEST_CASE("a bad event has its status, and spoils nothing else") { for_each_schedule(check_bad_events); }
 
 TEST_CASE("new parameters take effect, whether or not they change the structure") {
   for_each_schedule([](Process& process) {
