@@ -16,7 +16,11 @@ feynjit_add_library(feynjit_ir
     passes/choose_pivots.cpp
     passes/current_pool.cpp
     passes/group_diagrams.cpp
+    passes/lay_out_events.cpp
+    passes/list_diagrams.cpp
     passes/make_tables.cpp
+    passes/match_numbering.cpp
+    passes/number_flows.cpp
     passes/plan_colour_sum.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp
@@ -28,6 +32,7 @@ feynjit_add_library(feynjit_ir
     program/code.cpp
     program/constants.cpp
     program/currents.cpp
+    program/density.cpp
     program/dirac.cpp
     program/interpreter.cpp
     program/program.cpp

@@ -3,10 +3,12 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   ir/program/records.h
   kernels/runtime/colour.h
   kernels/runtime/cpu_tables.h
+  kernels/runtime/event_outputs.h
   kernels/runtime/events.h
   kernels/runtime/gpu_colour.h
   kernels/runtime/gpu_tables.h
   kernels/runtime/job.h
+  kernels/runtime/picks.h
   kernels/runtime/portability.h
   kernels/runtime/rambo.h
   kernels/runtime/tables.h)

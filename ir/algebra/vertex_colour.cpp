@@ -24,8 +24,8 @@ struct Network {
 /// Expands one product of tensors. All its networks number their ends alike.
 class Expansion {
  public:
-  Expansion(const Structure& structure, Representations legs, const TensorProduct& product)
-      : structure_(structure), legs_(legs), networks_{{Wiring(), product.factor}} {
+  Expansion(const Structure& structure, Representations legs, const TensorProduct& product, bool leading)
+      : structure_(structure), legs_(legs), leading_(leading), networks_{{Wiring(), product.factor}} {
     if (!product.scalars.empty())
       fail("has a factor that is not a simple fraction; move it into the coupling");
     std::vector<NamedTensor> tensors = product.tensors;
@@ -175,7 +175,9 @@ class Expansion {
     const Alternative crossed{half, {{a, b + 1}, {a + 1, b}}};
     if (first.dimension == 3) branch({{1, {{a, b}}}}, &Wiring::glue);
     if (first.dimension == 6) branch({crossed, {half, {{a, b}, {a + 1, b + 1}}}}, &Wiring::glue);
-    if (first.dimension == 8) branch({crossed, {-half / colours, {{a, a + 1}, {b, b + 1}}}}, &Wiring::glue);
+    if (first.dimension != 8) return;
+    if (leading_) return branch({crossed}, &Wiring::glue);
+    branch({crossed, {-half / colours, {{a, a + 1}, {b, b + 1}}}}, &Wiring::glue);
   }
 
   /// Contracts the port with its generator or Clebsch-Gordan tensor, and returns the first plain index.
@@ -189,18 +191,19 @@ class Expansion {
 
   const Structure& structure_;
   Representations legs_;
+  bool leading_;
   std::vector<Network> networks_;
   std::map<int, std::vector<Port>> ports_;
 };
 
 }  // namespace
 
-ColourSumOfFlows vertex_colour(const Structure& structure, Representations legs, int open) {
+ColourSumOfFlows vertex_colour(const Structure& structure, Representations legs, int open, bool leading) {
   const auto is_tensor = [](const std::string& name) { return name != "complex" && name != "sqrt"; };
   ColourSumOfFlows sum;
   for (const TensorProduct& product :
        multiply_out(parse_expression(structure.text, structure.where), structure.where, is_tensor)) {
-    Expansion(structure, legs, product).finish(open, sum);
+    Expansion(structure, legs, product, leading).finish(open, sum);
   }
   return sum;
 }

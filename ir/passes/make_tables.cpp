@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 #include "ir/algebra/memo.h"
 #include "ir/passes/arena.h"
+#include "ir/passes/lay_out_events.h"
 #include "ir/passes/routine_library.h"
 #include "ir/passes/state_maps.h"
 
@@ -29,6 +31,7 @@ struct Item {
   Call last;  // a seed's routine, or a current's finish
   int group = 0, level = 0;
   bool stored = false;
+  int channel = -1;  // whose squared amplitude it is
   unsigned address = 0;
 };
 
@@ -43,19 +46,23 @@ class TableMaker {
     lay_out_amplitudes();
   }
 
-  void run(const Number& factor) && {
+  void run(const Number& factor, std::uint64_t denominator) && {
     std::vector<std::vector<Item*>> groups;
     for (const std::vector<Amplitude>& amplitudes : currents_.groups) {
       add_amplitudes(amplitudes);
+      if (&amplitudes == &currents_.groups.back()) add_channels();
       groups.push_back(std::exchange(group_items_, {}));
       ++group_;
     }
     Arena stored(program_.layout);
+    if (program_.layout.for_events) program_.events = lay_out_events(currents_, program_, maps_, denominator);
+    if (program_.channels > 0) program_.events->channels_at = stored.allocate(program_.channels, 1);
     for (std::vector<Item*>& items : groups) {
       schedule(items);
       Arena local(program_.layout);
       for (Item* item : items) {
-        if (item->kind == StepKind::amplitudes) continue;
+        if (item->channel >= 0) item->address = (program_.events->channels_at + item->channel) | stored_bit;
+        if (item->kind == StepKind::amplitudes || item->channel >= 0) continue;
         item->address = item->stored ? stored.allocate(item->states, item->size) | stored_bit
                                      : local.allocate(item->states, item->size);
         program_.counts.stored_currents += item->stored && item->kind == StepKind::currents ? 1 : 0;
@@ -83,10 +90,12 @@ class TableMaker {
         }
       }
     }
+    if (program_.layout.for_events) parts_ = {true, true};
     AmplitudeLayout& layout = program_.amplitudes;
     layout.sums = (parts_.re && parts_.im ? 2 : 1) << maps_.tile_legs();
     layout.states = static_cast<int>(currents_.state_count(first_legs(program_.legs)) >> maps_.tile_legs());
-    layout.row_stride = layout.columns = currents_.sectors * layout.states * layout.sums;
+    layout.row_stride = layout.columns =
+        static_cast<int>(currents_.sectors.size()) * layout.states * layout.sums;
     if (program_.layout.interleave > 1) {
       layout.sum_stride = layout.states;
     } else {
@@ -163,7 +172,8 @@ class TableMaker {
     std::map<std::pair<int, int>, std::vector<Call>> calls;  // by row and sector
     // The first group writes every amplitude, if only with zeros, and the others add.
     for (int row = 0; group_ == 0 && row < program_.colour.rows(); ++row) {
-      for (int sector = 0; sector < currents_.sectors; ++sector) calls[{row, sector}] = {};
+      for (int sector = 0; std::cmp_less(sector, currents_.sectors.size()); ++sector)
+        calls[{row, sector}] = {};
     }
     for (const Amplitude& amplitude : amplitudes) {
       std::vector<Call>& list =
@@ -185,6 +195,73 @@ class TableMaker {
            .last = {group_ == 0 ? 0U : 1U},
            .address = static_cast<unsigned>(place.first * layout.row_stride +
                                             place.second * layout.states * layout.sums)});
+    }
+  }
+
+  /// A task with one state, which only adds up its calls.
+  Item* add_sum(Item item, Shape shape) {
+    item.kind = StepKind::currents;
+    item.size = shape.size();
+    item.last.head = library_.finish({.spin = density_spin, .sum_shape = shape, .shape = shape}).head;
+    program_.sum_size = std::max(program_.sum_size, shape.size());
+    return add(std::move(item));
+  }
+
+  /// No item if the part is zero.
+  const std::pair<Item*, Shape>& density(const DensityPart& part, bool is_amputated, std::array<int, 2> ids) {
+    return memoised(densities_, {part, is_amputated, ids}, [&]() -> std::pair<Item*, Shape> {
+      const std::array shapes = {currents_.currents[ids[0]].shape, currents_.currents[ids[1]].shape};
+      const int states = static_cast<int>(currents_.state_count(currents_.currents[ids[0]].legs));
+      const int in_a_call = std::gcd(states, 4);
+      const auto& [use, shape] = library_.density(part, is_amputated, shapes, in_a_call);
+      if (shape.is_zero()) return {};
+      Item item;
+      for (int state = 0; state < states; state += in_a_call) {
+        Call& call = item.calls.emplace_back(Call{use.head});
+        std::vector<int> cells;
+        for (int side = 0; side < (part.is_hermitian ? 1 : 2); ++side) {
+          cells.push_back(program_.layout.offset(shapes[side].size(), state));
+          call.operands.push_back(current(ids[side]));
+        }
+        call.map = maps_.map_of_one_state(cells);
+        program_.counts.current_operations += use.operations;
+      }
+      return {add_sum(std::move(item), shape), shape};
+    });
+  }
+
+  /// The helicity sum of a conj(b), and of its conjugate if they differ.
+  void add_interference(const Product& a, const Product& b, int lowest_power, std::vector<Call>& calls) {
+    DensityPart part{{currents_.currents[a.pivot].spin, currents_.currents[b.pivot].spin}, &a == &b};
+    const int power = a.strong_power + b.strong_power - 2 * lowest_power;
+    for (; part.number < part.count(); ++part.number) {
+      const auto [pivot, pivot_shape] = density(part, false, {a.pivot, b.pivot});
+      const auto [rest, rest_shape] = density(part, true, {a.rest, b.rest});
+      const Use& use = library_.density_product(
+          part, {pivot_shape, rest_shape}, a.factor * b.factor.conjugate() * (&a == &b ? 1 : 2), power != 0);
+      if (use.fixed.empty()) continue;
+      calls.push_back({use.head, 0, {pivot, rest}});
+      if (power != 0) calls.back().operands.push_back(strong_power(power));
+      program_.counts.current_operations += use.operations;
+    }
+  }
+
+  void add_channels() {
+    int lowest_power = INT32_MAX;
+    for (const auto& channel : currents_.channels) {
+      for (const std::vector<Product>& products : channel) {
+        for (const Product& product : products) lowest_power = std::min(lowest_power, product.strong_power);
+      }
+    }
+    for (int channel = 0; std::cmp_less(channel, currents_.channels.size()); ++channel) {
+      Item item{.channel = channel};
+      for (const std::vector<Product>& products : currents_.channels[channel]) {
+        for (std::size_t i = 0; i < products.size(); ++i) {
+          for (std::size_t j = 0; j <= i; ++j)
+            add_interference(products[i], products[j], lowest_power, item.calls);
+        }
+      }
+      add_sum(std::move(item), Shape().with_real_parts(1));
     }
   }
 
@@ -251,6 +328,7 @@ class TableMaker {
   std::map<LegSet, Item*> momenta_;
   std::map<std::pair<LegSet, int>, Item*> denominators_;
   std::map<int, Item*> strong_powers_;
+  std::map<std::tuple<DensityPart, bool, std::array<int, 2>>, std::pair<Item*, Shape>> densities_;
 };
 
 }  // namespace
@@ -263,9 +341,13 @@ Program make_tables(const Currents& currents, ColourPlan colour, int outputs, st
                   .incoming = currents.legs[1].incoming ? 2 : 1,
                   .outputs = outputs,
                   .constants = currents.constants,
-                  .colour = std::move(colour)};
+                  .colour = std::move(colour),
+                  .channels = currents.channels.size(),
+                  .helicities = 1};
+  for (const Leg& leg : currents.legs) program.helicities *= leg.helicities.size();
   const Number squared = currents.common_factor * currents.common_factor.conjugate();
-  TableMaker(currents, program).run(squared * program.colour.factor / static_cast<std::int64_t>(denominator));
+  TableMaker(currents, program)
+      .run(squared * program.colour.factor / static_cast<std::int64_t>(denominator), denominator);
   program.counts.colour_operations = program.colour.operations() * program.amplitudes.columns;
   return program;
 }

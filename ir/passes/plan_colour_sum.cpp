@@ -9,8 +9,6 @@ namespace {
 using Permutation = std::vector<int>;
 using Triangle = std::vector<std::int64_t>;
 
-constexpr int max_symmetries = 4;  // a kernel holds a whole orbit in registers
-
 Permutation identity(std::size_t size) {
   Permutation permutation(size);
   std::iota(permutation.begin(), permutation.end(), 0);

@@ -65,8 +65,9 @@ unsigned RoutineLibrary::first_slot(const std::vector<Slot>& slots) {
 }
 
 RoutineLibrary::Use RoutineLibrary::add(Interner<Routine>& family, RoutineWriter& writer,
-                                        std::vector<Result> results, int mapped, int size) {
-  Routine routine{.code = writer.builder().finish(std::move(results)), .mapped = mapped, .size = size};
+                                        std::vector<Result> results, int mapped, int size, int sums) {
+  Routine routine{
+      .code = writer.builder().finish(std::move(results)), .mapped = mapped, .size = size, .sums = sums};
   Use use{.operations = routine.code.operations(),
           .fixed = drop_unused_operands(routine.code, mapped),
           .size = size};
@@ -172,7 +173,7 @@ const RoutineLibrary::Use& RoutineLibrary::finish(const Current& current) {
     for (const Value value : current.shape.pack(field)) {
       results.push_back({static_cast<int>(results.size()) * layout_.interleave, narrow(value).ref});
     }
-    return add(finishes_, out, std::move(results), 0, current.shape.size());
+    return add(finishes_, out, std::move(results), 0, current.shape.size(), current.sum_shape.size());
   });
 }
 
@@ -211,6 +212,44 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
         }
         return add(products_, out, changed_sums(out.builder(), shape.pack(sums)), 2);
       });
+}
+
+const std::pair<RoutineLibrary::Use, Shape>& RoutineLibrary::density(const DensityPart& part,
+                                                                     bool is_amputated,
+                                                                     std::array<Shape, 2> shapes,
+                                                                     int states) {
+  return memoised(density_uses_, {part, is_amputated, shapes, states}, [&] {
+    RoutineWriter out = writer();
+    const auto add_states = [&](Field sum) {
+      for (int state = 0; state < states; ++state) {
+        const auto field = [&](int side) {
+          return out.field(part.is_hermitian ? 0 : side, part.spins[side], shapes[side], layout_.interleave,
+                           layout_.offset(shapes[side].size(), state));
+        };
+        add_density(part, is_amputated, field(0), field(1), sum);
+      }
+      return sum;
+    };
+    const Shape shape = Shape::of(add_states(Field(component_count(density_spin))));
+    const Field sum = add_states(load_sums(out.builder(), component_count(density_spin), shape));
+    return std::pair(
+        add(terms_, out, changed_sums(out.builder(), shape.pack(sum)), part.is_hermitian ? 1 : 2), shape);
+  });
+}
+
+const RoutineLibrary::Use& RoutineLibrary::density_product(const DensityPart& part,
+                                                           std::array<Shape, 2> shapes, const Number& factor,
+                                                           bool has_power) {
+  return memoised(density_product_uses_, {part, shapes, factor, has_power}, [&] {
+    RoutineWriter out = writer();
+    Complex coefficient = out.coefficient({Constants::one, factor});
+    if (has_power) coefficient = out.builder().load({Kind::operand, 2, 0}) * coefficient;
+    const Complex product =
+        feynjit::density_product(part, out.field(0, density_spin, shapes[0], layout_.interleave),
+                                 out.field(1, density_spin, shapes[1], layout_.interleave));
+    const Complex sum = multiply_add(coefficient, product, {out.builder().load({Kind::sum, 0, 0}), {}});
+    return add(terms_, out, changed_sums(out.builder(), {sum.re}), 0);
+  });
 }
 
 Code RoutineLibrary::normalisation(const Number& factor) {

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "ir/program/density.h"
 #include "ir/program/program.h"
 
 namespace feynjit {
@@ -30,6 +31,12 @@ class RoutineLibrary {
   const Use& finish(const Current& current);
   /// On offer: the power of g_s. Bit k of `tile_in_pivot` says which side has the tile's k-th leg.
   const Use& product(const Product& product, int tile_legs, unsigned tile_in_pivot, Parts parts);
+  /// Adds `states` consecutive states of two currents of these shapes. Gives the shape of the sum too.
+  const std::pair<Use, Shape>& density(const DensityPart& part, bool is_amputated,
+                                       std::array<Shape, 2> shapes, int states);
+  /// On offer: the pivot's part, the rest's, and the power of g_s.
+  const Use& density_product(const DensityPart& part, std::array<Shape, 2> shapes, const Number& factor,
+                             bool has_power);
   Code normalisation(const Number& factor);
 
   void move_to(Program& program) &&;
@@ -37,7 +44,7 @@ class RoutineLibrary {
  private:
   RoutineWriter writer() const;
   Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, int mapped,
-          int size = 0);
+          int size = 0, int sums = 0);
   Use add_seed(RoutineWriter& writer, const std::vector<std::vector<Value>>& states);
   unsigned first_slot(const std::vector<Slot>& slots);
   Value energy_scale(RoutineWriter& writer) const;
@@ -51,6 +58,8 @@ class RoutineLibrary {
   std::map<std::tuple<int, Coefficient, bool, Shape, std::vector<Shape>>, Use> term_uses_;
   std::map<std::tuple<int, int, Shape>, Use> finish_uses_;
   std::map<std::tuple<int, Shape, Shape, unsigned, Number, bool>, Use> product_uses_;
+  std::map<std::tuple<DensityPart, bool, std::array<Shape, 2>, int>, std::pair<Use, Shape>> density_uses_;
+  std::map<std::tuple<DensityPart, std::array<Shape, 2>, Number, bool>, Use> density_product_uses_;
 };
 
 }  // namespace feynjit

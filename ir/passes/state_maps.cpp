@@ -40,6 +40,20 @@ unsigned StateMaps::tile_bits(LegSet legs) const {
   return bits;
 }
 
+int StateMaps::state(std::span<const std::size_t> choice) const {
+  int number = 0;
+  for (auto leg = digits_.rbegin(); leg != digits_.rend(); ++leg)
+    number = number * currents_.states[*leg] + static_cast<int>(choice[*leg]);
+  return number;
+}
+
+unsigned StateMaps::map_of_one_state(const std::vector<int>& cells) {
+  return memoised(single_starts_, cells, [&] {
+    entries_.insert(entries_.end(), cells.begin(), cells.end());
+    return static_cast<unsigned>(entries_.size() - cells.size());
+  });
+}
+
 unsigned StateMaps::map(std::span<const int> operands, bool tiled) {
   struct Digit {
     int operand, radix, weight;

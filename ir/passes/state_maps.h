@@ -20,6 +20,10 @@ class StateMaps {
 
   /// The start of the map for these operands. With `tiled`, it runs over the states outside the tile.
   unsigned map(std::span<const int> operands, bool tiled);
+  /// The start of a map with one state, which lies at these cells of the operands.
+  unsigned map_of_one_state(const std::vector<int>& cells);
+  /// The number of the whole process's state in which leg k has its `choice[k]`-th.
+  [[nodiscard]] int state(std::span<const std::size_t> choice) const;
   std::vector<unsigned> take_entries() { return std::move(entries_); }
 
  private:
@@ -27,7 +31,7 @@ class StateMaps {
   Layout layout_;
   std::vector<int> digits_;  // the legs with several states, lowest first
   int tile_legs_ = 0;
-  std::map<std::vector<int>, unsigned> starts_;
+  std::map<std::vector<int>, unsigned> starts_, single_starts_;
   std::vector<unsigned> entries_;
 };
 

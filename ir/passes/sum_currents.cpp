@@ -22,15 +22,16 @@ struct Part {
 struct Meeting {
   const Join& join;
   std::size_t result = 0;
+  bool has_colour = true;  // else every colour tensor counts as 1
 };
 
 class Summation {
  public:
   Summation(const DiagramGraph& graph, const Model& model, const Parameters& parameters,
-            bool zero_t_channel_widths)
+            const SummationOptions& options)
       : graph_(graph),
         model_(model),
-        zero_t_channel_widths_(zero_t_channel_widths),
+        options_(options),
         result_{.constants = Constants(parameters), .legs = graph.legs},
         book_(model, result_.constants),
         pool_(book_, result_.constants) {
@@ -41,35 +42,39 @@ class Summation {
     std::vector<std::vector<PivotOption>> options;
     for (const ClosingTerm& term : group.terms) options.push_back(pivot_options(term.join));
     const std::vector<int> pivots = choose_pivots(options);
-
-    Interner<std::array<int, 4>> targets;  // class, flow, helicities, pivot
-    std::vector<Contribution> contributions;
+    Closing closing;
     for (std::size_t k = 0; k < group.terms.size(); ++k) {
-      const ClosingTerm& term = group.terms[k];
-      contribute({term.join, static_cast<std::size_t>(pivots[k])}, contributions,
-                 [&](int flow, LegSet right_handed, int pivot) {
-                   return targets.intern({term.order_class, flow, static_cast<int>(right_handed), pivot});
-                 });
+      add_to(closing, {group.terms[k].join, static_cast<std::size_t>(pivots[k])}, group.terms[k].order_class);
     }
-    const LegSet all = first_legs(static_cast<int>(graph_.legs.size()));
-    const auto blank = [&](int target) {
-      const Current& pivot = pool_[targets[target][3]];
-      return Current{.legs = all ^ pivot.legs, .spin = pivot.spin};
-    };
     std::map<std::array<int, 3>, std::vector<Product>> amplitudes;
-    pool_.add_sums(contributions, blank, [&](int target, const ScaledCurrent& rest) {
-      const auto [order_class, flow, right_handed, pivot] = targets[target];
-      if (!can_close(pool_[pivot], pool_[rest.current])) return;
-      amplitudes[{order_class, used_flows_.intern(flow), sectors_.intern(right_handed)}].push_back(
-          {pivot, rest.current, rest.factor, rest.strong_power});
+    close(closing, [&](int order_class, int flow, int right_handed, const Product& product) {
+      amplitudes[{order_class, used_flows_.intern(flow), sectors_.intern(right_handed)}].push_back(product);
     });
     std::vector<Amplitude>& list = result_.groups.emplace_back();
     for (auto& [key, products] : amplitudes) list.push_back({key[0], key[1], key[2], std::move(products)});
   }
 
+  /// The pivot has the most states, which leaves the rest few. It follows from the topology alone.
+  void add_channel(const DiagramList& list, const std::vector<std::size_t>& diagrams) {
+    Closing closing;
+    for (const std::size_t diagram : diagrams) {
+      const Join& join = list.diagrams[diagram].join;
+      const auto pivot = std::ranges::max_element(join.branches, {}, [this](int node) {
+        return std::pair(result_.state_count(graph_.nodes[node].legs), graph_.nodes[node].legs);
+      });
+      add_to(closing, {join, static_cast<std::size_t>(pivot - join.branches.begin()), false}, 0);
+    }
+    std::map<int, std::vector<Product>> sectors;
+    close(closing, [&](int, int, int right_handed, const Product& product) {
+      sectors[right_handed].push_back(product);
+    });
+    std::vector<std::vector<Product>>& channel = result_.channels.emplace_back();
+    for (auto& [right_handed, products] : sectors) channel.push_back(std::move(products));
+  }
+
   Currents finish() && {
     take_out_common_factor();
-    result_.sectors = sectors_.size();
+    result_.sectors = sectors_.values();
     for (const int flow : used_flows_.values()) result_.flows.push_back(flows_[flow]);
     result_.rules = book_.rules();
     result_.lines = book_.lines();
@@ -78,11 +83,38 @@ class Summation {
   }
 
  private:
+  /// Closing terms on their way to products.
+  struct Closing {
+    Interner<std::array<int, 4>> targets;  // class, flow, helicities, pivot
+    std::vector<Contribution> contributions;
+  };
+
+  void add_to(Closing& closing, const Meeting& meeting, int order_class) {
+    contribute(meeting, closing.contributions, [&](int flow, LegSet right_handed, int pivot) {
+      return closing.targets.intern({order_class, flow, static_cast<int>(right_handed), pivot});
+    });
+  }
+
+  /// Calls `visit(class, flow, helicities, product)`.
+  void close(Closing& closing, const auto& visit) {
+    const LegSet all = first_legs(static_cast<int>(graph_.legs.size()));
+    const auto blank = [&](int target) {
+      const Current& pivot = pool_[closing.targets[target][3]];
+      return Current{.legs = all ^ pivot.legs, .spin = pivot.spin};
+    };
+    pool_.add_sums(closing.contributions, blank, [&](int target, const ScaledCurrent& rest) {
+      const auto [order_class, flow, right_handed, pivot] = closing.targets[target];
+      if (!can_close(pool_[pivot], pool_[rest.current])) return;
+      visit(order_class, flow, right_handed, Product{pivot, rest.current, rest.factor, rest.strong_power});
+    });
+  }
+
   void add_leg(int number) {
     const Leg& leg = graph_.legs[number];
     const Particle& particle = model_.particles[leg.particle];
     const Coefficient mass = book_.external_mass(leg.particle);
-    const bool is_chiral = particle.is_fermion() && mass.factor.is_zero();
+    const bool is_chiral = particle.is_fermion() && mass.factor.is_zero() && !options_.all_helicities;
+    result_.spins.push_back(particle.spin);
     result_.representations.push_back(particle.colour);
     result_.states.push_back(is_chiral ? 1 : static_cast<int>(leg.helicities.size()));
     if (particle.is_fermion()) result_.fermions |= only(number);
@@ -97,18 +129,19 @@ class Summation {
     }
   }
 
-  const std::vector<Part>& parts(int id) {
+  const std::vector<Part>& parts(int id, bool has_colour = true) {
     const Node& node = graph_.nodes[id];
     if (node.joins.empty()) return leg_parts_[std::countr_zero(node.legs)];
-    return memoised(parts_, id, [&] {
+    return memoised(parts_, {id, has_colour}, [&] {
       const LegSet beams = node.legs & graph_.incoming_legs();
       const bool in_t_channel = beams != 0 && beams != graph_.incoming_legs();
-      const int line = book_.line(node.particle, node.helicities, !(zero_t_channel_widths_ && in_t_channel));
+      const int line =
+          book_.line(node.particle, node.helicities, !(options_.zero_t_channel_widths && in_t_channel));
       Interner<std::array<int, 2>> targets;  // flow, helicities
       std::vector<Contribution> contributions;
       for (const Join& join : node.joins) {
         const std::size_t open = std::ranges::find(join.branches, Join::open) - join.branches.begin();
-        contribute({join, open}, contributions, [&](int flow, LegSet right_handed, int) {
+        contribute({join, open, has_colour}, contributions, [&](int flow, LegSet right_handed, int) {
           return targets.intern({flow, static_cast<int>(right_handed)});
         });
       }
@@ -171,14 +204,16 @@ class Summation {
     std::vector<const std::vector<Part>*> choices;
     std::vector<std::size_t> sizes;
     for (const int branch : branches) {
-      choices.push_back(branch == Join::open ? nullptr : &parts(branch));
+      choices.push_back(branch == Join::open ? nullptr : &parts(branch, meeting.has_colour));
       sizes.push_back(branch == Join::open ? 1 : choices.back()->size());
     }
     const std::vector<int> place = places(meeting);
     std::map<int, const ColourSumOfFlows*> structures;  // by orientation
     for (const Vertex::Term& term : model_.vertices[meeting.join.vertex].terms) {
       structures[book_.orientation({meeting.join.vertex, term.colour, place})] =
-          &book_.colour(meeting.join.vertex, term.colour, is_open ? static_cast<int>(meeting.result) : -1);
+          meeting.has_colour ? &book_.colour(meeting.join.vertex, term.colour,
+                                             is_open ? static_cast<int>(meeting.result) : -1)
+                             : nullptr;
     }
     const int sign = fermion_sign(meeting);
     std::vector<const ColourFlow*> flows(branches.size());
@@ -199,7 +234,10 @@ class Summation {
       currents.pop_back();
       common.operands = pool_.operand_list(std::move(currents));
       for (const auto& [orientation, structure] : structures) {
-        for (const ColourTerm& term : contract(*structure, flows, result_.representations)) {
+        const ColourSumOfFlows terms = structure != nullptr
+                                           ? contract(*structure, flows, result_.representations)
+                                           : ColourSumOfFlows{{{}, 1}};
+        for (const ColourTerm& term : terms) {
           contributions.push_back({target_of(flows_.intern(term.flow), right_handed, pivot), common.operands,
                                    common.strong_power, orientation, common.weight * term.factor});
         }
@@ -264,22 +302,26 @@ class Summation {
 
   const DiagramGraph& graph_;
   const Model& model_;
-  bool zero_t_channel_widths_;
+  SummationOptions options_;
   Currents result_;
   RuleBook book_;
   CurrentPool pool_;
   std::vector<std::vector<Part>> leg_parts_;
-  std::map<int, std::vector<Part>> parts_;
+  std::map<std::pair<int, bool>, std::vector<Part>> parts_;
   Interner<ColourFlow> flows_;
-  Interner<int> used_flows_, sectors_;
+  Interner<int> used_flows_;
+  Interner<LegSet> sectors_;
 };
 
 }  // namespace
 
 Currents sum_currents(const DiagramGraph& graph, const std::vector<Group>& groups, const Model& model,
-                      const Parameters& parameters, bool zero_t_channel_widths) {
-  Summation summation(graph, model, parameters, zero_t_channel_widths);
+                      const Parameters& parameters, const SummationOptions& options) {
+  Summation summation(graph, model, parameters, options);
   for (const Group& group : groups) summation.add_group(group);
+  if (const DiagramList* list = options.channels) {
+    for (const std::vector<std::size_t>& diagrams : list->channels) summation.add_channel(*list, diagrams);
+  }
   return std::move(summation).finish();
 }
 

@@ -1,14 +1,20 @@
 // From diagrams to currents: the Berends-Giele recursion, in whatever colour flows the vertices give.
 #pragma once
 
-#include "ir/passes/group_diagrams.h"
+#include "ir/passes/list_diagrams.h"
 #include "ir/program/currents.h"
 
 namespace feynjit {
 
+struct SummationOptions {
+  bool zero_t_channel_widths = false;
+  bool all_helicities = false;            ///< a massless fermion is then treated as a massive one
+  const DiagramList* channels = nullptr;  ///< if their amplitudes are wanted too
+};
+
 /// Splits each node by colour flow and by the helicities of its massless fermions, and drops the parts that
 /// vanish by their structure or by a zero of the parameters. Each closing term becomes a share of a product.
 Currents sum_currents(const DiagramGraph& graph, const std::vector<Group>& groups, const Model& model,
-                      const Parameters& parameters, bool zero_t_channel_widths);
+                      const Parameters& parameters, const SummationOptions& options);
 
 }  // namespace feynjit

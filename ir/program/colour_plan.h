@@ -9,6 +9,9 @@
 
 namespace feynjit {
 
+/// A kernel holds a whole orbit in registers.
+constexpr int max_symmetries = 4;
+
 /// In place, and not normalised. The size is a power of two.
 template <class T>
 void walsh_hadamard(std::span<T> values) {

@@ -68,17 +68,19 @@ struct Amplitude {
 struct Currents {
   Constants constants;
   std::vector<Leg> legs;
-  std::vector<int> representations;
+  std::vector<int> representations, spins;
   LegSet fermions = 0;
   /// The states of each leg that a current's array runs over. A massless fermion has one: its helicities have
   /// different zeros, so each makes currents of its own. A choice of them for all legs is a sector.
   std::vector<int> states;
-  int sectors = 0;  ///< those that don't vanish
+  std::vector<LegSet> sectors;  ///< those that don't vanish, by their right-handed legs
   std::vector<Rule> rules;
   std::vector<Line> lines;
   std::vector<Current> currents;  ///< each after its operands
   std::vector<ColourFlow> flows;
   std::vector<std::vector<Amplitude>> groups;
+  /// For each channel and in that for each sector: its diagrams without their colour.
+  std::vector<std::vector<std::vector<Product>>> channels;
   /// Taken out of every product.
   Number common_factor = 1;
   int common_strong_power = 0;

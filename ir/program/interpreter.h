@@ -17,6 +17,11 @@ class Interpreter {
   /// The outputs for one event. `momenta` has E, px, py, pz for each leg, in the program's order.
   std::vector<double> evaluate(std::span<const double> momenta, double alpha_s);
 
+  /// Of the last event: what the per-event outputs are made from.
+  [[nodiscard]] const std::vector<double>& stored() const { return walk_.stored(); }
+  [[nodiscard]] const std::vector<double>& amplitudes() const { return walk_.amplitudes(); }
+  double normalisation() { return walk_.normalisation(); }
+
  private:
   struct Doubles {
     using Scalar = double;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ir/program/colour_plan.h"
+#include "ir/program/event_layout.h"
 #include "ir/program/precision.h"
 #include "ir/program/records.h"
 #include "ir/program/routine_writer.h"
@@ -19,7 +20,8 @@ struct Layout {
   int interleave = 1;
   /// A call of an amplitude works on up to this many states at once. A power of two.
   int tile = 1;
-  int events = 1;  ///< GPU: the events of a page, which lie side by side in each cell
+  int events = 1;           ///< GPU: the events of a page, which lie side by side in each cell
+  bool for_events = false;  ///< the per-event outputs are wanted
 
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.
@@ -32,6 +34,7 @@ struct Routine {
   Code code;
   int mapped = 0, fixed = 0;  ///< operands: those that depend on the state come first
   int size = 0;               ///< of the field that a current's last routine writes
+  int sums = 0;               ///< that such a routine reads
 
   [[nodiscard]] int quads() const { return (2 + mapped + fixed + 3) / 4; }
   bool operator==(const Routine&) const = default;
@@ -65,6 +68,9 @@ struct Program {
   AmplitudeLayout amplitudes;
   ColourPlan colour;
   Code normalisation;  ///< the factor of every output
+
+  std::optional<EventLayout> events;
+  std::size_t channels = 0, helicities = 0;
 
   /// The groups and the colour sum as one piece of code, with a result for each output. It replaces the
   /// tables.

@@ -27,6 +27,13 @@ struct alignas(16) Task {
   unsigned padding;
 };
 
+/// Turns the amplitudes (a, b) of two real polarisations into those of two helicities: a + i twist b and
+/// a - i twist b, each with its sign and over the root of two.
+struct Rotation {
+  unsigned first, count;  ///< of its columns
+  int twist, first_sign, second_sign;
+};
+
 enum class StepKind : unsigned { seeds, currents, amplitudes };
 
 /// Tasks that don't depend on each other, and have equally many states.

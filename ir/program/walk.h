@@ -37,6 +37,10 @@ class Walk {
     return outputs;
   }
 
+  /// What the last walk left.
+  [[nodiscard]] const std::vector<Scalar>& stored() const { return stored_; }
+  [[nodiscard]] const std::vector<Scalar>& amplitudes() const { return amplitudes_; }
+
   /// For the inputs last given.
   Scalar normalisation() {
     Scalar factor{};

@@ -80,7 +80,9 @@ class Emitter {
         "= {};",
         amplitudes.columns, amplitudes.row_stride, program_.colour.symmetries, shape_.panel_rows,
         shape_.column_tile);
-    line("  static constexpr bool stores_currents = {};", program_.stored_cells > 0);
+    line("  static constexpr bool stores_currents = {}, for_events = {};", program_.stored_cells > 0,
+         program_.layout.for_events);
+    line("  static constexpr unsigned workers = {};", on_gpu_ ? shape_.threads / shape_.events_per_block : 1);
     if (!on_gpu_) return;
     line("  static constexpr int threads = {};", shape_.threads);
     line("  static constexpr bool local_is_shared = {}, page_is_shared = {};", shape_.local_is_shared,
@@ -109,8 +111,8 @@ class Emitter {
     std::string cases;
     for (std::size_t id = 0; id < family.routines.size(); ++id) {
       const Routine& routine = family.routines[id];
-      line("  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {};", family.type, id,
-           routine.mapped, routine.fixed, routine.size);
+      line("  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {}, sums = {};",
+           family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums);
       function("run", family.parameters, routine.code, family.style);
       line("  }};");
       const std::string label = id + 1 == family.routines.size() ? "default" : fmt::format("case {}", id);

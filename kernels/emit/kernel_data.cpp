@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <utility>
 
 namespace feynjit {
@@ -28,6 +29,18 @@ void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, dou
   }
 }
 
+void describe_events(const Program& program, runtime::Tables& tables) {
+  tables.rotation_count = program.events->rotations.size();
+  tables.block_count = program.colour.blocks.size();
+  tables.orbits_of_a_class = program.colour.orbits_of_a_class;
+  tables.columns = program.amplitudes.columns;
+  tables.row_stride = program.amplitudes.row_stride;
+  tables.imaginary_offset = program.amplitudes.sum_stride;
+  tables.channels = static_cast<int>(program.channels);
+  tables.amplitude_factor[0] = program.events->amplitude_factor.real();
+  tables.amplitude_factor[1] = program.events->amplitude_factor.imag();
+}
+
 }  // namespace
 
 Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each) {
@@ -40,7 +53,7 @@ Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each) {
   return bytes;
 }
 
-ColourData pack_colour(const Program& program, const KernelShape& shape) {
+ColourData pack_colour(const Program& program, const KernelShape& shape, std::size_t entry_bytes) {
   ColourData data{.output_starts = std::vector<unsigned>(program.outputs + 1)};
   std::vector<double> entries;
   unsigned product_row = 0;
@@ -52,9 +65,31 @@ ColourData pack_colour(const Program& program, const KernelShape& shape) {
     std::fill(data.output_starts.begin() + block.output + 1, data.output_starts.end(), data.blocks.size());
     append_matrix(block, shape, program.colour.entry_scale.value().real(), entries);
   }
-  const bool on_tensor_cores = shape.colour_method == ColourMethod::tensor;
+  if (shape.colour_method == ColourMethod::tensor) entry_bytes = sizeof(double);
   data.matrix = pack_numbers(
-      entries, on_tensor_cores ? sizeof(double) : colour_bytes(program.precision, shape.colour_method));
+      entries, entry_bytes != 0 ? entry_bytes : colour_bytes(program.precision, shape.colour_method));
+  return data;
+}
+
+NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched) {
+  const auto find = [](const auto& map, const auto& key) { return map.contains(key) ? map.at(key) : -1; };
+  NumberingData data{.allowed_starts = {0}};
+  for (const std::vector<int>& helicities : matched.numbering.helicities) {
+    data.helicity_columns.push_back(find(program.events->helicity_columns, helicities));
+  }
+  for (const ColourFlow& flow : matched.flows)
+    data.flow_rows.push_back(find(program.events->flow_rows, flow));
+  std::vector<std::set<std::uint32_t>> allowed(matched.channels.size());
+  for (const Channel& channel : matched.numbering.channels) {
+    allowed[channel.diagram - 1] = {channel.flows.begin(), channel.flows.end()};
+  }
+  for (std::size_t diagram = 0; diagram < allowed.size(); ++diagram) {
+    const int channel = matched.channels[diagram];
+    data.channel_cells.push_back(channel < 0 ? -1 : static_cast<int>(program.events->channels_at) + channel);
+    for (const std::uint32_t flow : allowed[diagram])
+      data.allowed_flows.push_back(static_cast<int>(flow) - 1);
+    data.allowed_starts.push_back(static_cast<int>(data.allowed_flows.size()));
+  }
   return data;
 }
 
@@ -85,7 +120,11 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
   tables.amplitudes_at = tables.transformed_at = take(program.amplitude_cells());
   const std::size_t narrowing =
       real_bytes(program.precision) / colour_bytes(program.precision, shape.colour_method);
-  if (shape.dialect == Dialect::cpp) {
+  if (program.events) {
+    tables.flow_weights_at = take(program.colour.rows() * runtime::flow_shares);
+    tables.helicity_weights_at = take(program.helicities);
+    describe_events(program, tables);
+  } else if (shape.dialect == Dialect::cpp) {
     tables.transformed_at = take(static_cast<std::size_t>(program.colour.rows()) * shape.column_tile);
   } else if (narrowing > 1) {
     tables.transformed_at = take((program.amplitude_cells() + 1) / narrowing);

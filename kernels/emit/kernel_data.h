@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "ir/passes/match_numbering.h"
 #include "kernels/emit/kernel_shape.h"
 
 namespace feynjit {
@@ -20,7 +21,15 @@ struct ColourData {
   Bytes matrix;
 };
 
-ColourData pack_colour(const Program& program, const KernelShape& shape);
+/// Without `entry_bytes`, the entries have the precision that the kernel wants.
+ColourData pack_colour(const Program& program, const KernelShape& shape, std::size_t entry_bytes = 0);
+
+/// The lists that runtime::Tables describes.
+struct NumberingData {
+  std::vector<int> helicity_columns, flow_rows, channel_cells, allowed_starts, allowed_flows;
+};
+
+NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched);
 
 /// The rows of a panel, up to `most`, that waste the least on the zeros above the diagonal and on loads.
 int choose_panel_rows(const ColourPlan& plan, int most, int step = 1);
@@ -38,6 +47,20 @@ void point_at_tables(runtime::Tables& tables, const Program& program, const Colo
   tables.blocks = place(colour.blocks);
   tables.output_starts = place(colour.output_starts);
   tables.matrix = place(colour.matrix);
+  if (!program.events) return;
+  tables.rotations = place(program.events->rotations);
+  tables.rotated_columns = place(program.events->rotated_columns);
+}
+
+void point_at_numbering(runtime::Tables& tables, const NumberingData& data, const auto& place) {
+  tables.helicities = static_cast<int>(data.helicity_columns.size());
+  tables.flows = static_cast<int>(data.flow_rows.size());
+  tables.diagrams = static_cast<int>(data.channel_cells.size());
+  tables.helicity_columns = place(data.helicity_columns);
+  tables.flow_rows = place(data.flow_rows);
+  tables.channel_cells = place(data.channel_cells);
+  tables.allowed_starts = place(data.allowed_starts);
+  tables.allowed_flows = place(data.allowed_flows);
 }
 
 /// Split fusion: calls `launch` with a job for each group, and then with one for the colour sum.

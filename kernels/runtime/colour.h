@@ -25,11 +25,11 @@ struct alignas(rows * sizeof(Entry) % 16 == 0 ? 16 : sizeof(Entry)) PanelColumn 
   Entry entry[rows];
 };
 
-/// The block's quadratic form, summed over `columns` columns of amplitudes. `load(row, column)` gives those.
+/// Adds the block's quadratic form for each of `columns` columns of amplitudes. `load(row, column)` gives
+/// those.
 template <int rows, int columns, class Number, class Entry, class Load>
-FJ_INLINE Number quadratic_form(const Entry* matrix, unsigned size, Load load) {
+FJ_INLINE void add_quadratic_forms(Number* totals, const Entry* matrix, unsigned size, Load load) {
   const auto* next = reinterpret_cast<const PanelColumn<Entry, rows>*>(matrix);
-  Number totals[columns] = {};
   for (unsigned first = 0; first < size; first += rows) {
     Number sums[rows][columns] = {};
     const unsigned end = first + rows < size ? first + rows : size;
@@ -51,6 +51,13 @@ FJ_INLINE Number quadratic_form(const Entry* matrix, unsigned size, Load load) {
         totals[column] += sums[row][column] * load(first + row, column);
     }
   }
+}
+
+/// The same, summed over the columns.
+template <int rows, int columns, class Number, class Entry, class Load>
+FJ_INLINE Number quadratic_form(const Entry* matrix, unsigned size, Load load) {
+  Number totals[columns] = {};
+  add_quadratic_forms<rows, columns>(totals, matrix, size, load);
   FJ_UNROLL
   for (int column = 1; column < columns; ++column) totals[0] += totals[column];
   return totals[0];

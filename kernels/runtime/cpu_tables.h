@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/runtime/colour.h"
+#include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
 #include "kernels/runtime/tables.h"
 
@@ -25,7 +26,7 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
   for (unsigned state = 0; state < states; ++state, sums += K::sum_size) {
     typename K::Real own[K::sum_size];
     FJ_UNROLL
-    for (int k = 0; k < K::sum_size; ++k) {
+    for (int k = 0; k < R::sums; ++k) {
       own[k] = sums[k];
       sums[k] = 0;
     }
@@ -122,9 +123,16 @@ void run_tables(const Job& job, Count first) {
     if ((job.phases & phase) != 0) run_step<K>(job, page, *step, inputs, page.local + job.local_cells);
   }
   if ((job.phases & phase_colour_sum) == 0) return;
-  typename K::Wide outputs[K::outputs];
-  sum_colours<K>(job, page, outputs);
-  store_results<K>(job, first, outputs, Normalisation<K>(job, inputs));
+  const Normalisation<K> normalisation(job, inputs);
+  if constexpr (K::for_events) {
+    EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
+        reinterpret_cast<const double*>(&normalisation.factor),
+        reinterpret_cast<const double*>(&normalisation.faults));
+  } else {
+    typename K::Wide outputs[K::outputs];
+    sum_colours<K>(job, page, outputs);
+    store_results<K>(job, first, outputs, normalisation);
+  }
 }
 
 }  // namespace feynjit::runtime

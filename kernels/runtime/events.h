@@ -66,7 +66,7 @@ struct Inputs {
   /// Zero for a good event, and else NaN.
   [[nodiscard]] FJ_INLINE Wide faults() const {
     const Wide coupling = numbers[input_coupling];
-    Wide sums[4] = {coupling < Wide(0) ? Wide(__builtin_nan("")) : coupling, Wide(0), Wide(0), Wide(0)};
+    Wide sums[4] = {coupling < Wide(0) ? Wide(FJ_NAN) : coupling, Wide(0), Wide(0), Wide(0)};
     FJ_UNROLL
     for (int k = 0; k < 4 * K::legs; ++k) sums[k % 4] += numbers[input_legs + k];
     return ((sums[0] + sums[1]) + (sums[2] + sums[3])) * 0.0;
@@ -92,15 +92,15 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   FJ_UNROLL
   for (int output = 1; output < K::outputs; ++output) value += outputs[output] * factor;
   const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
-  for (int lane = 0; lane < lanes; ++lane) job.values[first + lane] = lane_of<K>(value, lane);
-  for (int lane = 0; job.status != nullptr && lane < lanes; ++lane) {
+  for (int lane = 0; lane < lanes; ++lane) job.values.data[first + lane] = lane_of<K>(value, lane);
+  for (int lane = 0; job.status.data != nullptr && lane < lanes; ++lane) {
     const unsigned char of_value = lane_of<K>(value, lane) * 0.0 == 0 ? status_ok : status_not_finite;
-    job.status[first + lane] = lane_of<K>(faults, lane) == 0 ? of_value : status_bad_input;
+    job.status.data[first + lane] = lane_of<K>(faults, lane) == 0 ? of_value : status_bad_input;
   }
-  for (int lane = 0; job.orders != nullptr && lane < lanes; ++lane) {
+  for (int lane = 0; job.orders.data != nullptr && lane < lanes; ++lane) {
     FJ_UNROLL
     for (int output = 0; output < K::outputs; ++output) {
-      job.orders[(first + lane) * K::outputs + output] = lane_of<K>(outputs[output] * factor, lane);
+      job.orders.data[(first + lane) * K::outputs + output] = lane_of<K>(outputs[output] * factor, lane);
     }
   }
 }

@@ -3,6 +3,7 @@
 // one multiprocessor, and a few hundred events fill a card.
 #pragma once
 
+#include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
 #include "kernels/runtime/gpu_colour.h"
 
@@ -57,14 +58,13 @@ FJ_INLINE void run_gpu_amplitude(const Job& job, const Page<K>& page, const Task
 
 template <class K>
 FJ_INLINE void run_gpu_steps(const Job& job, const Page<K>& page, Count event) {
-  constexpr unsigned workers = K::threads / K::cell;
   // The steps of a level are dealt out as one list.
   unsigned item = FJ_THREAD / K::cell;
   for (unsigned id = job.first_step; id != job.end_step; ++id) {
     const Step step = job.steps[id];
     if ((job.phases & (step.kind == StepKind::amplitudes ? phase_amplitudes : phase_currents)) == 0) continue;
     const unsigned items = step.tasks * step.states;
-    for (; item < items; item += workers) {
+    for (; item < items; item += K::workers) {
       const Task task = job.tasks[step.first_task + item / step.states];
       if (step.kind == StepKind::currents) {
         run_gpu_current<K>(job, page, task, item % step.states);
@@ -82,11 +82,43 @@ FJ_INLINE void run_gpu_steps(const Job& job, const Page<K>& page, Count event) {
   }
 }
 
+template <class K>
+FJ_INLINE void write_gpu_values(const Job& job, typename K::Real* memory, Count event, double* shares) {
+  using Colour = typename K::ColourScalar;
+  const ColourRows<K> rows{job, memory + job.amplitudes_at * K::cell,
+                           reinterpret_cast<Colour*>(memory + job.transformed_at * K::cell),
+                           reinterpret_cast<Colour*>(memory + job.products_at * K::cell)};
+  if ((job.phases & phase_transform) != 0) {
+    rows.transform();
+    FJ_BARRIER();
+  }
+  if ((job.phases & phase_colour_sum) == 0) return;
+  double outputs[K::outputs];
+  FJ_NO_UNROLL
+  for (int output = 0; output < K::outputs; ++output) {
+    outputs[output] = add_shares<K>(rows.sum(output), rows.share_place(), shares);
+  }
+  if (FJ_THREAD < K::cell && event < job.count) {
+    store_results<K>(job, event, outputs, Normalisation<K>(job, Inputs<K>(job, event)));
+  }
+}
+
+template <class K>
+FJ_INLINE void write_gpu_events(const Job& job, const Page<K>& page, Count event) {
+  const unsigned worker = FJ_THREAD / K::cell;
+  double factor = 0, faults = 0;
+  if (worker == 0 || job.amplitudes.data != nullptr) {
+    const Normalisation<K> normalisation(job, Inputs<K>(job, event));
+    factor = normalisation.factor;
+    faults = normalisation.faults;
+  }
+  EventOutputs<K>{job, page.stored, page.amplitudes, event, worker}.run(&factor, &faults);
+}
+
 /// `shared` has a double for each thread, then the local cells and the amplitudes if K puts them there.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   using Real = typename K::Real;
-  using Colour = typename K::ColourScalar;
   const unsigned lane = FJ_THREAD % K::cell;
   Real* const shared_cells = reinterpret_cast<Real*>(shared + K::threads);
   Real* const local = K::local_is_shared
@@ -97,24 +129,14 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
                              ? shared_cells + job.local_cells * K::cell
                              : static_cast<Real*>(job.pages) +
                                    (job.keeps_pages ? number : FJ_BLOCK) * job.page_cells * K::cell;
-    const auto part = [memory](Count cell) { return memory + cell * K::cell; };
     const Count event = number * K::cell + lane;
-    run_gpu_steps<K>(job, {local + lane, memory + lane, part(job.amplitudes_at) + lane}, event);
-
-    const ColourRows<K> rows{job, part(job.amplitudes_at),
-                             reinterpret_cast<Colour*>(part(job.transformed_at)),
-                             reinterpret_cast<Colour*>(part(job.products_at))};
-    if ((job.phases & phase_transform) != 0) {
-      rows.transform();
-      FJ_BARRIER();
+    const Page<K> page{local + lane, memory + lane, memory + job.amplitudes_at * K::cell + lane};
+    run_gpu_steps<K>(job, page, event);
+    if constexpr (!K::for_events) {
+      write_gpu_values<K>(job, memory, event, shared);
+    } else if ((job.phases & phase_colour_sum) != 0) {
+      write_gpu_events<K>(job, page, event);
     }
-    if ((job.phases & phase_colour_sum) == 0) continue;
-    double outputs[K::outputs];
-    FJ_NO_UNROLL
-    for (int output = 0; output < K::outputs; ++output)
-      outputs[output] = add_shares<K>(rows.sum(output), rows.share_place(), shared);
-    if (FJ_THREAD < K::cell && event < job.count)
-      store_results<K>(job, event, outputs, Normalisation<K>(job, Inputs<K>(job, event)));
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/program/records.h"
+#include "kernels/runtime/portability.h"
 
 namespace feynjit::runtime {
 
@@ -13,6 +14,7 @@ constexpr unsigned all_phases = 15;
 
 /// The values of EventStatus.
 constexpr unsigned char status_ok = 0, status_bad_input = 1, status_not_finite = 2;
+constexpr unsigned char status_bad_channel = 3, status_bad_random_number = 4, status_bad_helicity = 5;
 
 enum class ColourMethod : unsigned char { kernel, blas, tensor };
 
@@ -43,28 +45,53 @@ struct Tables {
   bool keeps_pages;
   Count local_cells;
 
-#if __cplusplus >= 202002L
-  bool operator==(const Tables&) const = default;
-#endif
+  // For the per-event outputs.
+  const Rotation* rotations;
+  const Quad* rotated_columns;
+  unsigned rotation_count, block_count, orbits_of_a_class, columns, row_stride, imaginary_offset;
+  int channels;
+  Count flow_weights_at, helicity_weights_at;
+  double amplitude_factor[2];
+
+  /// The numbering. Each list goes by its numbers less one, and has -1 for what the program lacks.
+  int helicities, flows, diagrams;
+  const int *helicity_columns, *flow_rows, *channel_cells;
+  const int *allowed_starts, *allowed_flows;  ///< by diagram
+
+  FJ_EQUALITY(Tables)
 };
 
+/// A flow's weight is added up in this many parts.
+constexpr unsigned flow_shares = 4;
+
+/// A result with `width` entries for each event. It may be null.
+template <class T>
+struct Rows {
+  T* data;
+  Count event_stride, entry_stride, width;
+
+  FJ_EQUALITY(Rows)
+};
+
+/// Events and Results say what these mean. All arrays but the momenta and the values may be null.
 struct Job : Tables {
-  const double* momenta;
-  const double* alpha_s;  ///< may be null
-  double* values;
-  double* orders;         ///< may be null
-  unsigned char* status;  ///< may be null
+  const double *momenta, *alpha_s;
   Count count, event_stride, component_stride;
   double default_alpha_s;
   int positions[16];  ///< of each leg in an event
   unsigned phases;
-
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory
+  Rows<double> values, orders;
+  Rows<unsigned char> status;
 
-#if __cplusplus >= 202002L
-  bool operator==(const Job&) const = default;
-#endif
+  const int *channel, *colour_channel, *helicity;
+  const double *random_helicity, *random_colour, *random_diagram;
+  int first_number;
+  Rows<double> weighted, at_helicity, shares, helicity_values, amplitudes;
+  Rows<int> picked_helicity, picked_colour, picked_diagram;
+
+  FJ_EQUALITY(Job)
 };
 
 }  // namespace feynjit::runtime

@@ -4,6 +4,8 @@
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__) || defined(__HIP_DEVICE_COMPILE__)
 #define FJ_INLINE __device__ inline __attribute__((always_inline))
 #define FJ_SQRT(x) sqrt(x)
+#define FJ_SCALAR_SQRT(x) sqrt(x)
+#define FJ_NAN __longlong_as_double(0x7FF8000000000000LL)
 #define FJ_CONVERT(Type, x) Type(x)
 #define FJ_THREAD threadIdx.x
 #define FJ_BLOCK blockIdx.x
@@ -12,6 +14,8 @@
 #else
 #define FJ_INLINE inline __attribute__((always_inline))
 #define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
+#define FJ_SCALAR_SQRT(x) __builtin_sqrt(x)
+#define FJ_NAN __builtin_nan("")
 #define FJ_CONVERT(Type, x) __builtin_convertvector(x, Type)
 // A host compiler sees one block of one thread, which lets it check the GPU's headers.
 #define FJ_THREAD 0U
@@ -20,16 +24,19 @@
 #define FJ_BARRIER() void()
 #endif
 
-#if defined(__CUDACC_RTC__)
-#define __builtin_nan(payload) __longlong_as_double(0x7FF8000000000000LL)
-#endif
-
 #if defined(__clang__) || defined(__CUDACC_RTC__)
 #define FJ_UNROLL _Pragma("unroll")
 #define FJ_NO_UNROLL _Pragma("unroll 1")
 #else
 #define FJ_UNROLL
 #define FJ_NO_UNROLL
+#endif
+
+// Only the host compares, and kernels are C++17.
+#if __cplusplus >= 202002L
+#define FJ_EQUALITY(Type) bool operator==(const Type&) const = default;
+#else
+#define FJ_EQUALITY(Type)
 #endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

@@ -6,6 +6,7 @@ feynjit_add_library(feynjit_core
     gpu_runner.cpp
     gpu_shape.cpp
     interpreter_runner.cpp
+    job_arrays.cpp
     mixed_batch.cpp
     plan.cpp
     process.cpp

@@ -62,11 +62,16 @@ class CpuRunner final : public Runner {
     tables_.slots = slots_.data();
   }
 
+  void set_numbering(NumberingData numbering) override {
+    numbering_ = std::move(numbering);
+    point_at_numbering(tables_, numbering_, [](const auto& array) { return array.data(); });
+  }
+
   void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
     const std::size_t turn = pages_in_a_turn_ * shape_.lanes;
     if (job.count <= turn || pool_.size() == 1) return run_on_thread(job, 0);
     pool_.for_each((job.count + turn - 1) / turn, [&](std::size_t item, int thread) {
-      run_on_thread(slice(job, item * turn, turn, program_.outputs), thread);
+      run_on_thread(slice(job, item * turn, turn), thread);
     });
   }
 
@@ -77,7 +82,7 @@ class CpuRunner final : public Runner {
     if (!program_.unrolled) lend_memory(job, scratch_[thread]);
     if (!is_split_) return kernel_(&job);
     for (std::size_t first = 0; first < job.count; first += shape_.lanes) {
-      for_each_launch(slice(job, first, shape_.lanes, program_.outputs), program_,
+      for_each_launch(slice(job, first, shape_.lanes), program_,
                       [this](const Job& launch) { kernel_(&launch); });
     }
   }
@@ -101,6 +106,7 @@ class CpuRunner final : public Runner {
   std::shared_ptr<const jit::CpuModule> module_;
   void (*kernel_)(const Job*) = nullptr;
   ColourData colour_;
+  NumberingData numbering_;
   std::vector<double> wide_slots_;
   Bytes slots_;
 };

@@ -42,9 +42,8 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   if (plan.program.unrolled) return;
   const ColourData colour = pack_colour(plan.program, plan.shape);
   colour_blocks_ = colour.blocks;
-  point_at_tables(tables_, plan.program, colour, [this]<class T>(const std::vector<T>& array) {
-    return static_cast<const T*>(upload(array.data(), array.size() * sizeof(T)));
-  });
+  point_at_tables(tables_, plan.program, colour,
+                  [this](const auto& array) { return upload(array, arrays_); });
   tables_.keeps_pages = plan.summary.launches > 1;
   if (plan.shape.colour_method == ColourMethod::blas && !context.blas) context.blas.emplace(context.device);
 }
@@ -61,11 +60,19 @@ std::size_t GpuCard::events_of_a_block() const {
   return plan_.program.unrolled ? plan_.shape.threads : plan_.shape.events_per_block;
 }
 
-const void* GpuCard::upload(const void* data, std::size_t bytes) {
-  void* target = arrays_.emplace_back(gpu::Buffer::on_device(context_.device, bytes + 1)).data();
-  context_.transfers[0].stream.copy(gpu::Direction::to_device, target, data, bytes);
+template <class T>
+const T* GpuCard::upload(const std::vector<T>& array, std::vector<gpu::Buffer>& owner) {
+  const std::size_t bytes = array.size() * sizeof(T);
+  T* target = owner.emplace_back(gpu::Buffer::on_device(context_.device, bytes + 1)).data<T>();
+  context_.transfers[0].stream.copy(gpu::Direction::to_device, target, array.data(), bytes);
   context_.transfers[0].stream.synchronise();
   return target;
+}
+
+void GpuCard::set_numbering(const NumberingData& numbering) {
+  context_.last_work.synchronise();
+  numbering_.clear();
+  point_at_numbering(tables_, numbering, [this](const auto& array) { return upload(array, numbering_); });
 }
 
 void GpuCard::set_slots(std::span<const double> slots) {
@@ -103,7 +110,7 @@ void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
 
   stream.wait(context_.last_work);
   for (std::size_t first = 0; first < job.count; first += pages * events_of_a_block()) {
-    const Job piece = slice(job, first, pages * events_of_a_block(), plan_.program.outputs);
+    const Job piece = slice(job, first, pages * events_of_a_block());
     if (uses_graphs_) {
       graph_for(piece).launch(stream);
     } else {

@@ -22,12 +22,14 @@ class GpuCard {
   [[nodiscard]] std::size_t wave() const { return resident_blocks_ * events_of_a_block(); }
 
   void set_slots(std::span<const double> slots);
+  void set_numbering(const NumberingData& numbering);
   /// Queues the job, in pieces if its pages would not fit.
   void enqueue(runtime::Job job, const jit::gpu::Stream& stream);
 
  private:
   [[nodiscard]] std::size_t events_of_a_block() const;
-  const void* upload(const void* data, std::size_t bytes);
+  template <class T>
+  const T* upload(const std::vector<T>& array, std::vector<jit::gpu::Buffer>& owner);
   void launch(const runtime::Job& job, const jit::gpu::Stream& stream) const;
   void launch_sequence(const runtime::Job& job, const jit::gpu::Stream& stream) const;
   template <class Number>
@@ -41,7 +43,7 @@ class GpuCard {
   std::size_t shared_bytes_, resident_blocks_;
   runtime::Tables tables_;
   std::vector<runtime::ColourBlock> colour_blocks_;
-  std::vector<jit::gpu::Buffer> arrays_;
+  std::vector<jit::gpu::Buffer> arrays_, numbering_;
   jit::gpu::Buffer slots_;
   std::list<std::pair<runtime::Job, jit::gpu::Graph>> graphs_;  // the latest first
 };

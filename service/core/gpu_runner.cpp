@@ -1,8 +1,8 @@
 #include "service/core/gpu_runner.h"
 
 #include <algorithm>
-#include <cstring>
 #include <deque>
+#include <utility>
 
 #include "jit/gpu/compiler.h"
 #include "kernels/emit/emit.h"
@@ -19,19 +19,22 @@ constexpr std::uint64_t launches_for_a_graph = 4;
 /// Large enough to reach the speed of the bus, and small enough that the first and the last copy, which
 /// nothing hides, are short.
 constexpr std::size_t bytes_of_a_piece = std::size_t{4} << 20U, least_waves_of_a_piece = 4;
+constexpr std::size_t most_bytes_of_a_piece = std::size_t{128} << 20U;
 
 /// Takes a batch in host memory through one card, in pieces whose copies overlap with the work on others.
 class HostPipeline {
  public:
   HostPipeline(GpuCard& card, const Program& program)
-      : card_(card), context_(card.context()), components_(4 * program.legs), outputs_(program.outputs) {}
+      : card_(card), context_(card.context()), components_(4 * program.legs) {}
 
   void run(const Job& job) {
-    const std::size_t wave = card_.wave(), row_bytes = (components_ + 2) * sizeof(double);
-    const std::size_t size = std::max(least_waves_of_a_piece, bytes_of_a_piece / row_bytes / wave) * wave;
+    const std::size_t row_bytes = components_ * sizeof(double) + result_bytes(slice(job, 0, 1)),
+                      wave = card_.wave();
+    const std::size_t waves = std::max(least_waves_of_a_piece, bytes_of_a_piece / row_bytes / wave);
+    const std::size_t size = std::min(waves * wave, most_bytes_of_a_piece / row_bytes + 1);
     for (std::size_t first = 0, turn = 0; first < job.count; first += size, ++turn) {
       if (on_their_way_.size() == context_.transfers.size()) finish_oldest();
-      start(slice(job, first, size, outputs_), context_.transfers[turn % context_.transfers.size()]);
+      start(slice(job, first, size), context_.transfers[turn % context_.transfers.size()]);
     }
     while (!on_their_way_.empty()) finish_oldest();
   }
@@ -40,21 +43,18 @@ class HostPipeline {
   struct Piece {
     GpuContext::Transfer* transfer;
     Job job;
-    std::byte* results;
+    const std::byte* results;
   };
 
-  /// Calls `visit(array, bytes, offset)` for each array of results that the job has, and returns their bytes.
-  std::size_t for_each_result(Job& job, const auto& visit) const {
-    std::size_t end = 0;
-    const auto place = [&]<class T>(T*& array, std::size_t width) {
-      if (array == nullptr) return;
-      visit(array, job.count * width * sizeof(T), end);
-      end += job.count * width * sizeof(T);
-    };
-    place(job.values, 1);
-    place(job.orders, outputs_);
-    place(job.status, 1);
-    return end;
+  template <class T>
+  static std::size_t bytes_of(const runtime::Rows<T>& rows, std::size_t count) {
+    return rows.data != nullptr ? count * rows.width * sizeof(T) : 0;
+  }
+
+  static std::size_t result_bytes(Job job) {
+    std::size_t bytes = 0;
+    for_each_result(job, [&](const auto& rows) { bytes += bytes_of(rows, job.count); });
+    return bytes;
   }
 
   void start(const Job& piece, GpuContext::Transfer& transfer) {
@@ -63,32 +63,37 @@ class HostPipeline {
     const bool by_columns = job.component_stride > column;
     if (by_columns) job.component_stride = column;
     const std::size_t numbers = column + (components_ - 1) * job.component_stride;
-    const std::size_t input_bytes = (numbers + job.count) * sizeof(double);
-    const std::size_t result_bytes = for_each_result(job, [](auto*, std::size_t, std::size_t) {});
-    std::byte* memory =
-        transfer.on_device.reserve(context_.device, input_bytes + result_bytes, transfer.done);
-    std::byte* results = transfer.results.reserve(context_.device, result_bytes, transfer.done);
+    // Each input takes as much room as doubles would, which keeps the next aligned.
+    std::size_t input_bytes = numbers * sizeof(double);
+    for_each_input(
+        job, [&](const auto* array) { input_bytes += array != nullptr ? job.count * sizeof(double) : 0; });
+    const std::size_t output_bytes = result_bytes(job);
+    std::byte* next = transfer.on_device.reserve(context_.device, input_bytes + output_bytes, transfer.done);
+    std::byte* results = transfer.results.reserve(context_.device, output_bytes, transfer.done);
 
     const gpu::Stream& stream = transfer.stream;
-    auto* momenta = reinterpret_cast<double*>(memory);
     if (by_columns) {
-      stream.copy(gpu::Direction::to_device, momenta, piece.momenta,
-                  gpu::Rows{components_, column * sizeof(double), column * sizeof(double),
-                            piece.component_stride * sizeof(double)});
+      const std::size_t bytes = column * sizeof(double);
+      stream.copy(gpu::Direction::to_device, next, piece.momenta,
+                  gpu::Rows{components_, bytes, bytes, piece.component_stride * sizeof(double)});
     } else {
-      stream.copy(gpu::Direction::to_device, momenta, piece.momenta, numbers * sizeof(double));
+      stream.copy(gpu::Direction::to_device, next, piece.momenta, numbers * sizeof(double));
     }
-    job.momenta = momenta;
-    if (piece.alpha_s != nullptr) {
-      stream.copy(gpu::Direction::to_device, momenta + numbers, piece.alpha_s, job.count * sizeof(double));
-      job.alpha_s = momenta + numbers;
-    }
-    for_each_result(job, [&]<class T>(T*& array, std::size_t, std::size_t offset) {
-      array = reinterpret_cast<T*>(memory + input_bytes + offset);
+    job.momenta = reinterpret_cast<double*>(std::exchange(next, next + numbers * sizeof(double)));
+    for_each_input(job, [&]<class T>(const T*& array) {
+      if (array == nullptr) return;
+      stream.copy(gpu::Direction::to_device, next, array, job.count * sizeof(T));
+      array = reinterpret_cast<T*>(std::exchange(next, next + job.count * sizeof(double)));
+    });
+    const std::byte* outputs = next;
+    for_each_result(job, [&]<class T>(runtime::Rows<T>& rows) {
+      if (rows.data == nullptr) return;
+      rows = {reinterpret_cast<T*>(std::exchange(next, next + bytes_of(rows, job.count))), rows.width, 1,
+              rows.width};
     });
     card_.enqueue(job, stream);
     // A copy straight into memory that is not pinned would wait for the kernel.
-    stream.copy(gpu::Direction::to_host, results, memory + input_bytes, result_bytes);
+    stream.copy(gpu::Direction::to_host, results, outputs, output_bytes);
     stream.record(transfer.done);
     on_their_way_.push_back({&transfer, piece, results});
   }
@@ -96,8 +101,19 @@ class HostPipeline {
   void finish_oldest() {
     Piece& piece = on_their_way_.front();
     piece.transfer->done.synchronise();
-    for_each_result(piece.job, [&](auto* array, std::size_t bytes, std::size_t offset) {
-      std::memcpy(array, piece.results + offset, bytes);
+    const std::size_t count = piece.job.count;
+    for_each_result(piece.job, [&]<class T>(const runtime::Rows<T>& rows) {
+      if (rows.data == nullptr) return;
+      const auto* source =
+          reinterpret_cast<const T*>(std::exchange(piece.results, piece.results + bytes_of(rows, count)));
+      if (rows.event_stride == rows.width && rows.entry_stride == 1) {
+        std::copy_n(source, count * rows.width, rows.data);
+        return;
+      }
+      for (std::size_t event = 0; event < count; ++event) {
+        for (std::size_t k = 0; k < rows.width; ++k)
+          rows.data[event * rows.event_stride + k * rows.entry_stride] = *source++;
+      }
     });
     on_their_way_.pop_front();
   }
@@ -105,7 +121,6 @@ class HostPipeline {
   GpuCard& card_;
   GpuContext& context_;
   std::size_t components_;
-  int outputs_;
   std::deque<Piece> on_their_way_;
 };
 
@@ -130,6 +145,10 @@ class GpuRunner final : public Runner {
     for (GpuCard& card : cards_) card.set_slots(slots);
   }
 
+  void set_numbering(NumberingData numbering) override {
+    for (GpuCard& card : cards_) card.set_numbering(numbering);
+  }
+
   void run(const Job& job, Memory memory, void* stream) override {
     if (memory == Memory::device) {
       const gpu::Stream callers = gpu::Stream::borrow(cards_[0].context().device, stream);
@@ -139,7 +158,7 @@ class GpuRunner final : public Runner {
     }
     const std::size_t share = (job.count + cards_.size() - 1) / cards_.size();
     feeders_.for_each((job.count + share - 1) / share, [&](std::size_t card, int /*thread*/) {
-      HostPipeline(cards_[card], program_).run(slice(job, card * share, share, program_.outputs));
+      HostPipeline(cards_[card], program_).run(slice(job, card * share, share));
     });
   }
 

@@ -63,7 +63,7 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Opti
   int events = options.shape.events_per_block;
   if (events == 0) {
     const std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
-    const std::uint64_t cells = currents.cells() + 2 * states * currents.sectors * colour.rows();
+    const std::uint64_t cells = currents.cells() + 2 * states * currents.sectors.size() * colour.rows();
     const std::uint64_t fitting = shared_memory(options) * 9 / 10 / (cells * real_bytes(options.precision));
     const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
     events = static_cast<int>(std::bit_floor(

@@ -3,29 +3,59 @@
 #include <numeric>
 
 #include "ir/program/interpreter.h"
+#include "kernels/runtime/event_outputs.h"
 #include "service/core/quiet_arithmetic.h"
 #include "service/core/runner.h"
 
 namespace feynjit {
 namespace {
 
+using runtime::Job;
+
+/// What the runtime's code for the per-event outputs needs to know of a kernel.
+template <int count>
+struct HostKernel {
+  using Real = double;
+  using Scalar = double;
+  static constexpr int lanes = 1, cell = 1, symmetries = count, panel_rows = 1, column_tile = 1;
+  static constexpr unsigned workers = 1;
+};
+
+template <int count = max_symmetries>
+void write_event_outputs(int symmetries, const Job& job, double* page, double factor, double faults) {
+  if constexpr (count > 0) {
+    if (symmetries < count) return write_event_outputs<count - 1>(symmetries, job, page, factor, faults);
+  }
+  runtime::EventOutputs<HostKernel<count>>{job, page, page + job.amplitudes_at, 0, 0}.run(&factor, &faults);
+}
+
 class InterpreterRunner final : public Runner {
  public:
-  InterpreterRunner(const Plan& plan, ThreadPool& pool) : program_(plan.program), pool_(pool) {}
+  InterpreterRunner(const Plan& plan, ThreadPool& pool) : program_(plan.program), pool_(pool) {
+    if (!program_.events) return;
+    tables_ = table_outline(program_, {});
+    colour_ = pack_colour(program_, {}, sizeof(double));
+    point_at_tables(tables_, program_, colour_, [](const auto& array) { return array.data(); });
+  }
 
   [[nodiscard]] KernelInfo info() const override { return {.device = "interpreter"}; }
   void set_slots(std::span<const double> slots) override { slots_.assign(slots.begin(), slots.end()); }
 
-  void run(const runtime::Job& job, Memory /*memory*/, void* /*stream*/) override {
+  void set_numbering(NumberingData numbering) override {
+    numbering_ = std::move(numbering);
+    point_at_numbering(tables_, numbering_, [](const auto& array) { return array.data(); });
+  }
+
+  void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
     std::vector<std::optional<Interpreter>> interpreters(pool_.size());
     pool_.for_each(job.count, [&](std::size_t event, int thread) {
       if (!interpreters[thread]) interpreters[thread].emplace(program_, slots_);
-      evaluate(*interpreters[thread], slice(job, event, 1, program_.outputs));
+      evaluate(*interpreters[thread], slice(job, event, 1));
     });
   }
 
  private:
-  void evaluate(Interpreter& interpreter, const runtime::Job& job) const {
+  void evaluate(Interpreter& interpreter, Job job) const {
     const QuietArithmetic quiet;
     std::vector<double> momenta(4 * program_.legs);
     for (int k = 0; k < 4 * program_.legs; ++k) {
@@ -34,17 +64,30 @@ class InterpreterRunner final : public Runner {
     const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;
     const auto is_finite = [](double number) { return std::isfinite(number); };
     const bool is_good = is_finite(alpha_s) && alpha_s >= 0 && std::ranges::all_of(momenta, is_finite);
-    const std::vector<double> outputs =
-        is_good ? interpreter.evaluate(momenta, alpha_s) : std::vector<double>(program_.outputs, NAN);
-    *job.values = std::accumulate(outputs.begin(), outputs.end(), 0.0);
-    if (job.orders != nullptr) std::ranges::copy(outputs, job.orders);
-    const unsigned char of_value = is_finite(*job.values) ? runtime::status_ok : runtime::status_not_finite;
-    if (job.status != nullptr) *job.status = is_good ? of_value : runtime::status_bad_input;
+    std::vector<double> outputs = interpreter.evaluate(momenta, alpha_s);
+    const double faults = is_good ? 0 : NAN;
+    if (program_.events) {
+      static_cast<runtime::Tables&>(job) = tables_;
+      std::vector<double> page(job.page_cells);
+      std::ranges::copy(interpreter.stored(), page.data());
+      std::ranges::copy(interpreter.amplitudes(), page.data() + job.amplitudes_at);
+      return write_event_outputs(program_.colour.symmetries, job, page.data(),
+                                 interpreter.normalisation() + faults, faults);
+    }
+    for (double& output : outputs) output += faults;
+    *job.values.data = std::accumulate(outputs.begin(), outputs.end(), 0.0);
+    if (job.orders.data != nullptr) std::ranges::copy(outputs, job.orders.data);
+    const unsigned char of_value =
+        is_finite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
+    if (job.status.data != nullptr) *job.status.data = is_good ? of_value : runtime::status_bad_input;
   }
 
   const Program& program_;
   ThreadPool& pool_;
   std::vector<double> slots_;
+  runtime::Tables tables_{};
+  ColourData colour_;
+  NumberingData numbering_;
 };
 
 }  // namespace

@@ -22,12 +22,23 @@ bool wants_tables(const Options& options) {
          options.colour_sum == ColourSum::tensor;
 }
 
+/// The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
+/// place.
+Options for_detail(Options options, Detail detail) {
+  if (detail == Detail::value) return options;
+  options.colour_sum = ColourSum::kernel;
+  if (options.precision == Precision::mixed) options.precision = Precision::fp64;
+  return options;
+}
+
 class Planner {
  public:
-  Planner(const Subprocess& subprocess, const Parameters& parameters, const Options& options)
+  Planner(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+          Detail detail = Detail::value)
       : subprocess_(subprocess),
         parameters_(parameters),
-        options_(options),
+        options_(for_detail(options, detail)),
+        detail_(detail),
         graph_(subprocess.generator->generate(subprocess.chain, getenv("FW") ? atoi(getenv("FW")) : 2)) {}
 
   std::string text(Stage stage) && {
@@ -36,6 +47,11 @@ class Planner {
     if (stage == Stage::program) return to_text(std::move(*this).plan().program);
     const std::vector<Group> groups = make_groups();
     return stage == Stage::groups ? to_text(groups, graph_, model) : to_text(make_currents(groups), model);
+  }
+
+  ListedGraph listing() && {
+    DiagramList list = list_single_diagrams(graph_, make_groups(), parameters_.model());
+    return {std::move(graph_), std::move(list)};
   }
 
   Plan plan() && {
@@ -57,11 +73,17 @@ class Planner {
     return group_diagrams(graph_, limit == 0 ? UINT64_MAX : limit);
   }
 
-  [[nodiscard]] Currents make_currents(const std::vector<Group>& groups) const {
-    return sum_currents(graph_, groups, parameters_.model(), parameters_, options_.zero_t_channel_widths);
+  Currents make_currents(const std::vector<Group>& groups) {
+    const Model& model = parameters_.model();
+    const bool has_channels = detail_ == Detail::diagrams;
+    const DiagramList list = has_channels ? list_single_diagrams(graph_, groups, model) : DiagramList();
+    return sum_currents(
+        graph_, groups, model, parameters_,
+        {options_.zero_t_channel_widths, options_.all_helicities, has_channels ? &list : nullptr});
   }
 
   [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {
+    layout.for_events = detail_ != Detail::value;
     return make_tables(currents, colour, static_cast<int>(graph_.outputs.size()), subprocess_.denominator,
                        options_.precision, layout);
   }
@@ -74,6 +96,7 @@ class Planner {
   /// None where tables serve better. A process whose amplitudes all vanish has no tables to run.
   [[nodiscard]] std::optional<Program> straight_line_program(const Currents& currents,
                                                              const ColourPlan& colour) const {
+    if (detail_ != Detail::value) return std::nullopt;
     const bool is_forced = options_.unroll == Switch::on || currents.flows.empty();
     if (!is_forced && (options_.unroll == Switch::off || wants_tables(options_))) return std::nullopt;
     const std::uint64_t usual = is_gpu(options_.backend) ? unrolled_on_gpu : unrolled_on_cpu;
@@ -94,7 +117,7 @@ class Planner {
     const bool is_split = options_.fusion == Fusion::split && !program.unrolled;
     const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
     Summary summary{
-        .helicities = 1,
+        .helicities = program.helicities,
         .colour_flows = currents.flows.size(),
         .denominator = subprocess_.denominator,
         .fusion = is_split ? Fusion::split : Fusion::fused,
@@ -103,7 +126,7 @@ class Planner {
         .currents = program.counts.currents,
         .stored_currents = program.counts.stored_currents,
         .operations = program.operations()};
-    for (const Leg& leg : graph_.legs) summary.helicities *= leg.helicities.size();
+
     for (const Group& group : groups) summary.groups.push_back(group.diagrams);
     for (const SquaredOrder& output : graph_.outputs) {
       if (options_.split_orders) summary.squared_orders.push_back(output.name);
@@ -113,14 +136,21 @@ class Planner {
 
   const Subprocess& subprocess_;
   const Parameters& parameters_;
-  const Options& options_;
+  Options options_;
+  Detail detail_;
   DiagramGraph graph_;
 };
 
 }  // namespace
 
-Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options) {
-  return Planner(subprocess, parameters, options).plan();
+Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+               Detail detail) {
+  return Planner(subprocess, parameters, options, detail).plan();
+}
+
+ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& parameters,
+                            const Options& options) {
+  return Planner(subprocess, parameters, options).listing();
 }
 
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,

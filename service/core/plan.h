@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ir/diagrams/subprocesses.h"
-#include "ir/passes/group_diagrams.h"
+#include "ir/passes/list_diagrams.h"
 #include "kernels/emit/kernel_shape.h"
 #include "service/core/options.h"
 #include "service/core/summary.h"
@@ -19,7 +19,16 @@ struct Plan {
 };
 
 /// In these options the card's choices have been filled in, and a GPU's architecture is named.
-Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options);
+Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+               Detail detail = Detail::value);
+
+/// The diagrams of a subprocess one by one, in the groups that the options give.
+struct ListedGraph {
+  DiagramGraph graph;
+  DiagramList list;
+};
+ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& parameters,
+                            const Options& options);
 
 /// The IR of any stage before the source.
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,

@@ -30,6 +30,17 @@ Options resolved(Options options, const ProcessCard& card) {
   return options;
 }
 
+void check_arrays(const Events& events, const Results& results, const Options& options) {
+  if (events.momenta == nullptr || results.values == nullptr)
+    throw UserError({}, "a batch needs momenta and values");
+  if (results.orders != nullptr && !options.split_orders) {
+    throw UserError({}, "results by order need a process that was loaded with split_orders");
+  }
+  if (results.at_helicity != nullptr && events.helicity == nullptr) {
+    throw UserError({}, "the value at an event's helicity needs a helicity for each event");
+  }
+}
+
 }  // namespace
 
 struct Process::State {
@@ -37,7 +48,16 @@ struct Process::State {
   struct Compiled {
     std::unique_ptr<const Plan> plan;
     std::unique_ptr<Runner> runner;
-    bool runs_here = false, has_slots = false;
+    bool runs_here = false, has_slots = false, has_numbering = false;
+
+    void forget() {
+      runner.reset();  // before the plan, which it refers to
+      *this = {};
+    }
+  };
+  struct Entry {
+    std::array<Compiled, 3> kernels;  // by Detail
+    std::unique_ptr<const MatchedNumbering> numbering;
   };
 
   State(ProcessCard card, Options given)
@@ -46,7 +66,7 @@ struct Process::State {
         list(std::move(card), options.split_orders),
         parameters(list.card().model),
         pool(options.threads),
-        compiled(list.all().size()) {
+        entries(list.all().size()) {
     for (const Subprocess& subprocess : list.all())
       infos.push_back(describe(subprocess.chain, parameters.model()));
   }
@@ -62,12 +82,29 @@ struct Process::State {
     if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
   }
 
-  const Plan& plan(std::size_t subprocess) {
-    std::unique_ptr<const Plan>& plan = compiled[checked(subprocess)].plan;
+  Compiled& compiled(std::size_t subprocess, Detail detail) {
+    return entries[checked(subprocess)].kernels[static_cast<std::size_t>(detail)];
+  }
+
+  const Plan& plan(std::size_t subprocess, Detail detail = Detail::value) {
+    std::unique_ptr<const Plan>& plan = compiled(subprocess, detail).plan;
     if (plan) return *plan;
     announce("planning", subprocess);
-    plan = std::make_unique<const Plan>(make_plan(list.all()[subprocess], parameters, options));
+    plan = std::make_unique<const Plan>(make_plan(list.all()[subprocess], parameters, options, detail));
     return *plan;
+  }
+
+  ListedGraph listing(std::size_t subprocess) {
+    announce("listing the diagrams of", checked(subprocess));
+    return list_subprocess(list.all()[subprocess], parameters, options);
+  }
+
+  const MatchedNumbering& numbering(std::size_t subprocess) {
+    std::unique_ptr<const MatchedNumbering>& matched = entries[checked(subprocess)].numbering;
+    if (matched) return *matched;
+    const auto [graph, diagrams] = listing(subprocess);
+    matched = std::make_unique<const MatchedNumbering>(own_numbering(graph, diagrams, parameters.model()));
+    return *matched;
   }
 
   /// None if the kernels are for a card that is not here.
@@ -86,12 +123,12 @@ struct Process::State {
     return *cards[0];
   }
 
-  Runner& runner(std::size_t subprocess) {
-    Compiled& entry = compiled[checked(subprocess)];
+  Runner& runner(std::size_t subprocess, Detail detail) {
+    Compiled& entry = compiled(subprocess, detail);
     if (entry.runner) return *entry.runner;
     // A missing driver is reported before a long plan.
     if (is_gpu(options.backend)) cards_that_run_kernels();
-    const Plan& made = plan(subprocess);
+    const Plan& made = plan(subprocess, detail);
     announce("compiling", subprocess);
     if (is_gpu(options.backend)) {
       entry.runner = make_gpu_runner(made, options, cards);
@@ -104,21 +141,26 @@ struct Process::State {
   }
 
   void run(std::size_t subprocess, const Events& events, const Results& results, unsigned phases) {
-    Compiled& entry = compiled[checked(subprocess)];
+    const Detail detail = detail_for(events, results);
+    Compiled& entry = compiled(subprocess, detail);
     if (events.count == 0) return;
-    if (events.momenta == nullptr || results.values == nullptr)
-      throw UserError({}, "a batch needs momenta and values");
-    if (results.orders != nullptr && !options.split_orders) {
-      throw UserError({}, "results by order need a process that was loaded with split_orders");
-    }
+    check_arrays(events, results, options);
     if (events.memory == Memory::device) first_card();
-    Runner& ready = runner(subprocess);
+    Runner& ready = runner(subprocess, detail);
     if (!entry.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
     if (!entry.has_slots) ready.set_slots(entry.plan->program.slot_values(parameters, parameters.model()));
     entry.has_slots = true;
-    runtime::Job job =
-        job_for(*entry.plan, events, results, events.alpha_s == nullptr ? parameters.alpha_s() : 0);
+    const MatchedNumbering* matched = detail == Detail::value ? nullptr : &numbering(subprocess);
+    runtime::Job job = job_for(*entry.plan, events, results, matched);
+    job.default_alpha_s = events.alpha_s == nullptr ? parameters.alpha_s() : 0;
     job.phases = phases;
+    if (matched != nullptr) {
+      if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, *matched);
+      if (!entry.has_numbering) ready.set_numbering(pack_numbering(entry.plan->program, *matched));
+      entry.has_numbering = true;
+      if (results.orders != nullptr)
+        run(subprocess, events, {.values = results.values, .orders = results.orders}, phases);
+    }
     ready.run(job, events.memory, events.stream);
   }
 
@@ -130,7 +172,7 @@ struct Process::State {
   std::mutex mutex;  // for what the threads of `compile_all` share
   ThreadPool pool;
   std::vector<std::unique_ptr<GpuContext>> cards;
-  std::vector<Compiled> compiled;
+  std::vector<Entry> entries;
 };
 
 Process::Process(ProcessCard card, Options options)
@@ -148,12 +190,32 @@ void Process::set_parameters(Parameters parameters) {
   if (&parameters.model() != &model())
     throw UserError({}, "the parameters belong to another copy of the model");
   state_->parameters = std::move(parameters);
-  for (State::Compiled& entry : state_->compiled) {
-    entry.has_slots = false;
-    if (!entry.plan || entry.plan->program.constants.holds_for(state_->parameters)) continue;
-    entry.runner.reset();
-    entry.plan.reset();
+  for (State::Entry& entry : state_->entries) {
+    for (State::Compiled& kernel : entry.kernels) {
+      kernel.has_slots = false;
+      if (kernel.plan && !kernel.plan->program.constants.holds_for(state_->parameters)) kernel.forget();
+    }
   }
+}
+
+std::vector<ListedDiagram> Process::diagrams(std::size_t subprocess) {
+  std::vector<ListedDiagram> listed;
+  ListedGraph all = state_->listing(subprocess);
+  for (DiagramList::Entry& entry : all.list.diagrams)
+    listed.push_back({std::move(entry.diagram), entry.group});
+  return listed;
+}
+
+const Numbering& Process::numbering(std::size_t subprocess) {
+  return state_->numbering(subprocess).numbering;
+}
+
+void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
+  const auto [graph, diagrams] = state_->listing(subprocess);
+  State::Entry& entry = state_->entries[subprocess];
+  entry.numbering = std::make_unique<const MatchedNumbering>(
+      match_numbering(std::move(numbering), graph, diagrams, model()));
+  for (State::Compiled& kernel : entry.kernels) kernel.has_numbering = false;
 }
 
 Summary Process::summary(std::size_t subprocess) { return state_->plan(subprocess).summary; }
@@ -174,7 +236,9 @@ std::string Process::emit(std::size_t subprocess, Stage stage) {
   return is_gpu(options().backend) ? emit_kernel(plan.program, plan.shape) : cpu_source(plan, options());
 }
 
-KernelInfo Process::compile(std::size_t subprocess, Detail /*detail*/) { return state_->runner(subprocess).info(); }
+KernelInfo Process::compile(std::size_t subprocess, Detail detail) {
+  return state_->runner(subprocess, detail).info();
+}
 
 void Process::compile_all() {
   // Neighbours in the list tend to share a kernel, and a thread would wait for the other to compile it.

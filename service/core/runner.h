@@ -5,7 +5,8 @@
 #include <span>
 
 #include "jit/source.h"
-#include "service/core/batch.h"
+#include "kernels/emit/kernel_data.h"
+#include "service/core/job_arrays.h"
 #include "service/core/plan.h"
 #include "service/core/thread_pool.h"
 
@@ -18,17 +19,14 @@ class Runner {
   [[nodiscard]] virtual KernelInfo info() const = 0;
   /// The program's slots at a parameter point.
   virtual void set_slots(std::span<const double> slots) = 0;
+  /// Needed before a plan with per-event outputs runs.
+  virtual void set_numbering(NumberingData numbering) = 0;
   /// `job` has the events and the phases to run, and nothing of the program.
   virtual void run(const runtime::Job& job, Memory memory, void* stream) = 0;
 };
 
 /// The kernel's text, with the headers that it includes.
 jit::Source kernel_source(std::string text);
-
-/// The part of a job that a call decides.
-runtime::Job job_for(const Plan& plan, const Events& events, const Results& results, double default_alpha_s);
-/// The same for some of its events.
-runtime::Job slice(runtime::Job job, std::size_t first, std::size_t count, int outputs);
 
 /// The plan and the pool must outlive the runner.
 std::unique_ptr<Runner> make_interpreter_runner(const Plan& plan, ThreadPool& pool);

@@ -12,8 +12,6 @@
 namespace feynjit::testing {
 namespace {
 
-std::filesystem::path data_folder() { return source_folder() / "tests" / "data"; }
-
 void add_event(Case& reference, std::string_view line) {
   Values numbers;
   for (const std::string_view word : split_words(line)) numbers.push_back(parse_double(word).value());
@@ -64,6 +62,8 @@ Values Sample::columns(std::size_t stride) const {
   for (std::size_t k = 0; k < momenta.size(); ++k) numbers[k % width * stride + k / width] = momenta[k];
   return numbers;
 }
+
+std::filesystem::path data_folder() { return source_folder() / "tests" / "data"; }
 
 std::vector<std::string> case_names(const std::string& folder) {
   std::vector<std::string> names;

@@ -34,6 +34,7 @@ struct Case {
   Values expected;
 };
 
+std::filesystem::path data_folder();
 /// The cases in a folder of tests/data, in order.
 std::vector<std::string> case_names(const std::string& folder);
 /// From either folder.

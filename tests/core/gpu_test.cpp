@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "jit/gpu/stream.h"
-#include "tests/core/cases.h"
+#include "tests/core/per_event.h"
 
 namespace feynjit::testing {
 namespace {
@@ -290,6 +290,27 @@ TEST_CASE("a card that is not there, and memory that is not there, are clear err
   expect_system_error([&] { CHECK(process.allocate_on_device(std::size_t{1} << 50U)); }, "memory");
   const Case reference = read_case("gg_tt");
   CHECK(distance(evaluate(process, reference.sample), reference.expected) < 1e-10);
+}
+
+TEST_CASE("per-event outputs on the card") {
+  if (!has_card()) return;
+  check_per_event_reference({.backend = Backend::cuda});
+  check_per_event_reference({.backend = Backend::cuda, .diagrams_per_group = 5, .fusion = Fusion::split});
+  for (const Precision precision : {Precision::fp64, Precision::fp32}) {
+    check_channel_patterns({.backend = Backend::cuda, .precision = precision});
+  }
+  Process on_card = load("generate g u > w+ d", {.backend = Backend::cuda}),
+          on_host = load("generate g u > w+ d", {.backend = Backend::interpreter});
+  PerEvent found(on_card, random_sample(on_card, 101), {1, 0, 2}), expected = found;
+  on_card.evaluate(0, found.events(), found.results());
+  on_host.evaluate(0, expected.events(), expected.results());
+  CHECK(distance(found.shares, expected.shares) < 1e-10);
+  CHECK(found.diagram == expected.diagram);
+  for (const auto& [a, b] : {std::pair(&found.amplitudes, &expected.amplitudes),
+                             std::pair(&found.helicity_values, &expected.helicity_values)}) {
+    CHECK(std::ranges::equal(*a, *b,
+                             [](double x, double y) { return std::abs(x - y) < 1e-10 * (1 + std::abs(y)); }));
+  }
 }
 
 }  // namespace

@@ -1,0 +1,148 @@
+#include "ir/passes/match_numbering.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ir/passes/number_flows.h"
+
+namespace feynjit {
+namespace {
+
+constexpr std::string_view way_out = "it must come from the same process, model and order of legs";
+
+std::vector<std::vector<int>> helicity_rows(const DiagramGraph& graph) {
+  std::vector<const Leg*> legs(graph.legs.size());
+  std::vector<std::size_t> sizes(legs.size());
+  for (const Leg& leg : graph.legs) {
+    legs[leg.position] = &leg;
+    sizes[leg.position] = leg.helicities.size();
+  }
+  std::vector<std::vector<int>> rows;
+  for_each_choice(sizes, [&](const std::vector<std::size_t>& choice) {
+    std::vector<int>& row = rows.emplace_back();
+    for (std::size_t k = 0; k < legs.size(); ++k) row.push_back(legs[k]->helicities[choice[k]]);
+  });
+  return rows;
+}
+
+std::multimap<std::vector<ColourTags>, ColourFlow> flows_by_tags(const DiagramGraph& graph,
+                                                                 const Model& model) {
+  FlowFinder finder(graph, model, false);
+  std::set<ColourFlow> flows;
+  for (const ClosingTerm& term : graph.terms) finder.add_flows(term.join, flows);
+  std::multimap<std::vector<ColourTags>, ColourFlow> sorted;
+  for (const ColourFlow& flow : flows) sorted.emplace(colour_tags(flow, graph.legs, model), flow);
+  return sorted;
+}
+
+void check_count(const Numbering& numbering, std::string_view what, std::size_t given, std::size_t ours) {
+  if (given == ours) return;
+  throw UserError(numbering.where, "the numbering has {} {}, and the process {}; {}", given, what, ours,
+                  way_out);
+}
+
+void match_helicities(const Numbering& numbering, const DiagramGraph& graph) {
+  const std::vector<std::vector<int>> rows = helicity_rows(graph);
+  check_count(numbering, "helicity combinations", numbering.helicities.size(), rows.size());
+  std::set<std::vector<int>> unmatched(rows.begin(), rows.end());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (unmatched.erase(numbering.helicities[k]) == 1) continue;
+    throw UserError(numbering.where, "helicity combination {} ({}) is repeated, or the process lacks it; {}",
+                    k + 1, fmt::join(numbering.helicities[k], " "), way_out);
+  }
+}
+
+std::vector<ColourFlow> match_flows(const Numbering& numbering, const DiagramGraph& graph,
+                                    const Model& model) {
+  const int incoming = std::popcount(graph.incoming_legs());
+  std::map<std::vector<std::pair<int, int>>, ColourFlow> unmatched;
+  for (const auto& [tags, flow] : flows_by_tags(graph, model)) {
+    if (unmatched.emplace(connections(tags, incoming), flow).second) continue;
+    throw UserError(numbering.where,
+                    "colour tags can't tell the flows of this process apart, as it has several "
+                    "epsilon tensors; another numbering than our own is not supported for it");
+  }
+  check_count(numbering, "colour flows", numbering.flows.size(), unmatched.size());
+  std::vector<ColourFlow> flows;
+  for (const std::vector<ColourTags>& tags : numbering.flows) {
+    const auto found = unmatched.extract(connections(tags, incoming));
+    if (found.empty() || tags.size() != graph.legs.size()) {
+      throw UserError(numbering.where, "colour flow {} is repeated, or the process lacks it; {}",
+                      flows.size() + 1, way_out);
+    }
+    flows.push_back(found.mapped());
+  }
+  return flows;
+}
+
+std::vector<int> match_channels(const Numbering& numbering, const DiagramList& list, const Model& model) {
+  std::map<std::set<Propagator>, int> ours;
+  for (int channel = 0; std::cmp_less(channel, list.channels.size()); ++channel) {
+    for (const std::size_t diagram : list.channels[channel]) {
+      const std::vector<Propagator> propagators = list.diagrams[diagram].diagram.propagators(model);
+      ours.emplace(std::set(propagators.begin(), propagators.end()), channel);
+    }
+  }
+  std::vector<int> channels(list.diagrams.size(), -1);
+  std::set<int> taken;
+  for (const Channel& given : numbering.channels) {
+    const Location& where = given.where.file.empty() ? numbering.where : given.where;
+    const auto found = ours.find({given.propagators.begin(), given.propagators.end()});
+    if (found == ours.end() || !taken.insert(found->second).second) {
+      throw UserError(where, "diagram {} is repeated, or no channel of the process has its propagators; {}",
+                      given.diagram, way_out);
+    }
+    if (given.diagram < 1 || given.diagram > channels.size() || channels[given.diagram - 1] >= 0) {
+      throw UserError(where, "the number {} is used twice, or lies outside 1 to {}", given.diagram,
+                      channels.size());
+    }
+    for (const std::uint32_t flow : given.flows) {
+      if (flow >= 1 && flow <= numbering.flows.size()) continue;
+      throw UserError(where, "diagram {} allows flow {}, and there are {}", given.diagram, flow,
+                      numbering.flows.size());
+    }
+    channels[given.diagram - 1] = found->second;
+  }
+  check_count(numbering, "channels", numbering.channels.size(), list.channels.size());
+  return channels;
+}
+
+}  // namespace
+
+MatchedNumbering own_numbering(const DiagramGraph& graph, const DiagramList& list, const Model& model) {
+  MatchedNumbering own{.numbering = {.helicities = helicity_rows(graph)},
+                       .channels = std::vector(list.diagrams.size(), -1)};
+  std::map<ColourFlow, std::uint32_t> numbers;
+  for (const auto& [tags, flow] : flows_by_tags(graph, model)) {
+    own.numbering.flows.push_back(tags);
+    own.flows.push_back(flow);
+    numbers[flow] = own.flows.size();
+  }
+  FlowFinder leading(graph, model, true);
+  for (const std::vector<std::size_t>& members : list.channels) {
+    const DiagramList::Entry& first = list.diagrams[members[0]];
+    own.channels[members[0]] = static_cast<int>(own.numbering.channels.size());
+    Channel& channel = own.numbering.channels.emplace_back(
+        Channel{static_cast<std::uint32_t>(members[0] + 1), first.diagram.propagators(model)});
+    std::set<ColourFlow> flows;
+    leading.add_flows(first.join, flows);
+    for (const ColourFlow& flow : flows) {
+      if (const auto number = numbers.find(flow); number != numbers.end())
+        channel.flows.push_back(number->second);
+    }
+    std::ranges::sort(channel.flows);
+  }
+  return own;
+}
+
+MatchedNumbering match_numbering(Numbering numbering, const DiagramGraph& graph, const DiagramList& list,
+                                 const Model& model) {
+  match_helicities(numbering, graph);
+  MatchedNumbering matched{.flows = match_flows(numbering, graph, model),
+                           .channels = match_channels(numbering, list, model)};
+  matched.numbering = std::move(numbering);
+  return matched;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,27 @@
+// Where a program leaves what the per-event outputs are made from.
+#pragma once
+
+#include <complex>
+#include <map>
+#include <vector>
+
+#include "ir/algebra/colour.h"
+#include "ir/program/records.h"
+
+namespace feynjit {
+
+struct EventLayout {
+  /// In turn, these make helicity amplitudes of those for real polarisations.
+  std::vector<Rotation> rotations;
+  std::vector<Quad>
+      rotated_columns;  ///< the real and the imaginary part of the first state, then of the second
+  /// The real part's column for each combination that doesn't vanish, with the legs in the card's order.
+  std::map<std::vector<int>, int> helicity_columns;
+  std::map<ColourFlow, int> flow_rows;  ///< in the first order class
+  /// Times the root of the normalisation, this makes an amplitude the coefficient of its flow.
+  std::complex<double> amplitude_factor;
+  /// The stored cell with the first channel's squared amplitude. The others follow.
+  unsigned channels_at = 0;
+};
+
+}  // namespace feynjit
