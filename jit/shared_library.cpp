@@ -11,7 +11,7 @@ SharedLibrary::SharedLibrary(const std::vector<std::filesystem::path>& candidate
                              int flags) {
   std::string reason;
   for (const std::filesystem::path& candidate : candidates) {
-    handle_ = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
+    handle_ = dlopen(candidate.c_str(), ((flags & RTLD_NOW) != 0 ? 0 : RTLD_LAZY) | RTLD_LOCAL | flags);
     if (handle_ != nullptr) return;
     // A file that is there and does not load tells more than one that is absent.
     std::error_code ignored;

@@ -13,10 +13,10 @@ namespace {
 
 /// LLVM's symbols carry its version but Clang's do not, so a host program's own Clang would stand in for
 /// ours. Deep binding prevents that. It is kept for this case, as it also bypasses a host's replacement of
-/// malloc.
+/// malloc. Binding at once keeps out a Clang that the host loads later.
 int binding() {
   const bool host_has_clang = dlsym(RTLD_DEFAULT, "_ZN5clang19getClangFullVersionB5cxx11Ev") != nullptr;
-  return host_has_clang ? RTLD_DEEPBIND : 0;
+  return RTLD_NOW | (host_has_clang ? RTLD_DEEPBIND : 0);
 }
 
 const CpuPlugin* open_plugin() {
