@@ -13,3 +13,7 @@ target_include_directories(feynjit_base SYSTEM PUBLIC
 target_compile_definitions(feynjit_base PUBLIC
   SPDLOG_COMPILED_LIB SPDLOG_FMT_EXTERNAL FEYNJIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(feynjit_base PUBLIC Threads::Threads)
+# fmt 11, which is the first with base.h, moved fmt::join out of format.h.
+if(EXISTS ${FEYNJIT_FMT_INCLUDE_DIR}/fmt/base.h)
+  target_compile_options(feynjit_base PUBLIC "SHELL:-include fmt/ranges.h")
+endif()

@@ -32,10 +32,16 @@ template auto fmt::detail::dragonbox::to_decimal(float) noexcept -> decimal_fp<f
 template auto fmt::detail::dragonbox::to_decimal(double) noexcept -> decimal_fp<double>;
 template auto fmt::detail::thousands_sep_impl<char>(locale_ref) -> thousands_sep_result<char>;
 template auto fmt::detail::decimal_point_impl<char>(locale_ref) -> char;
+#if FMT_VERSION < 120000
 template fmt::detail::locale_ref::locale_ref(const std::locale&);
 template auto fmt::detail::locale_ref::get<std::locale>() const -> std::locale;
+#else
+template auto fmt::locale_ref::get<std::locale>() const -> std::locale;
+#endif
 template void fmt::detail::buffer<char>::append(const char*, const char*);
+#if FMT_VERSION < 110100
 template void fmt::detail::vformat_to(buffer<char>&, string_view, format_args, locale_ref);
+#endif
 
 template class spdlog::sinks::base_sink<std::mutex>;
 template class spdlog::sinks::base_sink<spdlog::details::null_mutex>;
