@@ -69,6 +69,13 @@ std::size_t Session::legs(std::size_t subprocess) {
   return info.incoming.size() + info.outgoing.size();
 }
 
+std::vector<int> Session::particles(std::size_t subprocess) {
+  const SubprocessInfo& info = process().subprocesses()[subprocess];
+  std::vector<int> list = info.incoming;
+  list.insert(list.end(), info.outgoing.begin(), info.outgoing.end());
+  return list;
+}
+
 fj_process* open_handle(std::unique_ptr<Session> session) {
   const std::uintptr_t number = slot_numbers().take();
   Slot& slot = *slots[number];

@@ -32,6 +32,8 @@ struct Session {
   /// Throws UserError unless there is such a subprocess.
   std::size_t checked(std::int32_t subprocess);
   std::size_t legs(std::size_t subprocess);
+  /// Indices into the model's, the incoming ones first.
+  std::vector<int> particles(std::size_t subprocess);
 };
 
 fj_process* open_handle(std::unique_ptr<Session> session);

@@ -19,6 +19,7 @@ Process make_process(const Recipe& recipe) {
 Process remake_process(const Recipe& recipe, const Parameters& parameters) {
   Process process = make_process(recipe);
   process.set_parameters(parameters);
+  for (const auto& [subprocess, numbering] : recipe.numberings) process.set_numbering(subprocess, numbering);
   return process;
 }
 

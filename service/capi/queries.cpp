@@ -1,6 +1,9 @@
 // Facts by key.
+#include <spdlog/spdlog.h>
+
 #include "ir/model/param_card.h"
 #include "service/capi/handles.h"
+#include "service/draw/svg.h"
 #include "service/frontend/words.h"
 
 namespace feynjit::capi {
@@ -42,13 +45,23 @@ std::vector<double> reals_for(Session& session, std::int32_t subprocess, std::st
   const Parameters& parameters = session.process().parameters();
   if (key == "alpha-s") return {parameters.alpha_s()};
   if (key != "masses" && key != "widths") throw UserError({}, "no reals have the key '{}'", key);
-  const SubprocessInfo& info = session.process().subprocesses()[session.checked(subprocess)];
   std::vector<double> list;
-  for (const auto* side : {&info.incoming, &info.outgoing}) {
-    for (const int particle : *side)
-      list.push_back(std::abs(key == "masses" ? parameters.mass(particle) : parameters.width(particle)));
-  }
+  for (const int particle : session.particles(session.checked(subprocess)))
+    list.push_back(std::abs(key == "masses" ? parameters.mass(particle) : parameters.width(particle)));
   return list;
+}
+
+std::string pictures(Process& process, std::size_t subprocess) {
+  constexpr std::size_t most = 1000;
+  const std::vector<ListedDiagram> diagrams = process.diagrams(subprocess);
+  if (diagrams.size() > most)
+    spdlog::warn("only {} of {} diagrams are drawn; `feynjit draw` can show the rest", most, diagrams.size());
+  std::string text;
+  for (std::size_t k = 0; k < std::min(most, diagrams.size()); ++k)
+    text +=
+        draw::diagram_svg(diagrams[k].diagram, k + 1, process.subprocesses()[subprocess], process.model()) +
+        '\f';
+  return text;
 }
 
 std::string parameter_names(const Model& model, bool only_inputs) {
@@ -66,6 +79,7 @@ std::string text_for(Session& session, std::int32_t subprocess, std::string_view
   if (key == "parameters" || key == "inputs") return parameter_names(process.model(), key == "inputs");
   const std::size_t index = session.checked(subprocess);
   if (key == "name") return process.subprocesses()[index].name;
+  if (key == "svg") return pictures(process, index);
   if (key == "device") return process.compile(index).device;
   for (const auto& [word, stage] : stage_words().known) {
     if (key == word) return process.emit(index, stage);

@@ -1,3 +1,3 @@
 feynjit_add_library(feynjit_numbering
-  SOURCES fortran_source.cpp madevent_directory.cpp numbering_files.cpp propagator_calls.cpp read_numbering.cpp
+  SOURCES flat_numbering.cpp fortran_source.cpp madevent_directory.cpp numbering_files.cpp propagator_calls.cpp read_numbering.cpp
   LIBRARIES feynjit_support)

@@ -3,7 +3,7 @@ add_library(feynjit_stamped STATIC stamp.cpp stamped_process.cpp)
 target_include_directories(feynjit_stamped PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/service/include)
 target_link_libraries(feynjit_stamped PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
 
-feynjit_add_library(feynjit_stamp SOURCES make_library.cpp LIBRARIES feynjit_core feynjit_stamped)
+feynjit_add_library(feynjit_stamp SOURCES make_library.cpp LIBRARIES feynjit_core feynjit_numbering feynjit_stamped)
 target_compile_definitions(feynjit_stamp PRIVATE FEYNJIT_ENGINE_FILE="libfeynjit.so.1")
 
 # feynjit_add_template(name EXPORTS pattern SOURCES ...) makes lib/<name>.template, for make_library.
@@ -16,5 +16,6 @@ function(feynjit_add_template name)
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
   file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ${arg_EXPORTS}; local: *; };\n")
   target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:--version-script=${exports})
+  install(TARGETS ${name} LIBRARY DESTINATION lib)
   add_dependencies(feynjit_stamp ${name})
 endfunction()

@@ -6,6 +6,7 @@
 
 #include "ir/support/text.h"
 #include "jit/shared_library.h"
+#include "service/numbering/flat_numbering.h"
 
 namespace feynjit {
 namespace {
@@ -40,20 +41,7 @@ std::vector<fs::path> model_folders(const ProcessSource& source, const Model& mo
 
 /// In the form of fj_numbering.
 void add_numbering(Stamp& stamp, const Numbering& numbering) {
-  std::vector<std::int32_t> helicities, flows, channels;
-  for (const auto& row : numbering.helicities) helicities.insert(helicities.end(), row.begin(), row.end());
-  for (const auto& row : numbering.flows) {
-    for (const ColourTags& tags : row) flows.insert(flows.end(), {tags.colour, tags.anticolour});
-  }
-  for (const Channel& channel : numbering.channels) {
-    channels.push_back(channel.diagram);
-    channels.push_back(channel.propagators.size());
-    for (const Propagator& line : channel.propagators) {
-      channels.insert(channels.end(), {static_cast<std::int32_t>(line.legs), line.pdg});
-    }
-    channels.push_back(channel.flows.size());
-    channels.insert(channels.end(), channel.flows.begin(), channel.flows.end());
-  }
+  const auto [helicities, flows, channels] = flatten(numbering);
   stamp.add("helicity-count", std::to_string(numbering.helicities.size()));
   stamp.add("flow-count", std::to_string(numbering.flows.size()));
   stamp.add_integers("helicities", helicities);

@@ -98,6 +98,7 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
  *           model*, param-card*
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
  *           orders  a line for each column of fj_results.orders
+ *           svg  a picture of each diagram, up to a thousand, each followed by a form feed
  *           device  what the kernel was compiled for
  *           diagrams, groups, currents, program, source  what `feynjit emit --stage` prints */
 fj_status fj_query_integers(fj_process* process, int32_t subprocess, const char* key, const int64_t** values,

@@ -1,0 +1,9 @@
+if(FEYNJIT_CPU_JIT)
+  feynjit_add_test(NAME capi SOURCES capi_test.cpp guest_test.cpp LIBRARIES feynjit::feynjit)
+  add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports
+    $<TARGET_FILE:feynjit_capi> fj_ $<TARGET_FILE:feynjit_clang> feynjit_cpu_plugin_)
+endif()
+
+# For the linter. tests/packaging builds and runs the examples against an installed copy.
+add_library(example_cpp OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/main.cpp)
+target_link_libraries(example_cpp PRIVATE feynjit::feynjit)
