@@ -7,6 +7,13 @@ option(FEYNJIT_CPU_JIT "Build the Clang plug-in, which the CPU back end needs" O
 option(FEYNJIT_TESTS "Build the tests" ON)
 option(FEYNJIT_WERROR "Treat warnings as errors" OFF)
 
+# For a wheel of a finished build: this project then compiles nothing, and installs that one.
+set(FEYNJIT_PREBUILT "" CACHE PATH "A build folder to install in place of building")
+if(FEYNJIT_PREBUILT)
+  install(SCRIPT ${FEYNJIT_PREBUILT}/cmake_install.cmake)
+  return()
+endif()
+
 include(scripts/cmake/settings.cmake)
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/targets.cmake)
@@ -18,6 +25,8 @@ add_subdirectory(service/stamp)
 add_subdirectory(service/frontend)
 add_subdirectory(service/capi)
 add_subdirectory(service/draw)
+
+include(scripts/cmake/install.cmake)
 
 if(FEYNJIT_TESTS)
   enable_testing()

@@ -1,0 +1,25 @@
+"""Tree-level matrix elements from MadGraph cards, compiled on the spot for CPUs and GPUs.
+
+>>> process = feynjit.load("g g > t t~ g")
+>>> momenta, alpha_s = process.random_events(1000)
+>>> values = process(momenta, alpha_s=alpha_s)
+"""
+
+from ._diagrams import Diagram, Diagrams
+from ._library import Error, InputError, InputWarning, library
+from ._numbering import Channel, Numbering
+from ._process import Process, Subprocess, load
+
+__all__ = [
+    "Channel",
+    "Diagram",
+    "Diagrams",
+    "Error",
+    "InputError",
+    "InputWarning",
+    "Numbering",
+    "Process",
+    "Subprocess",
+    "load",
+]
+__version__: str = library.fj_version().decode()

@@ -1,0 +1,14 @@
+"""The feynjit command."""
+
+import os
+import sys
+
+from ._library import PREFIX
+
+
+def main() -> None:
+    os.execv(PREFIX / "bin" / "feynjit", ["feynjit", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""The arrays of a call, checked, and cut into pieces between which Python can see a Ctrl-C."""
+
+import numbers
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from ._library import Events, InputError, Results
+from ._memory import Memory
+
+_PIECE_SECONDS = 0.2
+_INTEGER_INPUTS = {"subprocess", "channel", "colour_channel", "helicity"}
+_BYTES = {"float64": 8, "int32": 4}
+
+
+def pieces(count: int, first: int, worth: float = 1) -> Iterator[tuple[int, int]]:
+    """Ranges that begin at the size `first`, and grow until the caller's work on one takes long enough."""
+    begin, size = 0, first
+    while begin < count:
+        started = time.perf_counter()
+        end = min(begin + size, count)
+        yield begin, end
+        room = _PIECE_SECONDS * worth / max(time.perf_counter() - started, 1e-9)
+        begin, size = end, int(size * min(max(room, 1), 16))
+
+
+class Batch:
+    def __init__(self, memory: Memory, momenta: Any, legs: int, inputs: dict[str, Any]) -> None:
+        self.memory = memory
+        momenta = memory.accept("momenta", momenta, "float64")
+        shape = tuple(momenta.shape)
+        if len(shape) not in (2, 3) or shape[-2:] != (legs, 4):
+            raise InputError(f"momenta must have the shape (events, {legs}, 4) or ({legs}, 4), not {shape}")
+        self.is_single = len(shape) == 2
+        self._momenta = memory.view(momenta[None] if self.is_single else momenta)
+        if memory.flags and self._momenta.strides[1] != 4 * self._momenta.strides[2]:
+            self._momenta = memory.view(memory.packed(momenta).reshape(-1, legs, 4))
+        self.count = self._momenta.shape[0]
+        self._inputs = {
+            name: memory.view(self._column(name, given))
+            for name, given in inputs.items()
+            if given is not None
+        }
+
+    def _column(self, name: str, given: Any) -> Any:
+        dtype = "int32" if name in _INTEGER_INPUTS else "float64"
+        if self.memory.flags and isinstance(given, numbers.Integral if dtype == "int32" else numbers.Real):
+            shape: tuple[int, ...] = ()
+        else:
+            given = self.memory.accept(name, given, dtype)
+            shape = tuple(given.shape)
+        if shape == (self.count,):
+            return self.memory.packed(given)
+        if shape != ():
+            raise InputError(f"{name} must be one number or have the shape ({self.count},), not {shape}")
+        column = self.memory.empty((self.count,), dtype)
+        column[:] = given
+        return column
+
+    def ranges(self, first: int, worth: float = 1) -> Iterator[tuple[int, int]]:
+        # A GPU's arrays go in one call, which only queues the work.
+        return pieces(self.count, self.count if self.memory.flags else first, worth)
+
+    def events(self, begin: int, end: int) -> Events:
+        event_stride, leg_stride, component_stride = (max(stride, 0) for stride in self._momenta.strides)
+        return Events(
+            count=end - begin,
+            momenta=self._momenta.address + 8 * begin * event_stride,
+            event_stride=event_stride,
+            leg_stride=leg_stride,
+            component_stride=component_stride,
+            flags=self.memory.flags,
+            stream=self.memory.stream,
+            **{name: view.address + begin * _BYTES[view.dtype] for name, view in self._inputs.items()},
+        )
+
+    def results(self, arrays: dict[str, Any], begin: int = 0) -> Results:
+        return Results(**{name: self.memory.view(array[begin:]).address for name, array in arrays.items()})

@@ -1,0 +1,173 @@
+"""feynjit.h for ctypes, which releases the GIL in every call and suits every version of Python."""
+
+import ctypes
+import os
+import warnings
+from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+PREFIX = Path(os.environ.get("FEYNJIT_PREFIX") or Path(__file__).parent)
+
+ALL = -1
+DEVICE_MEMORY = 1
+_USER_ERROR = 2
+
+
+class Error(RuntimeError):
+    """Any failure of the library."""
+
+
+class InputError(Error, ValueError):
+    """A fault in an argument, a card or a model, or a request for something unsupported."""
+
+
+class InputWarning(UserWarning):
+    """Something in a card that was skipped, or that may not be what was meant."""
+
+
+def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
+
+
+class _Sized(ctypes.Structure):
+    def __init__(self, **members: Any) -> None:
+        super().__init__(size=ctypes.sizeof(self), **members)
+
+
+class Events(_Sized):
+    _fields_ = [
+        *_members(c_size_t, "size count legs"),
+        ("momenta", c_void_p),
+        *_members(c_size_t, "event_stride leg_stride component_stride"),
+        ("flags", c_uint64),
+        *_members(c_void_p, "stream alpha_s subprocess channel colour_channel helicity"),
+        *_members(c_void_p, "random_helicity random_colour random_diagram"),
+    ]
+
+
+def _rows(name: str) -> list[tuple[str, Any]]:
+    return [(name, c_void_p), (f"{name}_strides", c_size_t * 2)]
+
+
+class Results(_Sized):
+    _fields_ = [
+        ("size", c_size_t),
+        *_members(c_void_p, "values status orders weighted at_helicity helicity colour diagram"),
+        *_rows("shares"),
+        *_rows("helicity_values"),
+        *_rows("amplitudes"),
+    ]
+
+
+class Points(_Sized):
+    _fields_ = [
+        *_members(c_size_t, "size count name_count"),
+        ("names", POINTER(c_char_p)),
+        ("values", c_void_p),
+        *_members(c_size_t, "begin end"),
+    ]
+
+
+class Random(_Sized):
+    _fields_ = [
+        *_members(c_size_t, "size count"),
+        *_members(c_uint64, "first seed"),
+        ("energy", c_double),
+        ("flags", c_uint64),
+    ]
+
+
+class FlatNumbering(_Sized):
+    _fields_ = [
+        *_members(c_size_t, "size helicity_count"),
+        ("helicities", POINTER(c_int32)),
+        ("flow_count", c_size_t),
+        ("flows", POINTER(c_int32)),
+        ("channels_length", c_size_t),
+        ("channels", POINTER(c_int32)),
+    ]
+
+
+def _check(status: int, *_: Any) -> Any:
+    # A sink would be Python code called from C, and a KeyboardInterrupt raised in there is lost.
+    given = library.fj_take_warnings()
+    if status != 0:
+        kind = InputError if status == _USER_ERROR else Error
+        raise kind(library.fj_last_error().decode(errors="replace"))
+    for line in given.decode(errors="replace").splitlines():
+        warnings.warn(line, InputWarning, stacklevel=3)
+    return status
+
+
+def _open() -> ctypes.CDLL:
+    try:
+        opened = ctypes.CDLL(str(PREFIX / "lib" / "libfeynjit.so.1"))
+    except OSError as error:
+        raise ImportError(f"{error}; install feynjit with pip, or set FEYNJIT_PREFIX to a build") from None
+    for name in ("version", "last_error", "take_warnings"):
+        getattr(opened, f"fj_{name}").restype = c_char_p
+    pointer, text, subprocess = c_void_p, c_char_p, c_int32
+    after_the_handle: dict[str, list[Any]] = {
+        "create": [],
+        "clone": [pointer],
+        "close": [],
+        "set_option": [text, text],
+        "load_file": [text],
+        "load_text": [text, text],
+        "find_subprocess": [text, pointer],
+        "query_integers": [subprocess, text, pointer, pointer],
+        "query_reals": [subprocess, text, pointer, pointer],
+        "query_text": [subprocess, text, pointer],
+        "compile": [subprocess, c_int32],
+        "read_param_card": [text],
+        "parse_param_card": [text, text],
+        "set_parameters": [c_size_t, pointer, pointer],
+        "get_parameter": [text, pointer, pointer],
+        "get_numbering": [subprocess, POINTER(FlatNumbering)],
+        "set_numbering": [subprocess, POINTER(FlatNumbering)],
+        "read_numbering": [subprocess, text],
+        "evaluate": [subprocess, POINTER(Events), POINTER(Results)],
+        "scan": [subprocess, POINTER(Points), POINTER(Events), POINTER(Results)],
+        "random_events": [subprocess, POINTER(Random), pointer, pointer],
+    }
+    for name, arguments in after_the_handle.items():
+        function = getattr(opened, f"fj_{name}")
+        function.argtypes = [pointer, *arguments]
+        function.restype = c_int32
+        function.errcheck = _check
+    return opened
+
+
+library = _open()
+
+
+def to_c(text: "str | os.PathLike[str]") -> bytes:
+    encoded = os.fsencode(text)
+    if b"\0" in encoded:
+        raise InputError(f"{text!r} has a null character")
+    return encoded
+
+
+def to_c_list(texts: list[str]) -> "ctypes.Array[c_char_p]":
+    return (c_char_p * len(texts))(*map(to_c, texts))
+
+
+def query_integers(handle: c_void_p, subprocess: int, key: str) -> list[int]:
+    return _query(library.fj_query_integers, ctypes.c_int64, handle, subprocess, key)
+
+
+def query_reals(handle: c_void_p, subprocess: int, key: str) -> list[float]:
+    return _query(library.fj_query_reals, c_double, handle, subprocess, key)
+
+
+def _query(function: Any, kind: Any, handle: c_void_p, subprocess: int, key: str) -> list[Any]:
+    values, count = POINTER(kind)(), c_size_t()
+    function(handle, subprocess, to_c(key), ctypes.byref(values), ctypes.byref(count))
+    return list(values[: count.value])
+
+
+def query_text(handle: c_void_p, subprocess: int, key: str) -> str:
+    text = c_char_p()
+    library.fj_query_text(handle, subprocess, to_c(key), ctypes.byref(text))
+    return os.fsdecode(text.value or b"")

@@ -1,0 +1,136 @@
+import copy
+import multiprocessing
+import pickle
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import feynjit
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def test_values_match_the_reference(top_pair):
+    lines = (DATA / "reference/gg_tt.txt").read_text().splitlines()
+    table = np.array([line.split()[1:] for line in lines if line.startswith("event:")], float)
+    assert len(table) > 1
+    assert_allclose(top_pair(table[:, :16].reshape(-1, 4, 4), alpha_s=table[:, 16]), table[:, 17], rtol=1e-11)
+
+
+def test_any_layout_gives_the_same_bits(top_pair, events):
+    momenta, alpha_s = events
+    values = top_pair(momenta, alpha_s)
+    by_columns = np.ascontiguousarray(momenta.transpose(1, 2, 0)).transpose(2, 0, 1)
+    for given in (np.asfortranarray(momenta), by_columns, momenta.tolist(), momenta.astype(">f8")):
+        assert_array_equal(top_pair(given, alpha_s), values)
+    for part in (slice(None, None, 3), slice(None, None, -1), slice(0, 0), slice(5, 6)):
+        assert_array_equal(top_pair(momenta[part], alpha_s[part]), values[part])
+    assert top_pair(momenta[600], alpha_s[600]) == values[600]
+    assert_array_equal(top_pair(np.broadcast_to(momenta[1], (3, 4, 4)), alpha_s[1]), [values[1]] * 3)
+
+
+def test_each_event_may_name_its_subprocess(events):
+    process = feynjit.load("p p > t t~", backend="interpreter")
+    momenta, alpha_s = events
+    which = np.arange(len(momenta)) % len(process.subprocesses)
+    values = process(momenta, alpha_s, subprocess=which)
+    for each in process.subprocesses:
+        own = which == each.index
+        assert_array_equal(values[own], process(momenta[own], alpha_s[own], subprocess=each.name))
+    with pytest.raises(feynjit.InputError, match="9 subprocesses"):
+        process(momenta)
+    with pytest.raises(feynjit.InputError, match="no subprocess 9"):
+        process(momenta, subprocess=which + 1)
+
+
+def test_orders_add_up():
+    process = feynjit.load("u u~ > t t~ QED=2", orders=True, backend="interpreter")
+    found = process.evaluate(*process.random_events(300), outputs=["orders"])
+    assert found["orders"].shape == (300, len(process.info()["orders"]))
+    assert found["orders"].shape[1] > 1
+    assert_allclose(found["orders"].sum(axis=1), found["values"], rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda f, p: f(p[:, :3]), ValueError, r"\(events, 4, 4\)"),
+        (lambda f, p: f(p.reshape(-1, 16)), ValueError, "shape"),
+        (lambda f, p: f(p.astype(np.float32)), TypeError, "off shell"),
+        (lambda f, p: f(p.astype(complex)), TypeError, "complex128"),
+        (lambda f, p: f(None), TypeError, "momenta"),
+        (lambda f, p: f(p, [0.1, 0.2]), ValueError, "alpha_s must be one number"),
+        (lambda f, p: f(p, subprocess=-1), ValueError, "no subprocess -1"),
+        (lambda f, p: f.evaluate(p, channel=1.5), TypeError, "int32"),
+        (lambda f, p: f.evaluate(p, channel=2**32 + 1), ValueError, "out of range"),
+        (lambda f, p: f.evaluate(p, outputs=["color"]), ValueError, "no output 'color'"),
+        (lambda f, p: f.set_parameters(MTT=1), ValueError, "did you mean 'MT'"),
+        (lambda f, p: f.set_parameters(MT="1"), TypeError, "str"),
+        (lambda f, p: f.random_events(1, energy=100), ValueError, "threshold"),
+        (lambda f, p: feynjit.load("g g > t t~", backend="gpu"), ValueError, "not one of cpu"),
+        (lambda f, p: feynjit.load("g g > t t~ [QCD]"), ValueError, "process:1:.*loop"),
+        (lambda f, p: feynjit.load("absent.dat"), FileNotFoundError, "absent.dat"),
+    ],
+)
+def test_a_mistake_is_an_error(top_pair, events, call, kind, message):
+    with pytest.raises(kind, match=message):
+        call(top_pair, events[0])
+
+
+def test_a_closed_process_is_an_error(top_pair, events):
+    with top_pair.copy() as process:
+        process(*events)
+    process.close()
+    with pytest.raises(feynjit.InputError, match="closed"):
+        process(*events)
+
+
+def test_a_warning_of_the_library_is_one_of_python():
+    with pytest.warns(feynjit.InputWarning, match="discards"):
+        feynjit.load("generate g g > g g\ngenerate g g > t t~")
+
+
+def test_a_scan_equals_a_loop_over_its_points(top_pair):
+    momenta, alpha_s = top_pair.random_events(5000)
+    masses, widths = np.array([170, 173, 176]), np.array([0, 1.5])
+    grid = top_pair.scan(momenta, {"MT": masses[:, None], "WT": widths}, alpha_s)
+    assert grid.shape == (3, 2, 5000)
+    assert top_pair.parameter("MT") == 173
+    alone = top_pair.copy()
+    for (i, j), _ in np.ndenumerate(grid[..., 0]):
+        alone.set_parameters(MT=masses[i], WT=widths[j])
+        assert_allclose(grid[i, j], alone(momenta, alpha_s), rtol=1e-12)
+
+
+def test_a_pickle_keeps_options_and_parameters_and_needs_no_card(tmp_path):
+    shutil.copytree(DATA / "models/contact", tmp_path / "contact")
+    card = tmp_path / "card.dat"
+    card.write_text("import model contact\ngenerate la la~ > lb lb~\n")
+    process = feynjit.load(card, parameters={"cV": 1 / 3}, backend="interpreter")
+    process.set_options(diagrams_per_group=1)
+    card.unlink()
+    events = process.random_events(4)
+    for twin in (pickle.loads(pickle.dumps(process)), copy.deepcopy(process), process.copy()):
+        assert twin.info()["groups"] == [1, 1]
+        assert_array_equal(twin(*events), process(*events))
+        twin.set_parameters(cV=1)
+    assert process.parameter("cV") == 1 / 3
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_pool_of_processes(top_pair, events, method):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        parts = pool.map(top_pair, np.array_split(events[0], 2))
+    assert_array_equal(np.concatenate(parts), top_pair(events[0]))
+
+
+def test_diagrams_show_in_a_notebook(top_pair):
+    diagrams = top_pair.diagrams()
+    pictures = [diagram._repr_svg_() for diagram in diagrams]
+    assert len(set(pictures)) == 3
+    for picture in pictures:
+        assert ElementTree.fromstring(picture).tag == "{http://www.w3.org/2000/svg}svg"
+        assert picture in diagrams._repr_html_()
