@@ -9,13 +9,16 @@ add_executable(feynjit
   cores.cpp
   emit.cpp
   eval.cpp
+  eval_lhe.cpp
   event_source.cpp
   info.cpp
   main.cpp
   model_report.cpp
   replace_file.cpp
   report.cpp
+  reweight.cpp
   setup.cpp
   subprocess_choice.cpp
   words.cpp)
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(feynjit PRIVATE feynjit_reweight)

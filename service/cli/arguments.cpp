@@ -105,10 +105,37 @@ void add_json_flag(Section& section, Request& request) {
   section.flag("--json", "report in JSON", [&request] { request.json = true; });
 }
 
+void add_lhe_options(Section& section, Request& request) {
+  using reweight::Frame, reweight::Helicity;
+  static const Words<Helicity> helicities{{{"sum", Helicity::sum}, {"event", Helicity::event}}};
+  static const Words<Frame> frames{{{"file", Frame::file}, {"partonic", Frame::partonic}}};
+  section.choice("--helicity", helicities, "of Les Houches events: all, or each event's own",
+                 request.helicity);
+  section.choice("--frame", frames, "of Les Houches events (default: partonic where helicities are picked)",
+                 request.frame);
+}
+
+void add_reweight_options(Section& section, Request& request) {
+  section
+      .text("-o,--output", "FILE", "the events with their new weights; gzip if it ends in .gz",
+            request.output)
+      ->required();
+  section
+      .option("--new-param-card", "FILE", "adds a weight for these values; repeatable",
+              [](const std::string&) {})
+      ->each([&request](const std::string& card) { request.new_param_cards.emplace_back(card); })
+      ->take_all();
+  section.text("--reweight-card", "FILE", "adds the weights of a MadGraph reweight_card.dat",
+               request.reweight_card);
+  section.text("--process-card", "FILE", "the events' process (default: the banner's)", request.process_card);
+  add_lhe_options(section, request);
+}
+
 void add_eval_options(Section& section, Request& request) {
   section.text("--events", "FILE",
-               "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s]; - is standard input",
+               "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s] (- is standard input), or FILE.lhe",
                request.events);
+  add_lhe_options(section, request);
   section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
   add_random_options(section, request);
   section.option("--columns", "A,B,...", "of " + column_words().list() + " (default: value)",
@@ -156,6 +183,9 @@ const std::vector<VerbHelp>& verbs() {
        "  feynjit eval proc_card.dat --param-card param_card.dat --events events.txt\n"
        "  feynjit eval proc_card.dat --random 1000 --columns momenta,alpha_s,value\n"
        "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
+      {Verb::reweight, add_reweight_options, "Add weights for new parameters to a Les Houches event file",
+       "  feynjit reweight events.lhe.gz -o out.lhe.gz --new-param-card a.dat --new-param-card b.dat\n"
+       "  feynjit reweight events.lhe -o out.lhe --reweight-card reweight_card.dat --backend cuda"},
       {Verb::info, add_info_options,
        "List the subprocesses, with their diagrams, helicities, colours and groups",
        "  feynjit info proc_card.dat\n"
@@ -178,15 +208,19 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
   verb.group("Verbs")->footer(std::string("Examples:\n") + help.examples);
   verb.callback([&request, &help] { request.verb = help.verb; });
   Section general(verb, "Options");
-  general.text("CARD", "", "a MadGraph process card", request.card)
-      ->required()
-      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  CLI::Option* const input =
+      help.verb == Verb::reweight
+          ? general.text("EVENTS", "", "a Les Houches event file, plain or gzip", request.events)
+          : general.text("CARD", "", "a MadGraph process card", request.card);
+  input->required()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   help.add_options(general, request);
   general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
   general.flag("-q,--quiet", "log only errors, and show no progress",
                [&request] { request.verbosity = Verbosity::quiet; });
   for (const char* reserved : {"--numbering", "--server", "--rescue"}) general.refuse(reserved);
   add_process_options(verb, request);
+  if (help.verb == Verb::reweight)
+    verb.get_option("--param-card")->description("the events' own parameter values (default: the banner's)");
   add_engine_options(verb, request.options);
 }
 

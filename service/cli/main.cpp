@@ -16,7 +16,10 @@ void run(const Request& request) {
   Console console(request.verbosity);
   switch (request.verb) {
     case Verb::eval:
-      run_eval(request, console);
+      (has_lhe_events(request) ? run_eval_lhe : run_eval)(request, console);
+      break;
+    case Verb::reweight:
+      run_reweight(request, console);
       break;
     case Verb::info:
       run_info(request, console);

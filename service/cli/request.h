@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "service/core/process.h"
+#include "service/reweight/method.h"
 
 namespace feynjit::cli {
 
-enum class Verb : std::uint8_t { eval, info, emit, bench, compile };
+enum class Verb : std::uint8_t { eval, info, emit, bench, compile, reweight };
 enum class Column : std::uint8_t { value, momenta, alpha_s, orders, status };
 enum class Verbosity : std::uint8_t { quiet, normal, verbose };
 
@@ -32,6 +33,13 @@ struct Request {
   std::optional<double> energy;
   std::uint64_t seed = 1;
   std::vector<Column> columns = {Column::value};
+
+  // reweight, whose file is `events`; eval takes the helicity and the frame too
+  std::filesystem::path output;
+  std::optional<std::filesystem::path> process_card, reweight_card;
+  std::vector<std::filesystem::path> new_param_cards;
+  std::optional<reweight::Helicity> helicity;
+  std::optional<reweight::Frame> frame;
 
   // info
   bool particles = false, parameters = false;

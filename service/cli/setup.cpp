@@ -4,21 +4,29 @@
 
 namespace feynjit::cli {
 
-ProcessCard load_card(const Request& request, Console& console) {
+void check_model_path(const Request& request) {
   for (const std::filesystem::path& folder : request.model_path) {
     std::error_code error;
     if (!std::filesystem::is_directory(folder, error)) {
       throw UserError({}, "--model-path: '{}' is not a folder", folder.string());
     }
   }
+}
+
+Options options_with_steps(const Request& request, Console& console) {
+  Options options = request.options;
+  options.on_step = [&console](std::string_view step) { console.step(step); };
+  return options;
+}
+
+ProcessCard load_card(const Request& request, Console& console) {
+  check_model_path(request);
   console.step("reading " + request.card.string());
   return read_process_card(request.card, request.model_path);
 }
 
 Process load_process(const Request& request, Console& console) {
-  Options options = request.options;
-  options.on_step = [&console](std::string_view step) { console.step(step); };
-  Process process(load_card(request, console), std::move(options));
+  Process process(load_card(request, console), options_with_steps(request, console));
   if (request.param_card) {
     Parameters parameters = process.parameters();
     parameters.read_card(*request.param_card);

@@ -10,6 +10,10 @@
 
 namespace feynjit::cli {
 
+void check_model_path(const Request& request);
+/// The request's, with their steps shown on `console`.
+Options options_with_steps(const Request& request, Console& console);
+
 ProcessCard load_card(const Request& request, Console& console);
 /// With the param card applied, and its steps shown on `console`.
 Process load_process(const Request& request, Console& console);

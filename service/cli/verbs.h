@@ -7,9 +7,14 @@
 namespace feynjit::cli {
 
 void run_eval(const Request& request, Console& console);
+void run_eval_lhe(const Request& request, Console& console);
+void run_reweight(const Request& request, Console& console);
 void run_info(const Request& request, Console& console);
 void run_emit(const Request& request, Console& console);
 void run_bench(const Request& request, Console& console);
 void run_compile(const Request& request, Console& console);
+
+/// Whether an `eval` is for run_eval_lhe.
+bool has_lhe_events(const Request& request);
 
 }  // namespace feynjit::cli

@@ -6,11 +6,12 @@ namespace feynjit::cli {
 
 const Words<Verb>& verb_words() {
   static const Words<Verb> words{{{"eval", Verb::eval},
+                                  {"reweight", Verb::reweight},
                                   {"info", Verb::info},
                                   {"emit", Verb::emit},
                                   {"bench", Verb::bench},
                                   {"compile", Verb::compile}},
-                                 {"tune", "draw", "check", "numbering", "reweight", "serve", "cache"}};
+                                 {"tune", "draw", "check", "numbering", "serve", "cache"}};
   return words;
 }
 

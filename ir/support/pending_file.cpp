@@ -1,0 +1,70 @@
+#include "ir/support/pending_file.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace feynjit {
+namespace {
+
+constexpr mode_t usual_permissions = 0666;
+/// The only way to name a nameless file without privileges.
+constexpr const char* descriptors = "/proc/self/fd";
+
+}  // namespace
+
+PendingFile::PendingFile(const std::filesystem::path& file) : where_{file.string()} {
+  std::error_code error;
+  if (std::filesystem::exists(file, error) && !std::filesystem::is_regular_file(file, error)) {
+    throw UserError(where_, "cannot replace this, since it is not a plain file");
+  }
+  // A link stays, and its target is replaced.
+  const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+  if (error) throw UserError(where_, "cannot create the file: {}", error.message());
+  target_ = target.string();
+  temporary_ = fmt::format("{}.{}.part", target_, getpid());
+  if (access(descriptors, X_OK) == 0)
+    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, usual_permissions);
+  if (descriptor_ >= 0) return;
+  descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, usual_permissions);
+  if (descriptor_ < 0)
+    throw UserError(where_, "cannot create the file: {}", std::generic_category().message(errno));
+  has_name_ = true;
+}
+
+PendingFile::~PendingFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (has_name_) unlink(temporary_.c_str());
+}
+
+void PendingFile::require(bool success) const {
+  if (success) return;
+  const std::string cause = std::generic_category().message(errno);
+  throw SystemError("{}cannot write the file: {}", where_.prefix(), cause);
+}
+
+void PendingFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    require(written >= 0 || errno == EINTR);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void PendingFile::commit() {
+  require(fsync(descriptor_) == 0);
+  if (!has_name_) {
+    const std::string self = fmt::format("{}/{}", descriptors, descriptor_);
+    require(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    has_name_ = true;
+  }
+  require(close(std::exchange(descriptor_, -1)) == 0);
+  require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  has_name_ = false;
+}
+
+}  // namespace feynjit

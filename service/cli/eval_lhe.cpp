@@ -1,0 +1,87 @@
+// `eval` on a Les Houches event file.
+#include <spdlog/spdlog.h>
+
+#include "ir/model/slha.h"
+#include "ir/support/text.h"
+#include "service/cli/setup.h"
+#include "service/cli/verbs.h"
+#include "service/lhe/reader.h"
+#include "service/reweight/reweight_file.h"
+#include "service/reweight/weigher.h"
+
+namespace feynjit::cli {
+namespace {
+
+/// `eval` starts from the model's values, which is easy to overlook where the file brings its own.
+void warn_if_banner_differs(const lhe::Header& header, const Parameters& parameters) {
+  constexpr double card_precision = 1e-6;
+  const SlhaCard card(header.card("slha").value_or(""), header.file);
+  const ParameterTable& table = parameters.model().parameters;
+  for (int index = 0; const Parameter& parameter : table.entries) {
+    if (index++ == table.alpha_s || parameter.role != Parameter::Role::input) continue;
+    for (const SlhaCard::Entry& entry : card.entries(parameter)) {
+      const double given = parse_double(entry.text).value_or(parameter.value);
+      if (std::abs(given - parameter.value) <= card_precision * std::abs(given)) continue;
+      return spdlog::warn(
+          "{}the banner has {} = {}, but the model's {} is used; for the banner's process and parameters, "
+          "give the event file as CARD too",
+          entry.where.prefix(), parameter.name, given, parameter.value);
+    }
+  }
+}
+
+std::pair<ProcessCard, Parameters> load_cards(const Request& request, const lhe::Header& header,
+                                              Console& console) {
+  if (lhe::is_event_file(request.card)) {
+    check_model_path(request);
+    const lhe::Reader banner(request.card);
+    const reweight::Origin origin(banner.header(), {std::nullopt, request.param_card, request.model_path});
+    const ProcessCard card = origin.process();
+    return {card, origin.parameters(card)};
+  }
+  const ProcessCard card = load_card(request, console);
+  Parameters parameters(card.model);
+  if (request.param_card) {
+    parameters.read_card(*request.param_card);
+  } else {
+    warn_if_banner_differs(header, parameters);
+  }
+  return {card, parameters};
+}
+
+}  // namespace
+
+bool has_lhe_events(const Request& request) {
+  if (request.events && lhe::is_event_file(*request.events)) return true;
+  if (request.helicity || request.frame)
+    throw UserError({}, "--helicity and --frame need --events with a Les Houches event file");
+  return false;
+}
+
+void run_eval_lhe(const Request& request, Console& console) {
+  if (request.subprocess || request.columns != std::vector{Column::value}) {
+    throw UserError({},
+                    "a Les Houches event file gives the values alone, and each event finds its own "
+                    "subprocess; drop --columns and --subprocess");
+  }
+  lhe::Reader reader(*request.events);
+  const auto [card, parameters] = load_cards(request, reader.header(), console);
+  const Options options = options_with_steps(request, console);
+  reweight::Evaluator evaluator(card, {parameters}, options, reader.header(),
+                                {request.helicity.value_or(reweight::Helicity::sum), request.frame},
+                                reweight::MayLack::nothing);
+  ThreadPool pool(options.threads);
+  lhe::Chunk chunk;
+  std::vector<lhe::Event> events;
+  std::vector<double> values;
+  while (reader.read(chunk, reweight::events_per_chunk(options, 1))) {
+    lhe::parse_events(chunk, events, pool);
+    evaluator.load(chunk, events);
+    evaluator.evaluate(chunk, 0, reweight::Quantity::value, values);
+    if (!values.empty()) console.print(fmt::format("{:.16e}\n", fmt::join(values, "\n")));
+    console.step(reweight::describe_progress(chunk.first + events.size(), reader.share_read()));
+  }
+  if (chunk.first == 0) spdlog::warn("{}: the file has no events", chunk.file);
+}
+
+}  // namespace feynjit::cli

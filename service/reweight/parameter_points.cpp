@@ -1,0 +1,99 @@
+#include "service/reweight/parameter_points.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <spdlog/spdlog.h>
+
+#include "ir/support/text.h"
+
+namespace feynjit::reweight {
+namespace {
+
+/// `words` follow a block's name: codes, "all", or the name of a parameter or a particle.
+bool is_meant(const ParameterInfo& parameter, std::span<const std::string> words, const Model& model) {
+  if (words.size() == 1) {
+    const std::string word = lower_case(words[0]);
+    if (word == "all") return parameter.adjustable;
+    if (word == lower_case(parameter.name)) return true;
+    const auto particle = parse_int(word) ? std::nullopt : model.find_particle(words[0]);
+    if (particle && (parameter.block == "mass" || parameter.block == "decay"))
+      return parameter.codes == std::vector{std::abs(model.particles[*particle].pdg)};
+  }
+  return std::ranges::equal(words, parameter.codes,
+                            [](const std::string& word, int code) { return parse_int(word) == code; });
+}
+
+std::vector<std::string> names_meant(const Setting& setting, const std::vector<ParameterInfo>& all,
+                                     const Model& model) {
+  std::string first = lower_case(setting.target[0]);
+  if (setting.target.size() == 1) return {setting.target[0].substr(first.starts_with("mdl_") ? 4 : 0)};
+  if (first == "width") first = "decay";
+  std::vector<std::string> names;
+  for (const ParameterInfo& parameter : all) {
+    if (parameter.block == first && is_meant(parameter, std::span(setting.target).subspan(1), model))
+      names.push_back(parameter.name);
+  }
+  if (!names.empty()) return names;
+  throw UserError(setting.where, "the model {} has no input '{}'; `feynjit info --parameters` lists them",
+                  model.name, fmt::join(setting.target, " "));
+}
+
+}  // namespace
+
+void apply_setting(const Setting& setting, Parameters& parameters) {
+  const std::vector<ParameterInfo> all = parameters.list();
+  const ParameterTable& table = parameters.model().parameters;
+  for (const std::string& name : names_meant(setting, all, parameters.model())) {
+    const auto index = table.find_in_any_case(name);
+    // Cards often set every coefficient, also those that a restriction has fixed at the same value.
+    if (!index || all[*index].value != setting.value) parameters.set(name, setting.value, setting.where);
+    if (index && index == table.alpha_s)
+      spdlog::warn("{}{} has no effect, since each event has its own alpha_s", setting.where.prefix(), name);
+  }
+}
+
+std::string describe_changes(const Parameters& before, const Parameters& after) {
+  const std::vector<ParameterInfo> old_values = before.list();
+  std::string text;
+  for (const ParameterInfo& now : after.list()) {
+    if (!now.adjustable) continue;
+    const auto old = std::ranges::find_if(old_values, [&](const ParameterInfo& candidate) {
+      return candidate.block == now.block && candidate.codes == now.codes;
+    });
+    if (old != old_values.end() && old->value == now.value) continue;
+    text += fmt::format("set param_card {} {} {:#}", now.block, fmt::join(now.codes, " "), now.value.real());
+    text += old == old_values.end() ? "\n" : fmt::format(" # orig: {:#}\n", old->value.real());
+  }
+  return text;
+}
+
+std::vector<bool> massless_particles(const Parameters& parameters) {
+  const std::vector<ParameterInfo> all = parameters.list();
+  std::vector<bool> massless;
+  for (const Particle& particle : parameters.model().particles)
+    massless.push_back(!particle.mass || all[*particle.mass].value == 0.);
+  return massless;
+}
+
+Parameters generic_point(std::span<const Parameters> points) {
+  Parameters generic = points.front();
+  const std::vector<ParameterInfo> first = generic.list();
+  // A mean lies where the formulas are defined, and with transcendental weights nothing cancels in it.
+  std::vector<double> shifts(first.size());
+  double total = 0;
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    const double weight = 1 / (static_cast<double>(point) + std::numbers::pi);
+    const std::vector<ParameterInfo> all = points[point].list();
+    for (std::size_t i = 0; i < all.size(); ++i) shifts[i] += weight * (all[i].value - first[i].value).real();
+    total += weight;
+  }
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    if (first[i].adjustable && std::abs(shifts[i]) > 0)
+      generic.set(first[i].name, first[i].value.real() + shifts[i] / total);
+  }
+  return generic;
+}
+
+}  // namespace feynjit::reweight

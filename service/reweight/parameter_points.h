@@ -1,0 +1,26 @@
+// Making and comparing the parameter points of a reweighting.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/model/parameters.h"
+#include "service/reweight/reweight_card.h"
+
+namespace feynjit::reweight {
+
+/// Throws UserError if the setting names no parameter, or would change one that is not an input.
+void apply_setting(const Setting& setting, Parameters& parameters);
+
+/// A line "set param_card BLOCK CODES NEW # orig: OLD" for each input that differs. The models may differ
+/// too.
+std::string describe_changes(const Parameters& before, const Parameters& after);
+
+std::vector<bool> massless_particles(const Parameters& parameters);
+
+/// A point at which nothing vanishes unless it does at all `points`, so that a kernel made for it serves
+/// each. Otherwise a scan that switches on one coupling at a time would compile anew at every step.
+Parameters generic_point(std::span<const Parameters> points);
+
+}  // namespace feynjit::reweight

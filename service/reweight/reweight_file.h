@@ -1,0 +1,37 @@
+// Reads, weighs and writes a whole event file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "service/core/options.h"
+#include "service/reweight/origin.h"
+
+namespace feynjit::reweight {
+
+struct WeightSums {
+  std::string id;
+  double sum = 0, sum_of_squares = 0;
+
+  void add(double weight) {
+    sum += weight;
+    sum_of_squares += weight * weight;
+  }
+};
+
+struct Totals {
+  std::uint64_t events = 0;
+  WeightSums old_weight;
+  std::vector<WeightSums> new_weights;
+};
+
+/// `output` is written whole or not at all, and may be `input`. Options::on_step hears of the progress.
+Totals reweight_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                     const Overrides& overrides, const std::vector<Launch>& launches, const Options& options);
+
+/// "4096 events done (12%)"
+std::string describe_progress(std::uint64_t events, std::optional<double> share);
+
+}  // namespace feynjit::reweight

@@ -1,0 +1,47 @@
+// From a chunk of events to their new weights. It reads and writes no event file, and a chunk's weights do
+// not depend on the other chunks, so several weighers can share a file.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <vector>
+
+#include "service/lhe/weights.h"
+#include "service/reweight/evaluator.h"
+#include "service/reweight/origin.h"
+
+namespace feynjit::reweight {
+
+/// Enough events to keep the hardware busy, and few enough for small memory.
+std::size_t events_per_chunk(const Options& options, std::size_t weights);
+
+class Weigher {
+ public:
+  /// Reads every card, so that their faults show before the first event.
+  Weigher(const lhe::Header& header, const Overrides& overrides, const std::vector<Launch>& launches,
+          const Options& options);
+
+  [[nodiscard]] const std::vector<lhe::WeightInfo>& weights() const { return infos_; }
+
+  /// Overwrites `values` with a row for each event: its weight times new / old, for each of `weights`.
+  void weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::vector<double>& values);
+
+ private:
+  struct Point {
+    std::size_t evaluator = 0, index = 0;
+  };
+  struct Ratio {
+    Point old_point, new_point;
+    std::set<int> moved_masses;  ///< by the old model's particles; emptied once warned of
+    Location where;
+  };
+  class Planner;
+
+  void warn_of_moved_masses(Ratio& ratio, const std::string& id);
+
+  std::vector<lhe::WeightInfo> infos_;
+  std::vector<Ratio> ratios_;
+  std::vector<Evaluator> evaluators_;
+};
+
+}  // namespace feynjit::reweight

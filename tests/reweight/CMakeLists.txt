@@ -1,0 +1,5 @@
+feynjit_add_test(NAME reweight
+  SOURCES event_file_test.cpp reweight_test.cpp ../cli/program.cpp
+  LIBRARIES feynjit_reweight)
+target_compile_definitions(test_reweight PRIVATE FEYNJIT_PROGRAM_FOLDER="$<TARGET_FILE_DIR:feynjit>")
+add_dependencies(test_reweight feynjit)

@@ -1,0 +1,262 @@
+// Reading and writing event files, and reading reweight cards. Nothing here computes a matrix element.
+#include <algorithm>
+#include <sstream>
+
+#if __has_include(<HepMC3/LHEF.h>)
+#include <HepMC3/LHEF.h>
+#endif
+
+#include "service/lhe/event.h"
+#include "service/lhe/output_file.h"
+#include "service/lhe/reader.h"
+#include "service/lhe/weights.h"
+#include "service/reweight/frame.h"
+#include "service/reweight/reweight_card.h"
+#include "tests/cli/program.h"
+#include "tests/reweight/sample.h"
+
+namespace feynjit::testing {
+namespace {
+
+struct Contents {
+  std::string text, weighted;  ///< as read, and with the weight 'new', which is minus the event's number
+  std::vector<lhe::Event> events;
+};
+
+Contents read_file(const std::filesystem::path& file, std::size_t limit = 2) {
+  const std::vector<lhe::WeightInfo> weights = {{"new", "a < b\n"}};
+  lhe::Reader reader(file);
+  Contents all{reader.header().text, lhe::declare_weights(reader.header(), weights)};
+  ThreadPool pool(2);
+  std::vector<lhe::Event> events;
+  std::string text;
+  for (lhe::Chunk chunk; reader.read(chunk, limit);) {
+    lhe::parse_events(chunk, events, pool);
+    std::vector<double> values;
+    for (std::size_t i = 0; i < events.size(); ++i) values.push_back(-1. * chunk.place(i).number);
+    lhe::insert_weights(chunk, weights, values, reader.header().line_end(), text);
+    all.text += chunk.text;
+    all.weighted += text;
+    all.events.insert(all.events.end(), events.begin(), events.end());
+  }
+  return all;
+}
+
+Contents read_text(std::string_view text) { return read_file(TemporaryFolder().write("in.lhe", text)); }
+
+std::vector<double> numbers_of(const std::vector<lhe::Event>& events) {
+  std::vector<double> numbers;
+  for (const lhe::Event& event : events) {
+    numbers.insert(numbers.end(), {1. * event.process, event.weight, event.alpha_s});
+    for (const lhe::Entry& entry : event.entries) {
+      numbers.insert(numbers.end(),
+                     {1. * entry.pdg, 1. * entry.status, 1. * entry.mother, 1. * entry.helicity});
+      numbers.insert(numbers.end(), entry.momentum.begin(), entry.momentum.end());
+    }
+  }
+  return numbers;
+}
+
+bool has_only_insertions(std::string_view before, std::string_view after) {
+  for (const char c : after) {
+    if (before.starts_with(c)) before.remove_prefix(1);
+  }
+  return before.empty();
+}
+
+std::string with_old_weights(std::string_view groups) {
+  return replaced(
+      replaced(top_pairs(), "</header>", fmt::format("<initrwgt>\n{}</initrwgt>\n</header>", groups)),
+      "</event>", "<rwgt>\n<wgt id=\"old\"> 7 </wgt>\n</rwgt>\n</event>");
+}
+
+constexpr std::string_view scale_group =
+    "<weightgroup name=\"scales\">\n<weight MUR=\"2\" id=\"old\"> twice </weight>\n</weightgroup>\n";
+
+TEST_CASE("an event's numbers, with the energy first") {
+  const std::vector<lhe::Event> events = read_text(top_pairs()).events;
+  REQUIRE(events.size() == 5);
+  CHECK(events[3].process == 1);
+  CHECK(events[3].weight == 717.79327);
+  CHECK(events[3].alpha_s == 0.1113951);
+  const lhe::Entry& entry = events[3].entries.at(3);
+  CHECK(std::array{entry.pdg, entry.status, entry.mother, entry.helicity} == std::array{-6, 1, 1, -1});
+  CHECK(entry.momentum == std::array{378.20149102, -208.02856985, 96.161448323, 246.13910253});
+}
+
+TEST_CASE("files as they are really saved give the same events, and keep every byte") {
+  const std::string clean = top_pairs();
+  const std::vector<std::pair<std::string_view, std::string_view>> edits = {
+      {"\n", "\r\n"},
+      {"\n", "\r"},
+      {"\n", " \n\n  "},
+      {"  ", "\t"},
+      {"e+0", "D+0"},
+      {"e+02", "+002"},
+      {"<LesH", "\xEF\xBB\xBF<?xml version=\"1.0\"?>\n<LesH"},
+      {"</LesHouchesEvents>\n", "</LesHouchesEvents>"},
+      {"</LesHouchesEvents>\n", "</LesHouchesEvents>\n# 5 events\n"},
+      {"<event>\n", "<event npLO=\" -1 \">"},
+      {"<event>", "<!-- <event> -->\n<event>"},
+      {"\n</event>", "</event>"},
+      {"</event>", "#aMCatNLO 2 5 3\n<mgrwt>\n<rscale> 2 </rscale>\n</mgrwt>\n1 2 3\n</event>"},
+      {"<slha>", "<note> an <event> has a < b </note><slha>"},
+      {"header>", "other>"}};
+  for (const auto& [from, to] : edits) {
+    INFO(to);
+    const std::string text = replaced(clean, from, to);
+    const Contents contents = read_text(text);
+    CHECK(numbers_of(contents.events) == numbers_of(read_text(clean).events));
+    CHECK(contents.text == text);
+    CHECK(has_only_insertions(text, contents.weighted));
+    CHECK(contains(contents.weighted, "<wgt id='new'> -5.0000000e+00 </wgt>"));
+  }
+  CHECK(read_text(replaced(clean, "\n", "\r\n")).weighted ==
+        replaced(read_text(clean).weighted, "\n", "\r\n"));
+}
+
+TEST_CASE("a file cut at any byte is refused") {
+  const std::string text = top_pairs();
+  const TemporaryFolder folder;
+  const std::size_t last_event = text.rfind("<event>"), end = text.rfind("</event>") + 8;
+  for (std::size_t length = 0; length + 1 < text.size(); length += length < last_event ? 97 : 3) {
+    const bool is_in_event = length >= last_event + 7 && length < end;
+    expect_user_error([&] { read_file(folder.write("cut.lhe", text.substr(0, length))); },
+                      is_in_event     ? "event 5: the file is truncated"
+                      : length >= end ? "after event 5: the file is truncated"
+                                      : "cut.lhe:");
+  }
+}
+
+TEST_CASE("damage is named by its line and event") {
+  const auto expect = [](std::string_view from, std::string_view to, std::string_view message) {
+    expect_user_error([&] { read_text(replaced(top_pairs(), from, to)); }, message);
+  };
+  const std::string_view py = "+3.1795913253e+01", third = "<event>\n 4      0 +7.1779327e+02 1.775";
+  expect(py, "NaN", "in.lhe:61: event 3: the py is 'NaN', and must be a finite number");
+  expect(py, "31,79", "in.lhe:61: event 3: the py is '31,79'");
+  expect(py, "", "in.lhe:61: event 3: the line ends before its helicity");
+  expect(py, "1 2", "in.lhe:61: event 3: did not expect");
+  expect(py, std::string(8, '\0'), "in.lhe:61: event 3: the file has zero bytes");
+  expect(third, "<event>\n 5 0 1 1.775", "in.lhe:63: event 3: it announces 5 particles, and has 4");
+  expect(third, "<event>\n 3 0 1 1.775", "in.lhe:62: event 3: it announces 3 particles, and has more");
+  expect(third, "\n 4 0 1 1.775", "in.lhe:63: after event 2: this </event> has no <event>");
+  expect(fmt::format("</event>\n{}", third), third, "event 2: the next <event> comes before its </event>");
+  expect("6  1    1    2  502    0 -2.4", "6 1 7 7 502 0 -2.4", "event 3: the mother 7 is not one of its 4");
+  expect_user_error([] { read_text(top_pairs() + top_pairs()); }, "after event 5: a second file begins");
+  expect_user_error([] { read_text(four_legs); }, "not a Les Houches event file");
+}
+
+TEST_CASE("gzip, over many blocks and on any number of threads") {
+  std::string text = top_pairs();
+  const std::size_t first = text.find("<event>"), end = text.find("</LesH");
+  for (int copy = 0; copy < 300; ++copy) text.insert(end, text.substr(first, end - first));
+  const TemporaryFolder folder;
+  for (const int threads : {1, 3}) {
+    lhe::OutputFile file(folder.path() / fmt::format("{}.gz", threads), threads);
+    file.write(text.substr(0, 10));
+    file.write(text.substr(10));
+    file.commit();
+  }
+  const std::filesystem::path file = folder.path() / "3.gz";
+  CHECK(Workspace()
+            .run(fmt::format("cd '{}' && gzip -t 3.gz && cmp 1.gz 3.gz", folder.path().string()))
+            .status == 0);
+  CHECK(lhe::is_event_file(file));
+  const Contents contents = read_file(file, 1000);
+  CHECK(contents.events.size() == 1505);
+  CHECK((contents.text == text));
+  // Only the checksum is lost.
+  std::filesystem::resize_file(file, std::filesystem::file_size(file) - 6);
+  expect_user_error([&] { read_file(file); }, "after event 1505: the compressed file is truncated");
+}
+
+TEST_CASE("new weights follow the old ones") {
+  const std::string declaration =
+      "<weight id='new'>a &lt; b\n</weight>\n</weightgroup>\n</initrwgt>\n</header>";
+  const auto group = [](std::string_view name) {
+    return fmt::format("<weightgroup name='{}' weight_name_strategy='includeIdInWeightName'>\n", name);
+  };
+  const std::string earlier = group("mg_reweighting") + "<weight id='rwgt_1'></weight>\n";
+  CHECK(contains(read_text(top_pairs()).weighted, "<initrwgt>\n" + group("mg_reweighting") + declaration));
+  CHECK(contains(read_text(with_old_weights(earlier + "</weightgroup>\n")).weighted, earlier + declaration));
+  const std::string weighted =
+      read_text(with_old_weights(fmt::format("{}</weightgroup>\n{}", earlier, scale_group))).weighted;
+  CHECK(contains(weighted, std::string(scale_group) + group("mg_reweighting_2") + declaration));
+  CHECK(contains(weighted, "7 </wgt>\n<wgt id='new'> -1.0000000e+00 </wgt>\n</rwgt>\n</event>"));
+  CHECK(lhe::weight_ids({.text = weighted}) == std::vector<std::string>{"rwgt_1", "old", "new"});
+}
+
+TEST_CASE("HepMC3 reads the weights back") {
+#if __has_include(<HepMC3/LHEF.h>)
+  for (const std::string& text : {top_pairs(), with_old_weights(scale_group)}) {
+    std::istringstream stream(read_text(text).weighted);
+    LHEF::Reader reader(stream);
+    int events = 0;
+    while (reader.readEvent()) {
+      CHECK(reader.hepeup.XWGTUP == 717.79327);
+      const std::vector<LHEF::Weight>& weights = reader.hepeup.namedweights;
+      REQUIRE(weights.size() == (text == top_pairs() ? 1 : 2));
+      CHECK(weights.back().name == "new");
+      CHECK(weights.back().weights == std::vector{-1. * ++events});
+    }
+    CHECK(events == 5);
+  }
+#else
+  skip("HepMC3's LHEF.h is not installed");
+#endif
+}
+
+TEST_CASE("a boost lands on exact rest") {
+  std::vector<reweight::Momentum> momenta = {{13, 3, 4.00000001, 0}, {13, 3, 4, 0}, {5, 3, 4, 0}};
+  REQUIRE(reweight::boost_to_rest(momenta, std::array{1}));
+  CHECK(momenta[0] == reweight::Momentum{momenta[0][0], 0, 0, 0});
+  CHECK(momenta[1][0] == close_to(12));
+  CHECK(momenta[2][0] == close_to(10. / 3));
+  CHECK(momenta[2][1] == close_to(2));
+  momenta[2] = {5, 3, 4, 0};
+  CHECK_FALSE(reweight::boost_to_rest(momenta, std::array{2}));
+}
+
+TEST_CASE("a reweight card's launches, changes and scans") {
+  const auto launches = reweight::parse_reweight_card(
+      "change mode NLO # no effect\r\n"
+      "set MT = 1.7D2 ! before any launch\n"
+      "change helicity False; change process g g > t t~\nchange process u u~ > t t~ --add\n"
+      "LAUNCH --rwgt_name=grid --rwgt_info='two words'\n"
+      "\tset param_card mass 25 scan1:[1, 2]\nset WT scan:[3,4,5]\nset WH scan1: [6, 7]\ndone\n",
+      "card.dat");
+  REQUIRE(launches.size() == 7);
+  CHECK(launches[0].method.helicity == reweight::Helicity::event);
+  CHECK(launches[0].change.is_empty());
+  CHECK(launches[0].settings.at(0).value == 170);
+  const reweight::Launch& launch = launches[5];
+  CHECK(launch.id == "grid_4");
+  CHECK(launch.description == "two words");
+  CHECK(launch.method.helicity == reweight::Helicity::sum);
+  CHECK(launch.change.lines == std::vector<std::string>{"g g > t t~", "u u~ > t t~"});
+  REQUIRE(launch.settings.size() == 3);
+  CHECK(launch.settings[0].target == std::vector<std::string>{"mass", "25"});
+  CHECK(std::array{launch.settings[0].value, launch.settings[1].value, launch.settings[2].value} ==
+        std::array{2., 4., 7.});
+}
+
+TEST_CASE("what a reweight card can't ask for") {
+  const std::vector<std::pair<std::string_view, std::string_view>> cards = {
+      {"# nothing", ":1: the card asks for no weight"},
+      {"launch\nset decay 6 auto", ":2: widths are not computed"},
+      {"launch\nset MT 1,5", ":2: the value '1,5' is not a number"},
+      {"launch\nset MT scan:[10*i for i in range(3)]", ":2: write the values of a scan out"},
+      {"launch\nset MT scan1:[1]\nset MH scan1:[1,2]", ":3: the lists of scan1 must be of one length"},
+      {"launch\nabsent.dat", ":2: 'absent.dat' is neither a command nor the path of a param card"},
+      {"launch --rwgt_name a", ":1: 'launch' takes --rwgt_name=ID"},
+      {"launch --rwgt_name=a<b", ":1: a weight's name can't hold"},
+      {"launch\nchange helicity False", ":2: no 'launch' follows"},
+      {"change helicity maybe", ":1: 'change helicity' takes True or False"},
+      {"change output 2.0\nlaunch", ":1: 'change output 2.0' is not supported"}};
+  for (const auto& card : cards)
+    expect_user_error([&] { reweight::parse_reweight_card(card.first, "card.dat"); }, card.second);
+}
+
+}  // namespace
+}  // namespace feynjit::testing
