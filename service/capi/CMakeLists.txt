@@ -3,12 +3,14 @@ add_library(feynjit_capi SHARED
   batches.cpp
   guard.cpp
   handles.cpp
+  leg_order.cpp
   loading.cpp
   log.cpp
   numbering.cpp
   parameters.cpp
   queries.cpp
-  scan.cpp)
+  scan.cpp
+  session.cpp)
 add_library(feynjit::feynjit ALIAS feynjit_capi)
 target_link_libraries(feynjit_capi PRIVATE feynjit_draw feynjit_frontend feynjit_numbering)
 target_include_directories(feynjit_capi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/service/include>)

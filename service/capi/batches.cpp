@@ -64,23 +64,6 @@ std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t
   throw UserError({}, "the events have {} legs, and {} has {}", given, all[longest].name, legs);
 }
 
-/// The engine takes legs that lie four components apart. Others are copied into rows.
-void gather_legs(Events& events, std::size_t leg_stride, std::size_t legs, std::vector<double>& rows) {
-  if (leg_stride == 0 || leg_stride == 4 * events.component_stride) return;
-  if (events.memory == Memory::device)
-    throw UserError({}, "in device memory, leg_stride must be 4 * component_stride");
-  rows.clear();
-  for (std::size_t event = 0; event < events.count; ++event) {
-    for (std::size_t k = 0; k < 4 * legs; ++k) {
-      rows.push_back(
-          events.momenta[event * events.event_stride + k / 4 * leg_stride + k % 4 * events.component_stride]);
-    }
-  }
-  events.momenta = rows.data();
-  events.event_stride = 4 * legs;
-  events.component_stride = 1;
-}
-
 }  // namespace
 
 void evaluate(Session& session, std::int32_t subprocess, const fj_events& events, const fj_results& results) {
@@ -91,10 +74,15 @@ void evaluate(Session& session, std::int32_t subprocess, const fj_events& events
   required(results.values, "fj_results.values");
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");
-  gather_legs(batch, events.leg_stride, legs, session.rows);
-  if (subprocess != FJ_ALL) return session.process().evaluate(subprocess, batch, view(results));
-  const auto* of_event = reinterpret_cast<const std::uint32_t*>(events.subprocess);
-  session.process().evaluate({of_event, batch.count}, batch, view(results));
+  Process& process = session.process();
+  session.leg_order.arrange(batch, events.leg_stride, legs, process.options());
+  if (subprocess == FJ_ALL) {
+    process.evaluate({reinterpret_cast<const std::uint32_t*>(events.subprocess), batch.count}, batch,
+                     view(results));
+  } else {
+    process.evaluate(subprocess, batch, view(results));
+  }
+  session.leg_order.release(batch);
 }
 
 }  // namespace feynjit::capi

@@ -53,29 +53,6 @@ std::uintptr_t slot_of(fj_process* handle) { return reinterpret_cast<std::uintpt
 
 }  // namespace
 
-Process& Session::process() {
-  if (!loaded) throw UserError({}, "no process is loaded; call fj_load_file or fj_load_text first");
-  return *loaded;
-}
-
-std::size_t Session::checked(std::int32_t subprocess) {
-  const std::size_t count = process().subprocesses().size();
-  if (subprocess >= 0 && static_cast<std::size_t>(subprocess) < count) return subprocess;
-  throw UserError({}, "there is no subprocess {}: the card has {}, counted from 0", subprocess, count);
-}
-
-std::size_t Session::legs(std::size_t subprocess) {
-  const SubprocessInfo& info = process().subprocesses()[subprocess];
-  return info.incoming.size() + info.outgoing.size();
-}
-
-std::vector<int> Session::particles(std::size_t subprocess) {
-  const SubprocessInfo& info = process().subprocesses()[subprocess];
-  std::vector<int> list = info.incoming;
-  list.insert(list.end(), info.outgoing.begin(), info.outgoing.end());
-  return list;
-}
-
 fj_process* open_handle(std::unique_ptr<Session> session) {
   const std::uintptr_t number = slot_numbers().take();
   Slot& slot = *slots[number];

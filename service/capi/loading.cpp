@@ -1,6 +1,4 @@
 // From options and a card to a compiled process.
-#include <spdlog/spdlog.h>
-
 #include "ir/support/text.h"
 #include "service/capi/handles.h"
 #include "service/frontend/engine_options.h"
@@ -9,19 +7,6 @@
 
 namespace feynjit::capi {
 namespace {
-
-Process make_process(const Recipe& recipe) {
-  Options options = recipe.options;
-  options.on_step = [](std::string_view step) { spdlog::debug("{}", step); };
-  return {recipe.card, std::move(options)};
-}
-
-Process remake_process(const Recipe& recipe, const Parameters& parameters) {
-  Process process = make_process(recipe);
-  process.set_parameters(parameters);
-  for (const auto& [subprocess, numbering] : recipe.numberings) process.set_numbering(subprocess, numbering);
-  return process;
-}
 
 void set_model_option(Recipe& recipe, std::string_view key, std::string_view word) {
   std::error_code error;
@@ -46,12 +31,12 @@ void set_engine_option(Options& options, std::string_view key, std::string_view 
 
 void set_option(Session& session, std::string_view key, std::string_view word) {
   if (key == "model" || key == "model-path") {
-    if (session.loaded) throw UserError({}, "the option '{}' must come before the card is loaded", key);
+    if (session.is_loaded()) throw UserError({}, "the option '{}' must come before the card is loaded", key);
     return set_model_option(session.recipe, key, word);
   }
   Recipe recipe = session.recipe;
   set_engine_option(recipe.options, key, word);
-  if (session.loaded) session.loaded = remake_process(recipe, session.loaded->parameters());
+  if (session.is_loaded()) return session.build(std::move(recipe), &session.process().parameters());
   session.recipe = std::move(recipe);
 }
 
@@ -67,12 +52,13 @@ bool is_bare_process(std::string_view text) {
 /// `read` makes the card.
 template <class Read>
 void load(Session& session, const std::string& name, bool takes_model, const Read& read) {
-  if (session.loaded) throw UserError({}, "this handle has its process already; create another");
+  if (session.is_loaded()) throw UserError({}, "this handle has its process already; create another");
   if (!takes_model && !session.recipe.model.empty())
     throw UserError({name}, "the option 'model' is for a bare process; a card has 'import model'");
-  session.recipe.name = name;
-  session.recipe.card = read(session.recipe);
-  session.loaded = make_process(session.recipe);
+  Recipe recipe = session.recipe;
+  recipe.name = name;
+  recipe.card = read(recipe);
+  session.build(std::move(recipe), nullptr);
 }
 
 }  // namespace
@@ -89,9 +75,9 @@ fj_status fj_clone(fj_process* process, fj_process** clone) {
     {
       const Turn turn = take_turn(process);
       copy->recipe = turn.session->recipe;
-      if (turn.session->loaded) parameters = turn.session->loaded->parameters();
+      if (turn.session->is_loaded()) parameters = turn.session->process().parameters();
     }
-    if (parameters) copy->loaded = remake_process(copy->recipe, *parameters);
+    if (parameters) copy->build(copy->recipe, &*parameters);
     *clone = open_handle(std::move(copy));
   });
 }

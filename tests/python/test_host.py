@@ -1,6 +1,7 @@
 """Life beside the rest of a Python program: its signals, its threads, and another LLVM."""
 
 import ctypes.util
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -35,11 +36,12 @@ def test_other_threads_run_during_a_call():
 
 @pytest.mark.parametrize("function", ["fj_evaluate", "fj_scan"])
 def test_ctrl_c_stops_a_long_call_early(top_pair, events, monkeypatch, function):
-    original, calls = getattr(library, function), []
+    original, done = getattr(library, function), []
 
-    def interrupted(*arguments):
-        calls.append(original(*arguments))
-        if len(calls) == 2:
+    def interrupted(handle, subprocess, request, *arguments):
+        original(handle, subprocess, request, *arguments)
+        done.append(request.count if function == "fj_evaluate" else request.end - request.begin)
+        if len(done) == 2:
             signal.raise_signal(signal.SIGINT)
 
     momenta = events[0].repeat(100, axis=0)
@@ -47,8 +49,23 @@ def test_ctrl_c_stops_a_long_call_early(top_pair, events, monkeypatch, function)
     with pytest.raises(KeyboardInterrupt):
         top_pair(momenta) if function == "fj_evaluate" else top_pair.scan(momenta[0], {"MT": range(1, 1000)})
     monkeypatch.undo()
+    assert 0 < sum(done) < (len(momenta) if function == "fj_evaluate" else 999) / 2
     assert top_pair.parameter("MT") == 173
     assert top_pair(momenta[0]) > 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_process_with_threads_works_after_a_fork(events):
+    process = feynjit.load("g g > t t~", threads=2, backend="interpreter", parameters={"MT": 170})
+    expected = process(*events)
+
+    def child():
+        sys.exit(0 if (process(*events) == expected).all() else 1)
+
+    worker = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    worker.start()
+    worker.join(120)
+    assert worker.exitcode == 0
 
 
 BESIDE_LLVM = """

@@ -33,7 +33,9 @@ class Batch:
             raise InputError(f"momenta must have the shape (events, {legs}, 4) or ({legs}, 4), not {shape}")
         self.is_single = len(shape) == 2
         self._momenta = memory.view(momenta[None] if self.is_single else momenta)
-        if memory.flags and self._momenta.strides[1] != 4 * self._momenta.strides[2]:
+        event_stride, leg_stride, component_stride = self._momenta.strides
+        # The library takes no other layout on a GPU.
+        if memory.flags and leg_stride != 4 * component_stride and event_stride != 1:
             self._momenta = memory.view(memory.packed(momenta).reshape(-1, legs, 4))
         self.count = self._momenta.shape[0]
         self._inputs = {
