@@ -61,6 +61,12 @@ OutputFile::OutputFile(const std::filesystem::path& file, int threads)
 
 void OutputFile::write(std::string_view text) {
   if (!compresses_) return file_.write(text);
+  waiting_ += text;
+  compress(waiting_.size() / piece_size * piece_size);
+}
+
+void OutputFile::compress(std::size_t length) {
+  const std::string_view text = std::string_view(waiting_).substr(0, length);
   std::vector<Piece> pieces((text.size() + piece_size - 1) / piece_size);
   pool_.for_each(pieces.size(), [&](std::size_t index, int /*thread*/) {
     pieces[index] = deflate_piece(text.substr(index * piece_size, piece_size));
@@ -69,12 +75,15 @@ void OutputFile::write(std::string_view text) {
     file_.write(piece.bytes);
     checksum_ = crc32_combine(checksum_, piece.checksum, piece.length);
   }
-  length_ += text.size();
+  length_ += length;
+  waiting_.erase(0, length);
 }
 
 void OutputFile::commit() {
-  if (compresses_)
+  if (compresses_) {
+    compress(waiting_.size());
     file_.write(std::string(last_block) + little_endian_word(checksum_) + little_endian_word(length_));
+  }
   file_.commit();
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "ir/support/pending_file.h"
@@ -12,16 +13,20 @@ namespace feynjit::lhe {
 
 class OutputFile {
  public:
-  /// `threads` compress. The bytes do not depend on their number.
+  /// `threads` compress. The bytes depend neither on their number nor on how the text is dealt to `write`.
   OutputFile(const std::filesystem::path& file, int threads);
 
   void write(std::string_view text);
   void commit();
 
  private:
+  /// Compresses the first `length` bytes that are waiting.
+  void compress(std::size_t length);
+
   PendingFile file_;
   bool compresses_;
   ThreadPool pool_;
+  std::string waiting_;
   std::uint64_t checksum_ = 0, length_ = 0;
 };
 

@@ -23,6 +23,16 @@ void forget_foreign_folder(Statement& statement) {
                               words[1].size(), model.filename().string());
 }
 
+/// A banner holds the whole session, also models that were imported and never used.
+void drop_unused_imports(std::vector<Statement>& statements) {
+  for (auto statement = statements.begin(); statement != statements.end();) {
+    const auto next = std::find_if(statement + 1, statements.end(),
+                                   [](const Statement& later) { return later.command != "set"; });
+    const bool is_unused = is_import(*statement) && next != statements.end() && is_import(*next);
+    statement = is_unused ? statements.erase(statement) : statement + 1;
+  }
+}
+
 std::string banner_card(const lhe::Header& header) {
   if (header.card("madspin")) {
     throw UserError({header.file},
@@ -51,6 +61,7 @@ Origin::Origin(const lhe::Header& header, Overrides overrides)
   card_name_ = file ? file->string() : header.file;
   statements_ = split_statements(file ? read_text_file(*file) : banner_card(header), card_name_);
   if (!file) {
+    drop_unused_imports(statements_);
     std::ranges::for_each(statements_, forget_foreign_folder);
     // MadGraph writes this into every banner, and its own reweighting keeps the widths as ours does.
     std::erase_if(statements_, [](const Statement& statement) {

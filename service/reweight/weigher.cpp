@@ -172,28 +172,37 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
     infos_.push_back({id, launch.description.empty() ? changes : launch.description});
     const Point old_point = planner.old_point(launch.method);
     ratios_.push_back({old_point, planner.new_point(launch, parameters),
-                       moved_masses(planner.old_parameters(), parameters), launch.where});
+                       moved_masses(planner.old_parameters(), parameters)});
   }
   for (Planner::Group& group : planner.groups())
     evaluators_.emplace_back(group.theory->card, std::move(group.points), options, header, group.method,
                              group.may_lack);
 }
 
-void Weigher::warn_of_moved_masses(Ratio& ratio, const std::string& id) {
-  const Evaluator& evaluator = evaluators_[ratio.old_point.evaluator];
-  for (const int particle : evaluator.external_particles()) {
-    if (!ratio.moved_masses.contains(particle)) continue;
+void Weigher::warn_of_moved_masses() {
+  std::map<std::string, std::vector<std::string_view>> ids_by_particle;
+  for (std::size_t column = 0; column < ratios_.size(); ++column) {
+    Ratio& ratio = ratios_[column];
+    const Evaluator& evaluator = evaluators_[ratio.old_point.evaluator];
+    for (const int particle : evaluator.external_particles()) {
+      if (!ratio.moved_masses.contains(particle)) continue;
+      ids_by_particle[evaluator.model().particles[particle].name].push_back(infos_[column].id);
+      ratio.moved_masses.clear();
+    }
+  }
+  for (const auto& [particle, ids] : ids_by_particle) {
     spdlog::warn(
-        "{}{} changes the mass of {}, which is external. The momenta keep the old mass, so these weights "
-        "can't give the events of the new one",
-        ratio.where.prefix(), id, evaluator.model().particles[particle].name);
-    ratio.moved_masses.clear();
+        "{} is external, and its momenta keep the old mass. So the weights that change its mass can't give "
+        "the "
+        "events of the new one: {}",
+        particle, fmt::join(ids, ", "));
   }
 }
 
 void Weigher::weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events,
                     std::vector<double>& values) {
   for (Evaluator& evaluator : evaluators_) evaluator.load(chunk, events);
+  warn_of_moved_masses();
   const auto evaluate = [&](const Point& point, std::vector<double>& densities) {
     evaluators_[point.evaluator].evaluate(chunk, point.index, Quantity::density, densities);
   };
@@ -201,8 +210,7 @@ void Weigher::weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events,
   std::map<std::size_t, std::vector<double>> old_by_evaluator;
   std::vector<double> now;
   for (std::size_t column = 0; column < ratios_.size(); ++column) {
-    Ratio& ratio = ratios_[column];
-    warn_of_moved_masses(ratio, infos_[column].id);
+    const Ratio& ratio = ratios_[column];
     std::vector<double>& old = old_by_evaluator[ratio.old_point.evaluator];
     if (old.empty()) evaluate(ratio.old_point, old);
     evaluate(ratio.new_point, now);

@@ -33,11 +33,10 @@ class Weigher {
   struct Ratio {
     Point old_point, new_point;
     std::set<int> moved_masses;  ///< by the old model's particles; emptied once warned of
-    Location where;
   };
   class Planner;
 
-  void warn_of_moved_masses(Ratio& ratio, const std::string& id);
+  void warn_of_moved_masses();
 
   std::vector<lhe::WeightInfo> infos_;
   std::vector<Ratio> ratios_;

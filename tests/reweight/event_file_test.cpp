@@ -154,8 +154,8 @@ TEST_CASE("gzip, over many blocks and on any number of threads") {
   const TemporaryFolder folder;
   for (const int threads : {1, 3}) {
     lhe::OutputFile file(folder.path() / fmt::format("{}.gz", threads), threads);
-    file.write(text.substr(0, 10));
-    file.write(text.substr(10));
+    file.write(text.substr(0, threads));
+    file.write(text.substr(threads));
     file.commit();
   }
   const std::filesystem::path file = folder.path() / "3.gz";

@@ -159,8 +159,7 @@ TEST_CASE("every way to set a parameter, each from the banner's values") {
   here.expect_failure(here.with_card("launch\nset ME 1"), 2, "card.dat:2: Me cannot be set");
   here.expect_failure(here.with_card("launch --rwgt_name=a\nlaunch --rwgt_name=a"), 2,
                       "card.dat:2: there is already");
-  CHECK(contains(here.run(here.with_card("change helicity F\nlaunch\nset MT 170")).err,
-                 "changes the mass of t"));
+  CHECK(contains(here.run(here.with_card("change helicity F\nlaunch\nset MT 170")).err, "t is external"));
 }
 
 TEST_CASE("flags stand in for a banner") {
@@ -175,13 +174,12 @@ TEST_CASE("flags stand in for a banner") {
   check_close(here.weights(), ratios(new_values, old_values, sample_weight));
 }
 
-TEST_CASE("a banner with a foreign path and escaped text") {
+TEST_CASE("a banner with an unused model, a foreign path and escaped text") {
   const Bench here;
-  here.write(
-      "in.lhe",
-      replaced(replaced(replaced(top_pairs(), "<![CDATA[\nimport model sm", "\nimport model /no/such/sm"),
-                        "]]>", ""),
-               " > ", " &gt; "));
+  here.write("in.lhe", replaced(replaced(replaced(top_pairs(), "<![CDATA[\nimport model sm",
+                                                  "\nimport model unused\nimport model /no/such/sm"),
+                                         "]]>", ""),
+                                " > ", " &gt; "));
   check_close(here.values("in.lhe --events in.lhe"), old_values);
 }
 
@@ -321,6 +319,14 @@ TEST_CASE("an event's own helicity") {
   lines[3].helicity = 0;
   here.generate("g g > t t~", "g g > t t~", lines);
   here.expect_failure(command, 2, "event 1: g g > t~ t can't have the helicities -1 1 1 0");
+}
+
+TEST_CASE("a decay's helicities are those in its parent's rest frame") {
+  const Bench here;
+  here.generate("t > w+ b", "t > w+ b", {{6, -1, 0, 0, 1}, {24, 1, 1, 1, 0}, {5, 1, 2, 1, -1}}, -2);
+  check_close(
+      ratios(here.table_values("t{R} > w+{0} b{L}"), here.values("in.lhe --events in.lhe --helicity event")),
+      Numbers(3, 2));
 }
 
 TEST_CASE("a change to polarised processes splits the weight") {
