@@ -51,7 +51,7 @@ Parts Constants::parts(const Coefficient& coefficient) const {
   return parts_[coefficient.constant].times(Parts::of(coefficient.factor.value()));
 }
 
-bool Constants::holds_for(const Parameters& parameters) const {
+bool Constants::holds_for(const Parameters& parameters) const try {
   for (const auto& [particle, massless] : massless_) {
     if ((parameters.mass(particle) == 0) != massless) return false;
   }
@@ -60,6 +60,9 @@ bool Constants::holds_for(const Parameters& parameters) const {
     if ((now.re && !parts_[id].re) || (now.im && !parts_[id].im)) return false;
   }
   return true;
+} catch (const UserError&) {
+  // A constant has no value. Planning again says so, if its subprocess is ever used.
+  return false;
 }
 
 std::vector<std::complex<double>> Constants::evaluate(const Parameters& parameters,

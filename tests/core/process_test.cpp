@@ -174,6 +174,21 @@ TEST_CASE("what a model has and the engine lacks is refused by name, once a diag
   evaluate_toy(gravitino, "S S > S S");
 }
 
+TEST_CASE("parameters that a planned subprocess cannot take are refused when it is next used") {
+  const TemporaryFolder folder;
+  toy_with_structure("1 + (x - 2)*aS").write(folder);
+  Process process(parse_process_card("import model toy; generate S S > S S; add process S S > S S S OTHER=0",
+                                     "card", {folder.path()}),
+                  interpreted);
+  CHECK(evaluate(process, random_sample(process, 1))[0] > 0);
+  const Sample sample = random_sample(process, 1, 1);
+  const double before = evaluate(process, sample, 1)[0];
+  set_parameter(process, "x", 4);
+  expect_user_error([&] { evaluate(process, random_sample(process, 1)); }, "depends on alpha_s");
+  // Three vertices, each of which has doubled.
+  CHECK(evaluate(process, sample, 1)[0] == 64 * before);
+}
+
 TEST_CASE("a card that cannot be served is refused with its line") {
   const auto check_refusal = [](std::string_view card, std::string_view message) {
     expect_user_error([&] { load(card, interpreted); }, message);
