@@ -88,7 +88,8 @@ class Parser {
   }
 
   [[nodiscard]] std::string text_since(const char* start) const {
-    return std::string(trim({start, tokens_.peek().text.data()}));
+    const char* const end = tokens_.peek().text.data();
+    return std::string(trim({start, end}));
   }
 
   void attach(ProcessLine decay, ProcessLine& parent) const {

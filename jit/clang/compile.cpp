@@ -46,7 +46,7 @@ std::vector<std::string> command_line(const Source& source, const CpuTarget& tar
 
 llvm::IntrusiveRefCntPtr<clang::FileManager> files_of(const Source& source) {
   const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  files->setCurrentWorkingDirectory(folder);
+  FJ_CHECK(!files->setCurrentWorkingDirectory(folder));
   files->addFile(main_file, 0, llvm::MemoryBuffer::getMemBufferCopy(source.text));
   for (const EmbeddedFile& header : source.headers) {
     files->addFile(header.name, 0, llvm::MemoryBuffer::getMemBufferCopy(header.text));
