@@ -1,10 +1,33 @@
 # How the folders declare their targets. Each target gets the root as include path, fmt, spdlog and threads.
 
+# feynjit_precompile(target)
+# Reuses one precompiled header of the libraries that most files include. A compiler cache can't store such
+# compilations, so a build with one goes without.
+function(feynjit_precompile target)
+  if(CMAKE_CXX_COMPILER_LAUNCHER)
+    return()
+  endif()
+  if(NOT TARGET feynjit_precompiled)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+    add_library(feynjit_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    # Linked to feynjit_base, it would wait for that, and all else for it.
+    target_include_directories(feynjit_precompiled SYSTEM PRIVATE ${FEYNJIT_FMT_INCLUDE_DIR} ${FEYNJIT_SPDLOG_INCLUDE_DIR})
+    target_compile_definitions(feynjit_precompiled PRIVATE $<TARGET_PROPERTY:feynjit_base,COMPILE_DEFINITIONS>)
+    target_precompile_headers(feynjit_precompiled PRIVATE
+      <algorithm> <complex> <filesystem> <fstream> <functional> <map> <numeric> <optional> <set> <span>
+      <fmt/format.h> <spdlog/spdlog.h>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM feynjit_precompiled)
+  # A program would get -fPIE, which the header was not compiled with.
+  target_compile_options(${target} PRIVATE -fPIC)
+endfunction()
+
 # feynjit_add_library(name SOURCES ... [LIBRARIES ...])
 function(feynjit_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_LIBRARIES} feynjit_base)
+  feynjit_precompile(${name})
 endfunction()
 
 # feynjit_add_test(NAME name SOURCES ... [LIBRARIES ...])
@@ -16,6 +39,7 @@ function(feynjit_add_test)
   target_link_libraries(test_${suite} PRIVATE ${arg_LIBRARIES} feynjit_test_support)
   # Assertion macros are slow to optimise, and the work is done in the libraries.
   target_compile_options(test_${suite} PRIVATE $<$<CONFIG:Release>:-O1>)
+  feynjit_precompile(test_${suite})
   add_test(NAME ${suite} COMMAND test_${suite})
 endfunction()
 

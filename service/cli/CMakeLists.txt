@@ -22,3 +22,4 @@ add_executable(feynjit
   words.cpp)
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
+feynjit_precompile(feynjit)
