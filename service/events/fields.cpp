@@ -46,9 +46,8 @@ bool commas_separate(std::span<const std::string_view> words) {
 
 std::optional<double> parse_plain(std::string_view text) {
   double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (stop != end || error == std::errc::invalid_argument) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (stop != text.data() + text.size() || error == std::errc::invalid_argument) return std::nullopt;
   // from_chars gives no value beyond a double's range, where zero or infinity is wanted.
   return error == std::errc{} ? value : std::strtod(std::string(text).c_str(), nullptr);
 }
