@@ -10,16 +10,22 @@ add_executable(feynjit
   emit.cpp
   eval.cpp
   eval_lhe.cpp
+  event_choices.cpp
   event_source.cpp
   info.cpp
+  madevent.cpp
   main.cpp
   model_report.cpp
+  numbering.cpp
+  numbering_report.cpp
   replace_file.cpp
   report.cpp
+  result_table.cpp
   reweight.cpp
   setup.cpp
   subprocess_choice.cpp
   words.cpp)
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
+target_link_libraries(feynjit PRIVATE feynjit_madevent)
 feynjit_precompile(feynjit)

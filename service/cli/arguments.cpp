@@ -78,14 +78,18 @@ void add_process_options(CLI::App& verb, Request& request) {
       ->take_all();
   section.text("--subprocess", "NAME|N", "one of the card's, as `feynjit info` names or numbers it",
                request.subprocess);
+  section.text("--numbering", "DIR",
+               "of helicities, flows and diagrams: three files, or a MadEvent P directory",
+               request.numbering);
 }
 
-void add_engine_options(CLI::App& verb, Options& options) {
+void add_engine_options(CLI::App& verb, Request& request) {
   for (const EngineOption& option : engine_options()) {
     Section section(verb, option.heading);
     const std::string name = "--" + option.key;
-    const auto store = [&option, &options, name](const std::string& word) {
-      option.set(options, name, word);
+    const auto store = [&option, &request, name](const std::string& word) {
+      option.set(request.options, name, word);
+      request.given_options.emplace_back(option.key, word);
     };
     if (option.kind.empty()) {
       section.flag(name, option.help, [store] { store("on"); });
@@ -149,11 +153,24 @@ void add_info_options(Section& section, Request& request) {
   add_json_flag(section, request);
   section.flag("--orders", "list the squared coupling orders too",
                [&request] { request.options.split_orders = true; });
+  section.flag("--list-numbering", "list the helicities, colour flows and channels instead",
+               [&request] { request.list_numbering = true; });
+  section.text("--write-numbering", "DIR", "write those as three files instead", request.write_numbering);
   section.flag("--particles", "list the model's particles instead", [&request] { request.particles = true; });
   section.flag("--parameters", "list the model's parameters instead",
                [&request] { request.parameters = true; });
   section.text("--write-param-card", "FILE", "write the parameters as an SLHA card instead",
                request.write_param_card);
+}
+
+void add_numbering_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.text("--write", "DIR", "also write the numbering as three files", request.write_numbering);
+}
+
+void add_madevent_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--restore", "switch back to cudacpp", [&request] { request.restore = true; });
 }
 
 void add_emit_options(Section& section, Request& request) {
@@ -175,6 +192,8 @@ struct VerbHelp {
   void (*add_options)(Section&, Request&);
   const char* purpose;
   const char* examples;
+  const char* input = "CARD";
+  const char* input_help = "a MadGraph process card";
 };
 
 const std::vector<VerbHelp>& verbs() {
@@ -194,6 +213,15 @@ const std::vector<VerbHelp>& verbs() {
       {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
        "  feynjit emit proc_card.dat --stage diagrams\n"
        "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},
+      {Verb::numbering, add_numbering_options,
+       "Match the helicities, colour flows and diagrams of a MadEvent directory to ours",
+       "  feynjit numbering my_process/SubProcesses/P1_gg_ttx\n"
+       "  feynjit numbering my_process/SubProcesses/P1_gg_ttx --write gg_ttx",
+       "P_DIR", "a SubProcesses/P* directory"},
+      {Verb::madevent, add_madevent_options, "Make a MadEvent folder take its matrix elements from feynjit",
+       "  feynjit madevent my_process --backend cuda\n"
+       "  feynjit madevent my_process --restore",
+       "FOLDER", "made by `output madevent_simd` or `madevent_gpu`; or one of its P directories"},
       {Verb::bench, add_bench_options, "Measure the throughput and the compile time",
        "  feynjit bench proc_card.dat --threads 1\n"
        "  feynjit bench proc_card.dat --backend cuda --batch 4096 --json"},
@@ -201,6 +229,14 @@ const std::vector<VerbHelp>& verbs() {
        "  feynjit compile proc_card.dat\n"
        "  feynjit compile proc_card.dat --backend hip --gpu-arch gfx90a"}};
   return table;
+}
+
+void leave_out_what_the_input_decides(CLI::App& verb, Verb name) {
+  if (name == Verb::reweight) verb.remove_option(verb.get_option("--numbering"));
+  if (name != Verb::numbering && name != Verb::madevent) return;
+  for (const char* option : {"--numbering", "--param-card", "--zero-t-channel-widths"})
+    verb.remove_option(verb.get_option(option));
+  if (name == Verb::madevent) verb.remove_option(verb.get_option("--subprocess"));
 }
 
 void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
@@ -211,17 +247,18 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
   CLI::Option* const input =
       help.verb == Verb::reweight
           ? general.text("EVENTS", "", "a Les Houches event file, plain or gzip", request.events)
-          : general.text("CARD", "", "a MadGraph process card", request.card);
+          : general.text(help.input, "", help.input_help, request.card);
   input->required()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   help.add_options(general, request);
   general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
   general.flag("-q,--quiet", "log only errors, and show no progress",
                [&request] { request.verbosity = Verbosity::quiet; });
-  for (const char* reserved : {"--numbering", "--server", "--rescue"}) general.refuse(reserved);
+  for (const char* reserved : {"--server", "--rescue"}) general.refuse(reserved);
   add_process_options(verb, request);
   if (help.verb == Verb::reweight)
     verb.get_option("--param-card")->description("the events' own parameter values (default: the banner's)");
-  add_engine_options(verb, request.options);
+  add_engine_options(verb, request);
+  leave_out_what_the_input_decides(verb, help.verb);
 }
 
 /// An option that could have no effect is a mistake, most often a forgotten --backend.

@@ -59,10 +59,10 @@ bool has_lhe_events(const Request& request) {
 }
 
 void run_eval_lhe(const Request& request, Console& console) {
-  if (request.subprocess || request.columns != std::vector{Column::value}) {
+  if (request.subprocess || request.numbering || request.columns != std::vector{Column::value}) {
     throw UserError({},
                     "a Les Houches event file gives the values alone, and each event finds its own "
-                    "subprocess; drop --columns and --subprocess");
+                    "subprocess; drop --columns, --numbering and --subprocess");
   }
   lhe::Reader reader(*request.events);
   const auto [card, parameters] = load_cards(request, reader.header(), console);

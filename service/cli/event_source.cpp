@@ -9,17 +9,22 @@
 namespace feynjit::cli {
 
 EventSource::EventSource(const Request& request, Process& process)
-    : process_(process), passes_bad_input_(std::ranges::count(request.columns, Column::status) > 0) {
+    : process_(process),
+      choices_(request),
+      passes_bad_input_(std::ranges::count(request.columns, Column::status) > 0) {
   for (std::size_t index = 0; index < process.subprocesses().size(); ++index) {
     legs_.push_back(external_masses(process, index));
   }
   if (request.events && !request.subprocess && legs_.size() > 1) {
-    if (table_.emplace(*request.events, std::nullopt).has_subprocess()) return;
+    if (table_.emplace(*request.events, std::nullopt).has_subprocess()) {
+      choices_.check_table(*table_);
+      return;
+    }
   }
   const std::size_t chosen = choose_one(request, process);
   subprocess_ = chosen;
   if (request.events) {
-    table_.emplace(*request.events, legs_[chosen].masses.size());
+    choices_.check_table(table_.emplace(*request.events, legs_[chosen].masses.size()));
   } else {
     undrawn_ = random_events_for(request, process, chosen);
     undrawn_.count = request.random.value_or(0);
@@ -52,8 +57,9 @@ void EventSource::draw(EventChunk& chunk, std::size_t limit) {
   chunk.count = next.count;
   chunk.momenta.resize(4 * legs_[subprocess].masses.size() * next.count);
   chunk.alpha_s.resize(next.count);
-  if (next.count > 0)
-    process_.random_events(subprocess, next, Memory::host, chunk.momenta.data(), chunk.alpha_s.data());
+  if (next.count == 0) return;
+  process_.random_events(subprocess, next, Memory::host, chunk.momenta.data(), chunk.alpha_s.data());
+  choices_.draw(chunk, process_, subprocess);
 }
 
 const ExternalMasses& EventSource::legs_of(const EventChunk& chunk, std::size_t row) const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "service/cli/event_choices.h"
 #include "service/cli/request.h"
 #include "service/events/event_reader.h"
 #include "service/events/kinematics.h"
@@ -17,6 +18,7 @@ class EventSource {
 
   /// The subprocess of all events; none if each row names its own.
   [[nodiscard]] std::optional<std::size_t> subprocess() const { return subprocess_; }
+  [[nodiscard]] const EventChoices& choices() const { return choices_; }
 
   /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
   bool read(EventChunk& chunk, std::size_t limit);
@@ -28,6 +30,7 @@ class EventSource {
   void check(const EventChunk& chunk, std::size_t row);
 
   Process& process_;
+  EventChoices choices_;
   std::optional<std::size_t> subprocess_;
   std::vector<ExternalMasses> legs_;  ///< of each subprocess
   std::optional<EventReader> table_;

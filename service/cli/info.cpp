@@ -1,4 +1,5 @@
 #include "service/cli/model_report.h"
+#include "service/cli/numbering_report.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
@@ -50,11 +51,24 @@ Report subprocess_report(const Request& request, Console& console) {
   return {{"model", process.model().name}, {"diagrams", diagrams}, {"subprocesses", entries}};
 }
 
+void report_on_numbering(const Request& request, Console& console) {
+  Process process = load_process(request, console);
+  const std::size_t index = choose_one(request, process);
+  const Numbering& numbering = process.numbering(index);
+  if (request.write_numbering) write_numbering(*request.write_numbering, numbering);
+  if (!request.list_numbering) return;
+  Report report = {{"name", process.subprocesses()[index].name}};
+  add_numbering(report, numbering);
+  console.print(render(report, request.json));
+}
+
 }  // namespace
 
 void run_info(const Request& request, Console& console) {
   if (request.particles || request.parameters || request.write_param_card) {
     report_on_model(request, console);
+  } else if (request.list_numbering || request.write_numbering) {
+    report_on_numbering(request, console);
   } else {
     console.print(render(subprocess_report(request, console), request.json));
   }

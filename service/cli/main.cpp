@@ -24,6 +24,12 @@ void run(const Request& request) {
     case Verb::info:
       run_info(request, console);
       break;
+    case Verb::numbering:
+      run_numbering(request, console);
+      break;
+    case Verb::madevent:
+      run_madevent(request, console);
+      break;
     case Verb::emit:
       run_emit(request, console);
       break;

@@ -13,18 +13,41 @@
 
 namespace feynjit::cli {
 
-enum class Verb : std::uint8_t { eval, info, emit, bench, compile, reweight };
-enum class Column : std::uint8_t { value, momenta, alpha_s, orders, status };
+enum class Verb : std::uint8_t { eval, info, emit, bench, compile, reweight, numbering, madevent };
+enum class Column : std::uint8_t {
+  value,
+  status,
+  orders,
+  weighted,
+  helicity,
+  colour,
+  tags,
+  diagram,
+  at_helicity,
+  shares,
+  helicity_values,
+  amplitudes,
+  // The input
+  momenta,
+  alpha_s,
+  channel,
+  given_helicity,
+  random_helicity,
+  random_colour,
+  random_diagram,
+};
 enum class Verbosity : std::uint8_t { quiet, normal, verbose };
 
 struct Request {
   Verb verb = Verb::eval;
   Verbosity verbosity = Verbosity::normal;
-  std::filesystem::path card;
+  std::filesystem::path card;  ///< or the folder of the verbs numbering and madevent
   std::optional<std::filesystem::path> param_card;
   std::vector<std::filesystem::path> model_path;
   std::optional<std::string> subprocess;
+  std::optional<std::filesystem::path> numbering;
   Options options;
+  std::vector<std::pair<std::string, std::string>> given_options;  ///< those of `options`, by key and word
   bool json = false;
 
   // eval; bench takes the energy and the seed too
@@ -44,6 +67,11 @@ struct Request {
   // info
   bool particles = false, parameters = false;
   std::optional<std::filesystem::path> write_param_card;
+  bool list_numbering = false;
+  std::optional<std::filesystem::path> write_numbering;  ///< for the verb numbering too
+
+  // madevent
+  bool restore = false;
 
   // emit
   Stage stage = Stage::source;

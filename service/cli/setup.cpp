@@ -2,6 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include "service/cli/subprocess_choice.h"
+#include "service/numbering/process_numbering.h"
+
 namespace feynjit::cli {
 
 void check_model_path(const Request& request) {
@@ -26,17 +29,22 @@ ProcessCard load_card(const Request& request, Console& console) {
 }
 
 Process load_process(const Request& request, Console& console) {
-  Process process(load_card(request, console), options_with_steps(request, console));
+  return load_process(request, console, load_card(request, console));
+}
+
+Process load_process(const Request& request, Console& console, ProcessCard card) {
+  Process process(std::move(card), options_with_steps(request, console));
   if (request.param_card) {
     Parameters parameters = process.parameters();
     parameters.read_card(*request.param_card);
     process.set_parameters(std::move(parameters));
   }
+  if (request.numbering) use_numbering(process, choose_one(request, process), *request.numbering);
   return process;
 }
 
-KernelInfo compile_to_run(Process& process, std::size_t subprocess) {
-  KernelInfo kernel = process.compile(subprocess);
+KernelInfo compile_to_run(Process& process, std::size_t subprocess, Detail detail) {
+  KernelInfo kernel = process.compile(subprocess, detail);
   if (!kernel.runs_here) {
     throw SystemError(
         "the kernel for {} is in the cache, but this machine cannot run it; `feynjit compile` only compiles",

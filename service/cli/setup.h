@@ -15,11 +15,12 @@ void check_model_path(const Request& request);
 Options options_with_steps(const Request& request, Console& console);
 
 ProcessCard load_card(const Request& request, Console& console);
-/// With the param card applied, and its steps shown on `console`.
+/// With the param card and the numbering applied, and its steps shown on `console`.
 Process load_process(const Request& request, Console& console);
+Process load_process(const Request& request, Console& console, ProcessCard card);
 
 /// Compiles a subprocess, and throws SystemError if the result is for other hardware.
-KernelInfo compile_to_run(Process& process, std::size_t subprocess);
+KernelInfo compile_to_run(Process& process, std::size_t subprocess, Detail detail = Detail::value);
 
 /// The seed and the energy of the request's random events. The count is left at zero.
 RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess);

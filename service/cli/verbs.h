@@ -10,6 +10,8 @@ void run_eval(const Request& request, Console& console);
 void run_eval_lhe(const Request& request, Console& console);
 void run_reweight(const Request& request, Console& console);
 void run_info(const Request& request, Console& console);
+void run_numbering(const Request& request, Console& console);
+void run_madevent(const Request& request, Console& console);
 void run_emit(const Request& request, Console& console);
 void run_bench(const Request& request, Console& console);
 void run_compile(const Request& request, Console& console);

@@ -10,18 +10,34 @@ const Words<Verb>& verb_words() {
                                   {"info", Verb::info},
                                   {"emit", Verb::emit},
                                   {"bench", Verb::bench},
-                                  {"compile", Verb::compile}},
-                                 {"tune", "draw", "check", "numbering", "serve", "cache"}};
+                                  {"compile", Verb::compile},
+                                  {"numbering", Verb::numbering},
+                                  {"madevent", Verb::madevent}},
+                                 {"tune", "draw", "check", "serve", "cache"}};
   return words;
 }
 
 const Words<Column>& column_words() {
   static const Words<Column> words{{{"value", Column::value},
+                                    {"status", Column::status},
+                                    {"orders", Column::orders},
+                                    {"weighted", Column::weighted},
+                                    {"helicity", Column::helicity},
+                                    {"colour", Column::colour},
+                                    {"tags", Column::tags},
+                                    {"diagram", Column::diagram},
+                                    {"at_helicity", Column::at_helicity},
+                                    {"shares", Column::shares},
+                                    {"helicity_values", Column::helicity_values},
+                                    {"amplitudes", Column::amplitudes},
                                     {"momenta", Column::momenta},
                                     {"alpha_s", Column::alpha_s},
-                                    {"orders", Column::orders},
-                                    {"status", Column::status}},
-                                   {"weighted", "helicity", "colour", "error"}};
+                                    {"channel", Column::channel},
+                                    {"given_helicity", Column::given_helicity},
+                                    {"rnd_helicity", Column::random_helicity},
+                                    {"rnd_colour", Column::random_colour},
+                                    {"rnd_diagram", Column::random_diagram}},
+                                   {"error"}};
   return words;
 }
 

@@ -109,6 +109,15 @@ double EventReader::number_in(std::size_t column) {
   return *number;
 }
 
+std::int32_t EventReader::whole_number_in(std::size_t column, std::int32_t least) {
+  const double number = number_in(column);
+  if (number != std::floor(number) || number < least || number > std::numeric_limits<std::int32_t>::max()) {
+    throw UserError(lines_.where(), "event {}: {} {} is not a whole number from {} up", events_read_ + 1,
+                    layout_.names[column], number, least);
+  }
+  return static_cast<std::int32_t>(number);
+}
+
 void EventReader::append_row(EventChunk& chunk) {
   if (fields_.size() != layout_.names.size()) {
     throw UserError(lines_.where(), "the row is too {}: it has {} columns, but line {} has {} ({} to {})",
@@ -118,26 +127,22 @@ void EventReader::append_row(EventChunk& chunk) {
   numbers_.clear();
   for (const std::size_t column : layout_.momenta) chunk.momenta.push_back(number_in(column));
   if (layout_.alpha_s) chunk.alpha_s.push_back(number_in(*layout_.alpha_s));
+  if (layout_.random_helicity) chunk.random_helicity.push_back(number_in(*layout_.random_helicity));
+  if (layout_.random_colour) chunk.random_colour.push_back(number_in(*layout_.random_colour));
+  if (layout_.random_diagram) chunk.random_diagram.push_back(number_in(*layout_.random_diagram));
   marks_.check(numbers_, lines_.where());
-  if (layout_.subprocess) {
-    const double number = number_in(*layout_.subprocess);
-    if (number != std::floor(number) || number < 1 || number > std::numeric_limits<std::uint32_t>::max()) {
-      throw UserError(lines_.where(), "subprocess {} is not a whole number from 1 up", number);
-    }
-    chunk.subprocess.push_back(static_cast<std::uint32_t>(number) - 1);
-  }
+  if (layout_.subprocess) chunk.subprocess.push_back(whole_number_in(*layout_.subprocess, 1) - 1);
+  if (layout_.channel) chunk.channel.push_back(whole_number_in(*layout_.channel, 0));
+  if (layout_.helicity) chunk.helicity.push_back(whole_number_in(*layout_.helicity, 0));
   chunk.lines.push_back(lines_.where().line);
 }
 
 bool EventReader::read(EventChunk& chunk, std::size_t limit) {
-  chunk.momenta.clear();
-  chunk.alpha_s.clear();
-  chunk.subprocess.clear();
-  chunk.lines.clear();
-  while (chunk.lines.size() < limit && next_row()) append_row(chunk);
+  // Assigning keeps the vectors' memory.
+  static const EventChunk empty;
+  chunk = empty;
   chunk.first = events_read_;
-  chunk.count = chunk.lines.size();
-  events_read_ += chunk.count;
+  for (; chunk.count < limit && next_row(); ++chunk.count, ++events_read_) append_row(chunk);
   return chunk.count > 0;
 }
 

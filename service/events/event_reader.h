@@ -22,6 +22,8 @@ struct EventChunk {
   std::vector<double> momenta;  ///< rows of E, px, py, pz for each leg, end to end
   std::vector<double> alpha_s;
   std::vector<std::uint32_t> subprocess;  ///< counted from 0, though the table counts from 1
+  std::vector<std::int32_t> channel, helicity;
+  std::vector<double> random_helicity, random_colour, random_diagram;
   std::vector<int> lines;
 };
 
@@ -33,6 +35,7 @@ class EventReader {
   [[nodiscard]] const std::string& name() const { return lines_.where().file; }
   [[nodiscard]] std::size_t legs() const { return layout_.momenta.size() / 4; }
   [[nodiscard]] bool has_subprocess() const { return layout_.subprocess.has_value(); }
+  [[nodiscard]] const TableLayout& layout() const { return layout_; }
 
   /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
   /// NaN and infinity are read as they stand.
@@ -44,6 +47,7 @@ class EventReader {
   bool next_row();
   void append_row(EventChunk& chunk);
   double number_in(std::size_t column);
+  std::int32_t whole_number_in(std::size_t column, std::int32_t least);
 
   LineReader lines_;
   TableLayout layout_;

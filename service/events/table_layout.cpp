@@ -9,9 +9,22 @@
 namespace feynjit {
 namespace {
 
-/// Columns of the format that the summed value does not depend on.
-constexpr std::array<std::string_view, 5> unused_names = {"", "channel", "rndhelicity", "rndcolour",
-                                                          "rndcolor"};
+using OptionalColumn = std::optional<std::size_t> TableLayout::*;
+
+/// Null for a name that is not one of the format's.
+OptionalColumn optional_column(std::string_view key) {
+  static const std::map<std::string_view, OptionalColumn> columns = {
+      {"alphas", &TableLayout::alpha_s},
+      {"subprocess", &TableLayout::subprocess},
+      {"channel", &TableLayout::channel},
+      {"helicity", &TableLayout::helicity},
+      {"rndhelicity", &TableLayout::random_helicity},
+      {"rndcolour", &TableLayout::random_colour},
+      {"rndcolor", &TableLayout::random_colour},
+      {"rnddiagram", &TableLayout::random_diagram}};
+  const auto found = columns.find(key);
+  return found == columns.end() ? nullptr : found->second;
+}
 
 std::string canonical(std::string_view name) {
   std::string key = lower_case(name);
@@ -76,11 +89,10 @@ TableLayout layout_from_header(std::span<const std::string_view> fields, std::op
       }
       last_leg = std::max(last_leg, component->leg);
       repeated = !column_of_slot.emplace(4 * (component->leg - 1) + component->mu, column).second;
-    } else if (key == "alphas" || key == "subprocess") {
-      auto& known = key == "alphas" ? layout.alpha_s : layout.subprocess;
-      repeated = known.has_value();
-      known = column;
-    } else if (std::ranges::find(unused_names, key) == unused_names.end()) {
+    } else if (const OptionalColumn known = optional_column(key)) {
+      repeated = (layout.*known).has_value();
+      layout.*known = column;
+    } else if (!key.empty()) {
       layout.unknown.emplace_back(name);
     }
     if (repeated) throw UserError(where, "the header has the column '{}' twice", name);

@@ -21,7 +21,8 @@ std::string momentum_name(std::size_t slot);
 struct TableLayout {
   std::vector<std::string> names;    ///< of all columns, for messages
   std::vector<std::size_t> momenta;  ///< the column of E1, px1, py1, pz1, E2, ...
-  std::optional<std::size_t> alpha_s, subprocess;
+  std::optional<std::size_t> alpha_s, subprocess, channel, helicity;
+  std::optional<std::size_t> random_helicity, random_colour, random_diagram;
   std::vector<std::string> unknown;  ///< names that mean nothing to us
 };
 

@@ -60,6 +60,8 @@ void add_compiler_options(Table& table) {
                &Options::fusion);
   table.choice("unroll", switch_words(), "straight-line code, or loops over tables", &Options::unroll);
   table.count("tile", 16, "helicity combinations kept in registers at once", in_shape(&LaunchShape::tile));
+  table.flag("all-helicities", "compute the helicities that are known to vanish too",
+             &Options::all_helicities);
   table.text("cpu-arch", "compile for another CPU, such as x86-64-v3", &Options::cpu_arch);
   table.count("threads", 4096, "default: the cores that the process may use", &Options::threads);
 }

@@ -116,19 +116,17 @@ Channel parse_channel(const Row& row, std::size_t legs, std::size_t flows) {
   return channel;
 }
 
-std::string channel_row(const Channel& channel) {
-  std::string row = std::to_string(channel.diagram);
+}  // namespace
+
+std::string format_propagators(const Channel& channel) {
+  std::vector<std::string> words;
   for (const Propagator& propagator : channel.propagators) {
     std::vector<int> legs = members(propagator.legs);
     for (int& leg : legs) ++leg;
-    row += fmt::format(" {}:{}", fmt::join(legs, ","), propagator.pdg);
+    words.push_back(fmt::format("{}:{}", fmt::join(legs, ","), propagator.pdg));
   }
-  row += " |";
-  for (const std::uint32_t flow : channel.flows) row += fmt::format(" {}", flow);
-  return row + '\n';
+  return fmt::format("{}", fmt::join(words, " "));
 }
-
-}  // namespace
 
 NumberingTexts format_numbering(const Numbering& numbering) {
   NumberingTexts texts;
@@ -139,7 +137,9 @@ NumberingTexts format_numbering(const Numbering& numbering) {
     for (const ColourTags& tags : flow) flows += fmt::format("{},{} ", tags.colour, tags.anticolour);
     flows.back() = '\n';
   }
-  for (const Channel& channel : numbering.channels) diagrams += channel_row(channel);
+  for (const Channel& channel : numbering.channels)
+    diagrams += fmt::format("{} {} | {}\n", channel.diagram, format_propagators(channel),
+                            fmt::join(channel.flows, " "));
   return texts;
 }
 

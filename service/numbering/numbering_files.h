@@ -15,6 +15,8 @@ constexpr std::array<std::string_view, 3> numbering_file_names = {"helicities.tx
 /// The files' contents, in the order of their names.
 using NumberingTexts = std::array<std::string, numbering_file_names.size()>;
 
+/// As in diagrams.txt: "2,5:21 2,4,5:6".
+std::string format_propagators(const Channel& channel);
 NumberingTexts format_numbering(const Numbering& numbering);
 /// Messages place the texts in `folder`. Checks them against each other, though not against a process.
 Numbering parse_numbering(const NumberingTexts& texts, const std::filesystem::path& folder);

@@ -92,9 +92,11 @@ void report_warnings() {
   }
 }
 
-StampedProcess::StampedProcess()
+StampedProcess::StampedProcess(const std::vector<std::string>& model_path)
     : handle_(create(), FJ_ENGINE(fj_close)), subprocess_(own_stamp().integer("subprocess")) {
   const Stamp& stamp = own_stamp();
+  for (const std::string& folder : model_path)
+    check(FJ_ENGINE(fj_set_option)(handle(), "model-path", folder.c_str()));
   for (const auto& [key, value] : stamp.entries) {
     if (key.starts_with("--")) check(FJ_ENGINE(fj_set_option)(handle(), key.c_str() + 2, value.c_str()));
   }

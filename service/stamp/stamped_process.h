@@ -32,7 +32,8 @@ void report_warnings();
 /// The stamp's card, loaded with its options, param card and numbering.
 class StampedProcess {
  public:
-  StampedProcess();
+  /// `model_path` is searched before the stamp's folders.
+  explicit StampedProcess(const std::vector<std::string>& model_path = {});
 
   [[nodiscard]] fj_process* handle() const { return handle_.get(); }
   [[nodiscard]] std::int32_t subprocess() const { return subprocess_; }

@@ -81,7 +81,7 @@ TEST_CASE("the subprocess column counts from 1, and the header can tell the numb
   CHECK(chunk.subprocess == std::vector<std::uint32_t>{2});
   CHECK(chunk.momenta.size() == 8);
   expect_refusal("subprocess E1 px1 py1 pz1\n0 1 2 3 4\n",
-                 "events.txt:2: subprocess 0 is not a whole number from 1");
+                 "events.txt:2: event 1: subprocess 0 is not a whole number from 1");
   expect_refusal("subprocess E1 px1 py1 pz1\n1.5 1 2 3 4\n", "subprocess 1.5 is not");
 }
 

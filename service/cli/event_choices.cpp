@@ -1,0 +1,107 @@
+#include "service/cli/event_choices.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <spdlog/spdlog.h>
+
+#include "kernels/runtime/rambo.h"
+
+namespace feynjit::cli {
+namespace {
+
+bool has_any(const Request& request, std::initializer_list<Column> columns) {
+  return std::ranges::find_first_of(request.columns, columns) != request.columns.end();
+}
+
+template <class Number>
+const Number* array_if(bool is_needed, const std::vector<Number>& column) {
+  return is_needed && !column.empty() ? column.data() : nullptr;
+}
+
+std::size_t index_below(std::size_t count, double random) {
+  return std::min(count - 1, static_cast<std::size_t>(random * static_cast<double>(count)));
+}
+
+}  // namespace
+
+EventChoices::EventChoices(const Request& request)
+    : seed_(request.seed),
+      picks_diagram_(has_any(request, {Column::diagram})),
+      channel_(has_any(request,
+                       {Column::weighted, Column::colour, Column::tags, Column::diagram, Column::channel})),
+      helicity_(has_any(request, {Column::at_helicity, Column::given_helicity})),
+      random_helicity_(has_any(request, {Column::helicity, Column::random_helicity})),
+      random_colour_(has_any(request, {Column::colour, Column::tags, Column::random_colour})),
+      random_diagram_(has_any(request, {Column::diagram, Column::random_diagram})) {}
+
+void EventChoices::check_table(const EventReader& table) const {
+  const TableLayout& layout = table.layout();
+  if (helicity_ && !layout.helicity)
+    throw UserError({table.name()}, "the table has no column 'helicity', for the number of each event's own");
+  const auto warn = [&table](bool is_missing, const char* name, const char* effect) {
+    if (is_missing) spdlog::warn("{}: the table has no column '{}', so {}", table.name(), name, effect);
+  };
+  warn(channel_ && !picks_diagram_ && !layout.channel, "channel",
+       "no value is weighted and no colour is picked");
+  constexpr const char* always_half = "every event takes 0.5";
+  warn(random_helicity_ && !layout.random_helicity, "rnd_helicity", always_half);
+  warn(random_colour_ && !layout.random_colour, "rnd_colour", always_half);
+  warn(random_diagram_ && !layout.random_diagram, "rnd_diagram", always_half);
+}
+
+void EventChoices::draw(EventChunk& chunk, Process& process, std::size_t subprocess) const {
+  // A channel would take the place of the pick.
+  const bool draws_channel = channel_ && !picks_diagram_;
+  const Numbering* numbering = draws_channel || helicity_ ? &process.numbering(subprocess) : nullptr;
+  chunk.channel.resize(draws_channel && !numbering->channels.empty() ? chunk.count : 0);
+  chunk.helicity.resize(helicity_ ? chunk.count : 0);
+  for (auto* column : {&chunk.random_helicity, &chunk.random_colour, &chunk.random_diagram})
+    column->resize(chunk.count);
+  for (std::size_t event = 0; event < chunk.count; ++event) {
+    // Not the stream of the momenta, with which the choices must not correlate.
+    auto stream = runtime::RamboStream::of_event(runtime::RamboStream::mix(~seed_), chunk.first + event);
+    for (auto* column : {&chunk.random_helicity, &chunk.random_colour, &chunk.random_diagram})
+      (*column)[event] = stream.uniform();
+    const double for_channel = stream.uniform(), for_helicity = stream.uniform();
+    if (numbering == nullptr) continue;
+    if (!chunk.channel.empty()) {
+      const Channel& channel = numbering->channels[index_below(numbering->channels.size(), for_channel)];
+      chunk.channel[event] = static_cast<std::int32_t>(channel.diagram);
+    }
+    if (helicity_)
+      chunk.helicity[event] =
+          static_cast<std::int32_t>(index_below(numbering->helicities.size(), for_helicity) + 1);
+  }
+}
+
+void EventChoices::hand_over(const EventChunk& chunk, Events& events) const {
+  events.channel = array_if(channel_, chunk.channel);
+  events.helicity = array_if(helicity_, chunk.helicity);
+  events.random_helicity = array_if(random_helicity_, chunk.random_helicity);
+  events.random_colour = array_if(random_colour_, chunk.random_colour);
+  events.random_diagram = array_if(random_diagram_, chunk.random_diagram);
+}
+
+std::string EventChoices::fault(EventStatus status, const EventChunk& chunk, std::size_t event,
+                                const Numbering& numbering) const {
+  if (status == EventStatus::bad_channel) {
+    return fmt::format(
+        "{} is not one of the {} diagrams that are channels, which `feynjit info --list-numbering` shows",
+        chunk.channel.at(event), numbering.channels.size());
+  }
+  if (status == EventStatus::bad_helicity)
+    return fmt::format("helicity {} is not a number from 1 to {}", chunk.helicity.at(event),
+                       numbering.helicities.size());
+  Events given;
+  hand_over(chunk, given);
+  for (const auto& [name, column] : {std::pair{"rnd_helicity", given.random_helicity},
+                                     {"rnd_colour", given.random_colour},
+                                     {"rnd_diagram", given.random_diagram}}) {
+    if (column != nullptr && (column[event] < 0 || column[event] > 1 || std::isnan(column[event])))
+      return fmt::format("{} is {}, and must lie between 0 and 1", name, column[event]);
+  }
+  throw InternalError(__FILE__, __LINE__, "the status blames an input that is wrong");
+}
+
+}  // namespace feynjit::cli
