@@ -7,6 +7,7 @@ add_executable(feynjit
   compile.cpp
   console.cpp
   cores.cpp
+  draw.cpp
   emit.cpp
   eval.cpp
   eval_lhe.cpp
@@ -24,8 +25,10 @@ add_executable(feynjit
   reweight.cpp
   setup.cpp
   subprocess_choice.cpp
+  umami.cpp
   words.cpp)
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
 target_link_libraries(feynjit PRIVATE feynjit_madevent)
+target_link_libraries(feynjit PRIVATE feynjit_draw feynjit_stamp)
 feynjit_precompile(feynjit)

@@ -173,6 +173,19 @@ void add_madevent_options(Section& section, Request& request) {
   section.flag("--restore", "switch back to cudacpp", [&request] { request.restore = true; });
 }
 
+void add_draw_options(Section& section, Request& request) {
+  section.text("-o,--output", "FILE", "default: standard output", request.output);
+  section.count("--first", 1, unlimited, "the first diagram of each subprocess (default: 1)",
+                request.page.first);
+  section.count("--limit", 1, unlimited, "the most diagrams on the page (default: 2000)", request.page.limit);
+}
+
+void add_umami_options(Section& section, Request& request) {
+  section.text("-o,--output", "DIR", "where the libraries go (default: here)", request.output);
+  section.text("--device-name", "NAME", "the last word of their names (default: the back end)",
+               request.device_name);
+}
+
 void add_emit_options(Section& section, Request& request) {
   section.choice("--stage", stage_words(), "default: source", request.stage);
 }
@@ -210,6 +223,12 @@ const std::vector<VerbHelp>& verbs() {
        "  feynjit info proc_card.dat\n"
        "  feynjit info proc_card.dat --diagrams-per-group 5 --fusion split --json\n"
        "  feynjit info proc_card.dat --write-param-card param_card.dat"},
+      {Verb::draw, add_draw_options, "Draw the diagrams on an HTML page",
+       "  feynjit draw proc_card.dat -o diagrams.html\n"
+       "  feynjit draw jets.dat --subprocess \"g u > g u\" --diagrams-per-group 2 > diagrams.html"},
+      {Verb::umami, add_umami_options, "Write a UMAMI library of each subprocess, for MadGraph7's madspace",
+       "  feynjit umami proc_card.dat -o lib\n"
+       "  feynjit umami PROC/Cards/proc_card_mg5.dat --numbering PROC -o PROC/lib --backend cuda"},
       {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
        "  feynjit emit proc_card.dat --stage diagrams\n"
        "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},

@@ -30,6 +30,12 @@ void run(const Request& request) {
     case Verb::madevent:
       run_madevent(request, console);
       break;
+    case Verb::draw:
+      run_draw(request, console);
+      break;
+    case Verb::umami:
+      run_umami(request, console);
+      break;
     case Verb::emit:
       run_emit(request, console);
       break;

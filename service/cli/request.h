@@ -9,11 +9,23 @@
 #include <vector>
 
 #include "service/core/process.h"
+#include "service/draw/page.h"
 #include "service/reweight/method.h"
 
 namespace feynjit::cli {
 
-enum class Verb : std::uint8_t { eval, info, emit, bench, compile, reweight, numbering, madevent };
+enum class Verb : std::uint8_t {
+  eval,
+  info,
+  emit,
+  bench,
+  compile,
+  reweight,
+  numbering,
+  madevent,
+  draw,
+  umami
+};
 enum class Column : std::uint8_t {
   value,
   status,
@@ -72,6 +84,10 @@ struct Request {
 
   // madevent
   bool restore = false;
+
+  // draw and umami, which take the output too
+  draw::PageOptions page;
+  std::optional<std::string> device_name;
 
   // emit
   Stage stage = Stage::source;

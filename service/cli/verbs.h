@@ -12,6 +12,8 @@ void run_reweight(const Request& request, Console& console);
 void run_info(const Request& request, Console& console);
 void run_numbering(const Request& request, Console& console);
 void run_madevent(const Request& request, Console& console);
+void run_draw(const Request& request, Console& console);
+void run_umami(const Request& request, Console& console);
 void run_emit(const Request& request, Console& console);
 void run_bench(const Request& request, Console& console);
 void run_compile(const Request& request, Console& console);

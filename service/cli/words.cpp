@@ -8,12 +8,14 @@ const Words<Verb>& verb_words() {
   static const Words<Verb> words{{{"eval", Verb::eval},
                                   {"reweight", Verb::reweight},
                                   {"info", Verb::info},
+                                  {"draw", Verb::draw},
+                                  {"umami", Verb::umami},
                                   {"emit", Verb::emit},
                                   {"bench", Verb::bench},
                                   {"compile", Verb::compile},
                                   {"numbering", Verb::numbering},
                                   {"madevent", Verb::madevent}},
-                                 {"tune", "draw", "check", "serve", "cache"}};
+                                 {"tune", "check", "serve", "cache"}};
   return words;
 }
 

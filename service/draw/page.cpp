@@ -39,7 +39,7 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
 std::vector<std::uint64_t> share_out(const std::vector<std::uint64_t>& wanted, std::uint64_t limit) {
   std::vector<std::size_t> order(wanted.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return wanted[k]; });
+  std::ranges::sort(order, {}, [&](std::size_t k) { return std::pair(wanted[k], k); });
   std::vector<std::uint64_t> shares(wanted.size());
   std::size_t waiting = order.size();
   for (const std::size_t k : order) {

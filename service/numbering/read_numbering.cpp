@@ -5,14 +5,17 @@
 #include <fmt/format.h>
 
 #include "service/numbering/madevent_directory.h"
+#include "service/numbering/madgraph7_folder.h"
 #include "service/numbering/numbering_files.h"
 
 namespace feynjit {
 namespace {
 
-Numbering from_madevent(const std::filesystem::path& directory, const std::vector<int>& particles) {
+template <class Subprocess>
+Numbering pick(std::vector<Subprocess> subprocesses, const std::filesystem::path& directory,
+               const std::vector<int>& particles) {
   std::vector<std::string> others;
-  for (MadEventSubprocess& subprocess : read_madevent_directory(directory)) {
+  for (Subprocess& subprocess : subprocesses) {
     if (subprocess.particles == particles) return std::move(subprocess.numbering);
     others.push_back(fmt::format("{}", fmt::join(subprocess.particles, " ")));
   }
@@ -23,14 +26,16 @@ Numbering from_madevent(const std::filesystem::path& directory, const std::vecto
 }  // namespace
 
 Numbering read_numbering(const std::filesystem::path& folder, const std::vector<int>& particles) {
-  if (is_madevent_directory(folder)) return from_madevent(folder, particles);
+  if (is_madevent_directory(folder)) return pick(read_madevent_directory(folder), folder, particles);
+  if (is_madgraph7_folder(folder)) return pick(read_madgraph7_folder(folder), folder, particles);
   std::error_code error;
   if (std::ranges::none_of(numbering_file_names, [&](std::string_view name) {
         return std::filesystem::exists(folder / name, error);
       })) {
-    throw UserError({folder.string()},
-                    "no numbering here: expected a folder with {}, or a MadEvent P directory",
-                    fmt::join(numbering_file_names, ", "));
+    throw UserError(
+        {folder.string()},
+        "no numbering here: expected a folder with {}, a MadEvent P directory, or MadGraph7's output",
+        fmt::join(numbering_file_names, ", "));
   }
   return read_numbering_files(folder);
 }

@@ -4,7 +4,8 @@ target_include_directories(feynjit_stamped PUBLIC ${PROJECT_SOURCE_DIR} ${PROJEC
 target_link_libraries(feynjit_stamped PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
 
 feynjit_add_library(feynjit_stamp SOURCES make_library.cpp LIBRARIES feynjit_core feynjit_numbering feynjit_stamped)
-target_compile_definitions(feynjit_stamp PRIVATE FEYNJIT_ENGINE_FILE="libfeynjit.so.1")
+target_compile_definitions(feynjit_stamp PRIVATE FEYNJIT_ENGINE_FILE="$<TARGET_SONAME_FILE_NAME:feynjit_capi>")
+add_dependencies(feynjit_stamp feynjit_capi)
 
 # feynjit_add_template(name EXPORTS pattern SOURCES ...) makes lib/<name>.template, for make_library.
 function(feynjit_add_template name)

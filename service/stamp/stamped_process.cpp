@@ -1,8 +1,10 @@
 #include "service/stamp/stamped_process.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <mutex>
 #include <set>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 
@@ -51,6 +53,14 @@ void set_numbering(fj_process* process, std::int32_t subprocess, const Stamp& st
   const std::vector<std::int32_t> helicities = stamp.integers("helicities"), flows = stamp.integers("flows"),
                                   channels = stamp.integers("channels");
   const std::size_t legs = stamp.integer("legs");
+  // The engine's own needs no matching, and with several epsilon tensors tags would not be enough for that.
+  fj_numbering own = FJ_INIT(fj_numbering);
+  check(FJ_ENGINE(fj_get_numbering)(process, subprocess, &own));
+  if (std::ranges::equal(helicities, std::span(own.helicities, own.helicity_count * legs)) &&
+      std::ranges::equal(flows, std::span(own.flows, own.flow_count * 2 * legs)) &&
+      std::ranges::equal(channels, std::span(own.channels, own.channels_length))) {
+    return;
+  }
   const fj_numbering numbering = {.size = sizeof(fj_numbering),
                                   .helicity_count = helicities.size() / legs,
                                   .helicities = helicities.data(),

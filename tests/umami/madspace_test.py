@@ -1,0 +1,156 @@
+"""Integrates g g > t t~ through the real madspace and our UMAMI library. run-madspace runs it."""
+
+import math
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import madspace as ms
+import numpy as np
+
+ENERGY = 600.0
+TOP_MASS = 165.0  # not the model's, so the param card must be read
+ALPHA_S = 0.125
+PICOBARN = 0.3893793721e9  # times 1 / GeV^2
+
+K = ms.MatrixElement
+
+
+def closed_form():
+    """The leading-order cross section in pb (Combridge, Nucl. Phys. B151 (1979) 429)."""
+    s = ENERGY**2
+    rho = 4 * TOP_MASS**2 / s
+    beta = math.sqrt(1 - rho)
+    shape = (1 + rho + rho**2 / 16) * math.log((1 + beta) / (1 - beta)) - beta * (7 / 4 + 31 / 16 * rho)
+    return PICOBARN * math.pi * ALPHA_S**2 / (3 * s) * shape
+
+
+def mapping(mass, vertices, permutation=(0, 1, 2, 3)):
+    diagram = ms.Diagram([0.0, 0.0], [TOP_MASS, TOP_MASS], [ms.Propagator(mass)], vertices)
+    return ms.PhaseSpaceMapping(ms.Topology(diagram), ENERGY, leptonic=True, permutations=[permutation])
+
+
+def channels():
+    """A mapping for each diagram, in the order of the numbering below."""
+    t_channel = [["i0", "o0", "p0"], ["p0", "i1", "o1"]]
+    return [
+        mapping(0.0, [["i0", "i1", "p0"], ["o0", "o1", "p0"]]),
+        mapping(TOP_MASS, t_channel),
+        mapping(TOP_MASS, t_channel, (0, 1, 3, 2)),
+    ]
+
+
+HELICITIES = [(a, b, c, d) for a in (1, -1) for b in (-1, 1) for c in (1, -1) for d in (-1, 1)]
+NUMBERING = {
+    "helicities.txt": "".join("{} {} {} {}\n".format(*row) for row in HELICITIES),
+    "flows.txt": "501,502 502,503 501,0 0,503\n503,502 501,503 501,0 0,502\n",
+    "diagrams.txt": "1 3,4:21 | 1 2\n2 2,4:6 | 1\n3 2,3:6 | 2\n",
+}
+
+
+class Madspace(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        os.environ["FEYNJIT_CACHE_DIR"] = str(cls.folder / "cache")
+        (cls.folder / "tt.dat").write_text("import model sm\ngenerate g g > t t~\n")
+        for name, text in NUMBERING.items():
+            (cls.folder / name).write_text(text)
+        cls.library = str(cls.folder / cls.feynjit("umami", "tt.dat", "--numbering", ".").split()[0])
+
+        # The closed form has no width.
+        card = cls.feynjit("info", "tt.dat", "--write-param-card", "-")
+        for name, value in {"MT": TOP_MASS, "WT": 0.0}.items():
+            card = re.sub(rf"\S+ # {name}$", str(value), card, flags=re.MULTILINE | re.IGNORECASE)
+        cls.card = str(cls.folder / "param_card.dat")
+        Path(cls.card).write_text(card)
+
+    @classmethod
+    def feynjit(cls, *arguments):
+        command = [os.environ["FEYNJIT_PROGRAM"], *arguments]
+        return subprocess.run(command, cwd=cls.folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def assert_closed_form(self, mean, error, precision):
+        print(f"{mean:.4f} +- {error:.4f} pb, closed form {closed_form():.4f} pb")
+        self.assertLess(error, precision * mean)
+        self.assertLess(abs(mean - closed_form()), 3 * error)
+
+    def test_channels_add_up_to_the_closed_form(self):
+        library = ms.default_context().load_matrix_element(self.library, self.card)
+        self.assertEqual(
+            (library.particle_count(), library.diagram_count(), library.helicity_count()), (4, 3, 16)
+        )
+        inputs = [
+            K.momenta_in,
+            K.alpha_s_in,
+            K.flavor_in,
+            K.random_color_in,
+            K.random_helicity_in,
+            K.random_diagram_in,
+        ]
+        outputs = [
+            K.matrix_element_out,
+            K.diagram_amp2_out,
+            K.color_index_out,
+            K.helicity_index_out,
+            K.diagram_index_out,
+        ]
+        element = K(library, inputs, outputs)
+        random, count = np.random.default_rng(1), 200_000
+        mean = variance = 0.0
+        for channel, phase_space in enumerate(channels()):
+            momenta, _, _, jacobian = phase_space.map_forward(
+                [random.random((count, phase_space.random_dim()))]
+            )
+            value, shares, colour, helicity, diagram = element(
+                momenta, np.full(count, ALPHA_S), np.zeros(count, np.int32), *random.random((3, count))
+            )
+            weights = PICOBARN * value * shares[:, channel] * jacobian / (2 * ENERGY**2)
+            mean += weights.mean()
+            variance += weights.var() / count
+
+            np.testing.assert_allclose(shares.sum(axis=1), 1, rtol=1e-12)
+            np.testing.assert_allclose(np.bincount(diagram) / count, shares.mean(axis=0), atol=0.005)
+            self.assertEqual([set(colour[diagram == k]) for k in range(3)], [{0, 1}, {0}, {1}])
+            self.assertLessEqual(set(helicity), set(range(16)))
+            # The t-channel diagram is the larger one where the top goes the way of the first beam.
+            self.assertGreater(np.corrcoef(shares[:, 1] - shares[:, 2], momenta[:, 2, 3])[0, 1], 0.9)
+        self.assert_closed_form(mean, math.sqrt(variance), 0.002)
+
+    def test_the_event_generator_finds_the_closed_form(self):
+        context = ms.Context(thread_count=2)
+        library = context.load_matrix_element(self.library, self.card)
+        grid_file = self.folder / "fixed.info"
+        grid_file.write_text(f"AlphaS_Qs: [1, 10, 100, 1000, 10000]\nAlphaS_Vals: {[ALPHA_S] * 5}\n")
+        grid = ms.AlphaSGrid(str(grid_file))
+        grid.initialize_globals(context)
+        coupling, scale = ms.RunningCoupling(grid), ms.EnergyScale(4, 100.0)
+        element = K(library, ms.Integrand.matrix_element_inputs, ms.Integrand.matrix_element_outputs, True)
+        cross_section = ms.DifferentialCrossSection(element, ENERGY, None, ms.CachedScale())
+        config = ms.GeneratorConfig()
+        config.target_count = 50_000
+        config.verbosity = "silent"
+        generators = []
+        for channel, phase_space in enumerate(channels()):
+            integrand = ms.Integrand(
+                phase_space,
+                [cross_section],
+                running_coupling=coupling,
+                energy_scale=scale,
+                channel_indices=[channel],
+            )
+            files = [str(self.folder / f"{kind}{channel}.npy") for kind in ("events", "weights")]
+            generators.append(
+                ms.ChannelEventGenerator([context], integrand, *files, config, 0, str(channel), None)
+            )
+        generator = ms.EventGenerator([context], generators, 1, config=config)
+        generator.survey()
+        generator.generate()
+        self.assert_closed_form(generator.status().mean, generator.status().error, 0.005)
+
+
+if __name__ == "__main__":
+    unittest.main()
