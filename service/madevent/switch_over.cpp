@@ -19,7 +19,7 @@ constexpr const char* our_library = "feynjit/libfeynjit_bridge.so";
 
 constexpr std::string_view makefile_text =
     "# Links madevent with feynjit's bridge. `feynjit madevent --restore .` brings the old makefile back.\n"
-    "override CUDACPP_MAKEFILE := feynjit/no_libraries.mk\n"
+    "override CUDACPP_MAKEFILE = feynjit/no_libraries.mk FOLDER=$(CUDACPP_BUILDDIR)\n"
     "override CUDACPP_COMMONLIB := feynjit_bridge\n"
     "override CUDACPP_BACKENDLIB := feynjit_bridge\n"
     "include makefile.before_feynjit\n"
@@ -27,7 +27,7 @@ constexpr std::string_view makefile_text =
 
 constexpr std::string_view no_libraries_text =
     "# Stands in for cudacpp.mk, whose libraries are not needed.\n"
-    "all: ; @:\n"
+    "all: ; @mkdir -p ./$(FOLDER)\n"
     "cleanall distclean: ; $(MAKE) -f cudacpp.mk $@\n";
 
 /// The folders within `folder` whose names have this start, in order.
