@@ -18,7 +18,8 @@ Arguments arguments_of(std::string_view text) {
   std::size_t start = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '(' && ++depth == 1) start = at + 1;
-    if ((text[at] == ')' && --depth == 0) || (text[at] == ',' && depth == 1)) {
+    if (text[at] == ')') --depth;
+    if ((text[at] == ')' && depth == 0) || (text[at] == ',' && depth == 1)) {
       arguments.push_back(text.substr(start, at - start));
       start = at + 1;
     }
