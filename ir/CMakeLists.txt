@@ -24,6 +24,7 @@ feynjit_add_library(feynjit_ir
     passes/plan_colour_sum.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp
+    passes/schedule.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/unroll.cpp

@@ -1,4 +1,4 @@
-feynjit_add_library(feynjit_kernels SOURCES emit/emit.cpp emit/kernel_data.cpp emit/print_code.cpp LIBRARIES feynjit_ir)
+feynjit_add_library(feynjit_kernels SOURCES emit/bundles.cpp emit/emit.cpp emit/kernel_data.cpp emit/print_code.cpp LIBRARIES feynjit_ir)
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
   ir/program/records.h
   kernels/runtime/colour.h

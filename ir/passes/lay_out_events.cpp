@@ -27,9 +27,9 @@ EventLayout lay_out_events(const Currents& currents, const Program& program, con
             const bool is_chiral = std::cmp_not_equal(currents.states[leg], legs[leg].helicities.size());
             helicities[legs[leg].position] = is_chiral ? of_sector : legs[leg].helicities[choice[leg]];
           }
-          const int state = maps.state(choice), in_tile = state % (1 << maps.tile_legs());
+          const auto [state, in_tile] = maps.state(choice);
           layout.helicity_columns[helicities] = sector * amplitudes.states * amplitudes.sums +
-                                                (state >> maps.tile_legs()) * amplitudes.state_stride +
+                                                state * amplitudes.state_stride +
                                                 2 * in_tile * amplitudes.sum_stride;
         });
   }

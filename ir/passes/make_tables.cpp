@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "ir/algebra/memo.h"
-#include "ir/passes/arena.h"
 #include "ir/passes/lay_out_events.h"
 #include "ir/passes/routine_library.h"
+#include "ir/passes/schedule.h"
 #include "ir/passes/state_maps.h"
 
 namespace feynjit {
@@ -15,25 +15,8 @@ namespace {
 
 using Use = RoutineLibrary::Use;
 
-struct Item;
-
-struct Call {
-  unsigned head = 0, map = 0;
-  std::vector<Item*> operands;
-};
-
-/// A task, before it has its address.
-struct Item {
-  StepKind kind = StepKind::seeds;
-  LegSet legs = 0;
-  unsigned states = 1, size = 0;
-  std::vector<Call> calls;
-  Call last;  // a seed's routine, or a current's finish
-  int group = 0, level = 0;
-  bool stored = false;
-  int channel = -1;  // whose squared amplitude it is
-  unsigned address = 0;
-};
+using tasks::Call;
+using tasks::Item;
 
 class TableMaker {
  public:
@@ -54,24 +37,8 @@ class TableMaker {
       groups.push_back(std::exchange(group_items_, {}));
       ++group_;
     }
-    Arena stored(program_.layout);
     if (program_.layout.for_events) program_.events = lay_out_events(currents_, program_, maps_, denominator);
-    if (program_.channels > 0) program_.events->channels_at = stored.allocate(program_.channels, 1);
-    for (std::vector<Item*>& items : groups) {
-      schedule(items);
-      Arena local(program_.layout);
-      for (Item* item : items) {
-        if (item->channel >= 0) item->address = (program_.events->channels_at + item->channel) | stored_bit;
-        if (item->kind == StepKind::amplitudes || item->channel >= 0) continue;
-        item->address = item->stored ? stored.allocate(item->states, item->size) | stored_bit
-                                     : local.allocate(item->states, item->size);
-        program_.counts.stored_currents += item->stored && item->kind == StepKind::currents ? 1 : 0;
-      }
-      program_.local_cells = std::max(program_.local_cells, local.cells());
-      write_group(items);
-    }
-    program_.group_starts.push_back(static_cast<unsigned>(program_.steps.size()));
-    program_.stored_cells = stored.cells();
+    schedule(std::move(groups), program_);
     program_.maps = maps_.take_entries();
     program_.normalisation = library_.normalisation(factor);
     std::move(library_).move_to(program_);
@@ -94,9 +61,12 @@ class TableMaker {
     AmplitudeLayout& layout = program_.amplitudes;
     layout.sums = (parts_.re && parts_.im ? 2 : 1) << maps_.tile_legs();
     layout.states = static_cast<int>(currents_.state_count(first_legs(program_.legs)) >> maps_.tile_legs());
+    if (currents_.groups.size() == 1 && !program_.layout.for_events)
+      layout.slices = std::gcd(layout.states, program_.layout.slices);
+    layout.states /= layout.slices;
     layout.row_stride = layout.columns =
         static_cast<int>(currents_.sectors.size()) * layout.states * layout.sums;
-    if (program_.layout.interleave > 1) {
+    if (program_.layout.is_for_gpu()) {
       layout.sum_stride = layout.states;
     } else {
       layout.state_stride = layout.sums;
@@ -112,7 +82,7 @@ class TableMaker {
   Item* add(Item item) {
     item.group = group_;
     const auto depend_on = [&](const Call& call) {
-      for (Item* operand : call.operands) {
+      for (const auto& [operand, offset] : call.operands) {
         operand->stored = operand->stored || operand->group != group_;
         item.level = std::max(item.level, operand->group == group_ ? operand->level + 1 : 1);
       }
@@ -150,17 +120,18 @@ class TableMaker {
     for (const Term& term : source.terms) {
       const Use& use = library_.term(term, source.sum_shape);
       Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false)});
-      for (const int operand : term.operands) call.operands.push_back(current(operand));
+      for (const int operand : term.operands) call.operands.push_back({current(operand)});
       for (const std::size_t k : use.fixed) {
-        call.operands.push_back(k < term.operands.size() ? momentum(currents_.currents[term.operands[k]].legs)
-                                                         : strong_power(term.action.strong_power));
+        call.operands.push_back({k < term.operands.size()
+                                     ? momentum(currents_.currents[term.operands[k]].legs)
+                                     : strong_power(term.action.strong_power)});
       }
       program_.counts.current_operations += use.operations * states;
     }
     const Use& finish = library_.finish(source);
     item.last.head = finish.head;
     for (const int k : finish.fixed)
-      item.last.operands.push_back(k == 0 ? momentum(source.legs) : denominator(source.legs, source.line));
+      item.last.operands.push_back({k == 0 ? momentum(source.legs) : denominator(source.legs, source.line)});
     program_.counts.current_operations += finish.operations * states;
     program_.sum_size = std::max(program_.sum_size, source.sum_shape.size());
     ++program_.counts.currents;
@@ -181,11 +152,13 @@ class TableMaker {
       for (const Product& product : amplitude.products) {
         const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
         const Use& use = library_.product(product, maps_.tile_legs(), tile_bits, parts_);
-        list.push_back({use.head,
-                        maps_.map(std::array{product.pivot, product.rest}, true),
-                        {current(product.pivot), current(product.rest)}});
-        if (!use.fixed.empty()) list.back().operands.push_back(strong_power(product.strong_power));
-        program_.counts.amplitude_operations += use.operations * layout.states;
+        list.push_back({use.head, maps_.map(std::array{product.pivot, product.rest}, true)});
+        for (const int side : {product.pivot, product.rest}) {
+          for (const unsigned offset : maps_.tile_offsets(side))
+            list.back().operands.push_back({current(side), offset});
+        }
+        if (!use.fixed.empty()) list.back().operands.push_back({strong_power(product.strong_power)});
+        program_.counts.amplitude_operations += use.operations * layout.states * layout.slices;
       }
     }
     for (auto& [place, list] : calls) {
@@ -221,7 +194,7 @@ class TableMaker {
         std::vector<int> cells;
         for (int side = 0; side < (part.is_hermitian ? 1 : 2); ++side) {
           cells.push_back(program_.layout.offset(shapes[side].size(), state));
-          call.operands.push_back(current(ids[side]));
+          call.operands.push_back({current(ids[side])});
         }
         call.map = maps_.map_of_one_state(cells);
         program_.counts.current_operations += use.operations;
@@ -240,8 +213,8 @@ class TableMaker {
       const Use& use = library_.density_product(
           part, {pivot_shape, rest_shape}, a.factor * b.factor.conjugate() * (&a == &b ? 1 : 2), power != 0);
       if (use.fixed.empty()) continue;
-      calls.push_back({use.head, 0, {pivot, rest}});
-      if (power != 0) calls.back().operands.push_back(strong_power(power));
+      calls.push_back({use.head, 0, {{pivot}, {rest}}});
+      if (power != 0) calls.back().operands.push_back({strong_power(power)});
       program_.counts.current_operations += use.operations;
     }
   }
@@ -262,58 +235,6 @@ class TableMaker {
         }
       }
       add_sum(std::move(item), Shape().with_real_parts(1));
-    }
-  }
-
-  /// Within a level, tasks that call the same routines are neighbours, so that a GPU's warps diverge least.
-  static void schedule(std::vector<Item*>& items) {
-    const auto routine = [](const Call& call) { return call.head % (1U << routine_bits); };
-    for (Item* item : items) std::ranges::stable_sort(item->calls, {}, routine);
-    const auto step = [](const Item* item) {
-      return std::pair(item->level, item->kind == StepKind::seeds ? 0 : ~item->states);
-    };
-    std::ranges::stable_sort(items, [&](const Item* a, const Item* b) {
-      if (step(a) != step(b) || a->kind == StepKind::amplitudes) return step(a) < step(b);
-      if (routine(a->last) != routine(b->last)) return routine(a->last) < routine(b->last);
-      return std::ranges::lexicographical_compare(a->calls, b->calls, {}, routine, routine);
-    });
-  }
-
-  void write_call(const Call& call) {
-    const std::size_t first = program_.calls.size();
-    program_.calls.resize(first + (2 + call.operands.size() + 3) / 4);
-    std::size_t next = 0;
-    const auto write = [&](unsigned word) {
-      program_.calls[first + next / 4].word[next % 4] = word;
-      ++next;
-    };
-    write(call.head);
-    write(call.map);
-    for (const Item* operand : call.operands) write(operand->address);
-  }
-
-  void write_group(const std::vector<Item*>& items) {
-    std::vector<Step>& steps = program_.steps;
-    program_.group_starts.push_back(static_cast<unsigned>(steps.size()));
-    const Item* previous = nullptr;
-    for (const Item* item : items) {
-      const unsigned states = item->kind == StepKind::seeds ? 1 : item->states;
-      const bool same_level = previous != nullptr && previous->level == item->level;
-      if (!same_level || steps.back().states != states) {
-        if (same_level) steps.back().ends_level = 0;
-        steps.push_back({item->kind, static_cast<unsigned>(program_.tasks.size()), 0, states, 1});
-      }
-      ++steps.back().tasks;
-      Task task{.out = item->address,
-                .first_quad = static_cast<unsigned>(program_.calls.size()),
-                .head = item->last.head,
-                .legs = item->legs};
-      for (const Call& call : item->calls) write_call(call);
-      task.end_quad = static_cast<unsigned>(program_.calls.size());
-      for (std::size_t k = 0; k < item->last.operands.size(); ++k)
-        task.fixed[k] = item->last.operands[k]->address;
-      program_.tasks.push_back(task);
-      previous = item;
     }
   }
 
@@ -348,7 +269,8 @@ Program make_tables(const Currents& currents, ColourPlan colour, int outputs, st
   const Number squared = currents.common_factor * currents.common_factor.conjugate();
   TableMaker(currents, program)
       .run(squared * program.colour.factor / static_cast<std::int64_t>(denominator), denominator);
-  program.counts.colour_operations = program.colour.operations() * program.amplitudes.columns;
+  program.counts.colour_operations =
+      program.colour.operations() * program.amplitudes.columns * program.amplitudes.slices;
   return program;
 }
 

@@ -65,12 +65,11 @@ unsigned RoutineLibrary::first_slot(const std::vector<Slot>& slots) {
 }
 
 RoutineLibrary::Use RoutineLibrary::add(Interner<Routine>& family, RoutineWriter& writer,
-                                        std::vector<Result> results, int mapped, int size, int sums) {
-  Routine routine{
-      .code = writer.builder().finish(std::move(results)), .mapped = mapped, .size = size, .sums = sums};
+                                        std::vector<Result> results, Routine routine) {
+  routine.code = writer.builder().finish(std::move(results));
   Use use{.operations = routine.code.operations(),
-          .fixed = drop_unused_operands(routine.code, mapped),
-          .size = size};
+          .fixed = drop_unused_operands(routine.code, routine.mapped),
+          .size = routine.size};
   routine.fixed = static_cast<int>(use.fixed.size());
   const auto id = static_cast<unsigned>(family.intern(std::move(routine)));
   const unsigned slot = first_slot(writer.slots());
@@ -93,7 +92,7 @@ RoutineLibrary::Use RoutineLibrary::add_seed(RoutineWriter& writer,
       results.push_back({layout_.offset(size, state) + k * layout_.interleave, narrow(states[state][k]).ref});
     }
   }
-  return add(seeds_, writer, std::move(results), 0, size);
+  return add(seeds_, writer, std::move(results), {.size = size});
 }
 
 // Single precision would overflow. So each boson is multiplied by this energy, each fermion by its root, and
@@ -154,7 +153,7 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
       coefficient = out.builder().load({Kind::operand, 2 * count, 0}) * coefficient;
     Field field = load_sums(out.builder(), component_count(currents_.rules[action.rule].spins.back()), sum);
     out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
-    return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), count);
+    return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count});
   });
 }
 
@@ -173,7 +172,8 @@ const RoutineLibrary::Use& RoutineLibrary::finish(const Current& current) {
     for (const Value value : current.shape.pack(field)) {
       results.push_back({static_cast<int>(results.size()) * layout_.interleave, narrow(value).ref});
     }
-    return add(finishes_, out, std::move(results), 0, current.shape.size(), current.sum_shape.size());
+    return add(finishes_, out, std::move(results),
+               {.size = current.shape.size(), .sums = current.sum_shape.size()});
   });
 }
 
@@ -187,8 +187,11 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
       [&] {
         RoutineWriter out = writer();
         Complex coefficient = out.coefficient({Constants::one, product.factor});
-        if (product.strong_power != 0) coefficient = out.builder().load({Kind::operand, 2, 0}) * coefficient;
         const int in_pivot = std::popcount(tile_in_pivot);
+        const int split = layout_.is_for_gpu() ? 1 << in_pivot : 0;
+        const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));
+        if (product.strong_power != 0)
+          coefficient = out.builder().load({Kind::operand, mapped, 0}) * coefficient;
         const int scaled =
             sides[0]->shape.size() << in_pivot <= sides[1]->shape.size() << (tile_legs - in_pivot) ? 0 : 1;
         const auto field = [&](int side, int tile_state) {
@@ -197,6 +200,7 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
             if (contains(tile_in_pivot, leg) == (side == 0)) state |= (tile_state >> leg & 1) << next_bit++;
           }
           const Shape shape = sides[side]->shape;
+          if (split != 0) return out.field(side * split + state, spin, shape, layout_.interleave);
           return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
         };
         const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
@@ -210,7 +214,8 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
             sums[state] = multiply_add(factors[0], factors[1], sums[state]);
           }
         }
-        return add(products_, out, changed_sums(out.builder(), shape.pack(sums)), 2);
+        return add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
+                   {.mapped = mapped, .split = split});
       });
 }
 
@@ -233,7 +238,8 @@ const std::pair<RoutineLibrary::Use, Shape>& RoutineLibrary::density(const Densi
     const Shape shape = Shape::of(add_states(Field(component_count(density_spin))));
     const Field sum = add_states(load_sums(out.builder(), component_count(density_spin), shape));
     return std::pair(
-        add(terms_, out, changed_sums(out.builder(), shape.pack(sum)), part.is_hermitian ? 1 : 2), shape);
+        add(terms_, out, changed_sums(out.builder(), shape.pack(sum)), {.mapped = part.is_hermitian ? 1 : 2}),
+        shape);
   });
 }
 
@@ -248,7 +254,7 @@ const RoutineLibrary::Use& RoutineLibrary::density_product(const DensityPart& pa
         feynjit::density_product(part, out.field(0, density_spin, shapes[0], layout_.interleave),
                                  out.field(1, density_spin, shapes[1], layout_.interleave));
     const Complex sum = multiply_add(coefficient, product, {out.builder().load({Kind::sum, 0, 0}), {}});
-    return add(terms_, out, changed_sums(out.builder(), {sum.re}), 0);
+    return add(terms_, out, changed_sums(out.builder(), {sum.re}), {});
   });
 }
 

@@ -43,8 +43,8 @@ class RoutineLibrary {
 
  private:
   RoutineWriter writer() const;
-  Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, int mapped,
-          int size = 0, int sums = 0);
+  /// `routine` has all but its code and its fixed operands.
+  Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, Routine routine);
   Use add_seed(RoutineWriter& writer, const std::vector<std::vector<Value>>& states);
   unsigned first_slot(const std::vector<Slot>& slots);
   Value energy_scale(RoutineWriter& writer) const;

@@ -32,19 +32,45 @@ StateMaps::StateMaps(const Currents& currents, Layout layout) : currents_(curren
     tile |= only(*best);
     std::rotate(next, best, best + 1);
   }
+  // Slices differ in the highest digits, and read again the currents that lack those legs.
+  std::ranges::stable_sort(std::span(digits_).subspan(tile_legs_), {}, [&](int leg) {
+    double sum = currents.states[leg] == 2 || !layout.is_for_gpu() ? 0 : HUGE_VAL;
+    for (const auto& [legs, count] : loads)
+      sum += contains(legs, leg) ? count * static_cast<double>(currents.state_count(legs)) : 0;
+    return sum;
+  });
+  if (!layout.is_for_gpu()) return;
+  const auto others = std::ranges::find_if(digits_, [&](int leg) { return currents.states[leg] != 2; });
+  tile_start_ =
+      static_cast<int>(std::rotate(digits_.begin(), digits_.begin() + tile_legs_, others) - digits_.begin());
 }
 
 unsigned StateMaps::tile_bits(LegSet legs) const {
   unsigned bits = 0;
-  for (int k = 0; k < tile_legs_; ++k) bits |= contains(legs, digits_[k]) ? 1U << k : 0;
+  for (int k = 0; k < tile_legs_; ++k) bits |= contains(legs, digits_[tile_start_ + k]) ? 1U << k : 0;
   return bits;
 }
 
-int StateMaps::state(std::span<const std::size_t> choice) const {
-  int number = 0;
-  for (auto leg = digits_.rbegin(); leg != digits_.rend(); ++leg)
-    number = number * currents_.states[*leg] + static_cast<int>(choice[*leg]);
-  return number;
+std::pair<int, int> StateMaps::state(std::span<const std::size_t> choice) const {
+  std::pair<int, int> numbers;
+  for (int place = static_cast<int>(digits_.size()) - 1; place >= 0; --place) {
+    int& number = is_in_tile(place) ? numbers.second : numbers.first;
+    number = number * currents_.states[digits_[place]] + static_cast<int>(choice[digits_[place]]);
+  }
+  return numbers;
+}
+
+// The digits below the tile's are binary, so its offsets and those of the other legs simply add.
+std::vector<unsigned> StateMaps::tile_offsets(int id) const {
+  if (!layout_.is_for_gpu()) return {0};
+  const Current& current = currents_.currents[id];
+  const auto below = std::count_if(digits_.begin(), digits_.begin() + tile_start_,
+                                   [&](int leg) { return contains(current.legs, leg); });
+  std::vector<unsigned> offsets;
+  for (int state = 0; state < 1 << std::popcount(tile_bits(current.legs)); ++state) {
+    offsets.push_back(layout_.offset(current.shape.size(), state << below));
+  }
+  return offsets;
 }
 
 unsigned StateMaps::map_of_one_state(const std::vector<int>& cells) {
@@ -65,7 +91,7 @@ unsigned StateMaps::map(std::span<const int> operands, bool tiled) {
     const int leg = digits_[place], radix = currents_.states[leg];
     for (int k = 0; std::cmp_less(k, operands.size()); ++k) {
       if (!contains(currents_.currents[operands[k]].legs, leg)) continue;
-      if (!tiled || place >= tile_legs_) {
+      if (!tiled || !is_in_tile(place)) {
         digits.push_back({k, radix, weights[k]});
         key.insert(key.end(), {k, radix, weights[k]});
       }

@@ -20,9 +20,13 @@ struct Layout {
   int interleave = 1;
   /// A call of an amplitude works on up to this many states at once. A power of two.
   int tile = 1;
-  int events = 1;           ///< GPU: the events of a page, which lie side by side in each cell
+  int events = 0;  ///< GPU: the events of a page, which lie side by side in each cell
+  /// The amplitudes are computed and their colours summed in up to this many turns, each for its own states,
+  /// so that they stay in a cache. A power of two. It takes one group, and no per-event outputs.
+  int slices = 1;
   bool for_events = false;  ///< the per-event outputs are wanted
 
+  [[nodiscard]] bool is_for_gpu() const { return events > 0; }
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.
   [[nodiscard]] int offset(int size, int state) const {
@@ -35,7 +39,13 @@ struct Routine {
   int mapped = 0, fixed = 0;  ///< operands: those that depend on the state come first
   int size = 0;               ///< of the field that a current's last routine writes
   int sums = 0;               ///< that such a routine reads
+  /// If not zero, the map has two entries a state: one for this many operands, and one for the other mapped
+  /// ones.
+  int split = 0;
 
+  [[nodiscard]] int map_entry(int state, int operand) const {
+    return split == 0 ? state * mapped + operand : 2 * state + (operand < split ? 0 : 1);
+  }
   [[nodiscard]] int quads() const { return (2 + mapped + fixed + 3) / 4; }
   bool operator==(const Routine&) const = default;
   [[nodiscard]] std::size_t hash() const { return code.hash(); }
@@ -44,7 +54,8 @@ struct Routine {
 /// A row of amplitudes has a column for each sector, state, and real or imaginary part.
 struct AmplitudeLayout {
   int sums = 1;    ///< the columns that one call adds to: the tile's states, times one or two parts
-  int states = 1;  ///< of the legs outside the tile
+  int states = 1;  ///< of the legs outside the tile, in one slice
+  int slices = 1;
   int columns = 0, row_stride = 0;
   int state_stride = 1, sum_stride = 1;
 };

@@ -28,12 +28,19 @@ class Walk {
     local_.resize(program_.local_cells);
     stored_.resize(program_.stored_cells);
     amplitudes_.resize(program_.amplitude_cells());
-    for (const Step& step : program_.steps) {
-      for (const Task& task : std::span(program_.tasks).subspan(step.first_task, step.tasks)) {
-        for (unsigned state = 0; state < step.states; ++state) run_task(step.kind, task, state);
+    std::vector<std::vector<Scalar>> products;
+    for (const ColourPlan::Block& block : program_.colour.blocks)
+      products.emplace_back(block.triangle.size());
+    for (slice_ = 0; slice_ < program_.amplitudes.slices; ++slice_) {
+      for (const Step& step : program_.steps) {
+        if (slice_ > 0 && step.kind != StepKind::amplitudes) continue;
+        for (const Task& task : std::span(program_.tasks).subspan(step.first_task, step.tasks)) {
+          for (unsigned state = 0; state < step.states; ++state) run_task(step.kind, task, state);
+        }
       }
+      multiply_rows(products);
     }
-    sum_colours(outputs);
+    weigh_products(products, outputs);
     return outputs;
   }
 
@@ -90,7 +97,7 @@ class Walk {
       const Routine& routine = routine_of(word(0), family);
       for (int k = 0; k < routine.mapped + routine.fixed; ++k) {
         operands_[k] = cell(word(2 + k)) +
-                       (k < routine.mapped ? program_.maps[word(1) + state * routine.mapped + k] : 0);
+                       (k < routine.mapped ? program_.maps[word(1) + routine.map_entry(state, k)] : 0);
       }
       run(routine.code, word(0) >> routine_bits, sums_.data());
       quad += routine.quads();
@@ -125,15 +132,13 @@ class Walk {
       return amplitudes_[task.out + state * layout.state_stride + k * layout.sum_stride];
     };
     for (int k = 0; task.head != 0 && k < layout.sums; ++k) sums_[k] = amplitude(k);
-    add_calls(task, state, program_.products);
+    add_calls(task, slice_ * layout.states + state, program_.products);
     for (int k = 0; k < layout.sums; ++k) amplitude(k) = sums_[k];
   }
 
   /// The products of rows are summed over the columns first, and weighted once at the end.
-  void sum_colours(std::vector<Scalar>& outputs) {
+  void multiply_rows(std::vector<std::vector<Scalar>>& products) {
     const ColourPlan& plan = program_.colour;
-    std::vector<std::vector<Scalar>> products;
-    for (const ColourPlan::Block& block : plan.blocks) products.emplace_back(block.triangle.size());
     std::vector<Scalar> rows(plan.rows()), orbit(std::size_t{1} << plan.symmetries);
     for (int column = 0; column < program_.amplitudes.columns; ++column) {
       arithmetic_.begin_column();
@@ -151,6 +156,10 @@ class Walk {
         }
       }
     }
+  }
+
+  void weigh_products(const std::vector<std::vector<Scalar>>& products, std::vector<Scalar>& outputs) {
+    const ColourPlan& plan = program_.colour;
     arithmetic_.begin_column();
     for (std::size_t id = 0; id < plan.blocks.size(); ++id) {
       Scalar& output = outputs[plan.blocks[id].output];
@@ -163,6 +172,7 @@ class Walk {
 
   const Program& program_;
   Arithmetic& arithmetic_;
+  int slice_ = 0;
   std::vector<Scalar> inputs_, local_, stored_, amplitudes_, values_;
   std::array<Scalar, 32> sums_{};
   std::array<const Scalar*, 2 * max_legs> operands_{};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/emit/kernel_data.h"
 #include "kernels/emit/print_code.h"
 
 namespace feynjit {
@@ -73,8 +74,10 @@ class Emitter {
     line("  static constexpr int cell = {}, interleave = {}, sum_size = {};", shape_.events_per_block,
          program_.layout.interleave, program_.sum_size);
     line(
-        "  static constexpr int amplitude_sums = {}, amplitude_sum_stride = {}, amplitude_state_stride = {};",
-        amplitudes.sums, amplitudes.sum_stride, amplitudes.state_stride);
+        "  static constexpr int amplitude_sums = {}, amplitude_states = {}, slices = {}, staged_columns = "
+        "{};",
+        amplitudes.sums, amplitudes.states, amplitudes.slices,
+        shape_.staged_columns > 0 ? shape_.staged_columns : amplitudes.columns);
     line(
         "  static constexpr int columns = {}, row_stride = {}, symmetries = {}, panel_rows = {}, column_tile "
         "= {};",
@@ -84,7 +87,8 @@ class Emitter {
          program_.layout.for_events);
     line("  static constexpr unsigned workers = {};", on_gpu_ ? shape_.threads / shape_.events_per_block : 1);
     if (!on_gpu_) return;
-    line("  static constexpr int threads = {};", shape_.threads);
+    line("  static constexpr int threads = {}, bundle_threads = {}, stage_size = {};", shape_.threads,
+         shape_.bundle_threads(), stage_size(program_, shape_));
     line("  static constexpr bool local_is_shared = {}, page_is_shared = {};", shape_.local_is_shared,
          shape_.page_is_shared);
     line("  static constexpr ColourMethod colour_method = ColourMethod::{};",
@@ -111,8 +115,10 @@ class Emitter {
     std::string cases;
     for (std::size_t id = 0; id < family.routines.size(); ++id) {
       const Routine& routine = family.routines[id];
-      line("  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {}, sums = {};",
-           family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums);
+      line(
+          "  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {}, sums = {}, split = "
+          "{};",
+          family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums, routine.split);
       function("run", family.parameters, routine.code, family.style);
       line("  }};");
       const std::string label = id + 1 == family.routines.size() ? "default" : fmt::format("case {}", id);
@@ -131,7 +137,8 @@ class Emitter {
            program_.unrolled ? "unrolled" : "tables");
     } else {
       // HIP's second bound counts warps for each SIMD unit, whose number and size differ between cards.
-      line("extern \"C\" __global__ void __launch_bounds__({}{}) {}(const Job job) {{", shape_.threads,
+      line("extern \"C\" __global__ void __launch_bounds__({}{}) {}(const FJ_IN_PLACE Job job) {{",
+           shape_.threads,
            shape_.dialect == Dialect::cuda ? fmt::format(", {}", shape_.blocks_per_multiprocessor) : "",
            entry_name);
       if (program_.unrolled) {

@@ -125,8 +125,9 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
   } else if (shape.dialect == Dialect::cpp) {
-    tables.transformed_at = take(static_cast<std::size_t>(program.colour.rows()) * shape.column_tile);
-  } else if (narrowing > 1) {
+    tables.transformed_at =
+        take(static_cast<std::size_t>(program.colour.rows()) * shape.staged_columns / narrowing);
+  } else if (narrowing > 1 && shape.staged_columns == 0) {
     tables.transformed_at = take((program.amplitude_cells() + 1) / narrowing);
   }
   std::size_t product_rows = 0;
@@ -145,12 +146,20 @@ std::size_t sum_cells(const Program& program) {
   return states * program.sum_size;
 }
 
+std::size_t stage_size(const Program& program, const KernelShape& shape) {
+  return round_up(
+      static_cast<std::size_t>(program.colour.rows()) * shape.staged_columns * shape.events_per_block, 32);
+}
+
 std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
   if (program.unrolled) return 0;
   const runtime::Tables tables = table_outline(program, shape);
   const std::size_t cells =
       (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
-  return shape.threads * sizeof(double) + cells * shape.events_per_block * real_bytes(program.precision);
+  const std::size_t inputs = 2 * round_up((4 * program.legs + 1) * shape.events_per_block, 16);
+  return (shape.threads + inputs) * sizeof(double) +
+         stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
+         cells * shape.events_per_block * real_bytes(program.precision);
 }
 
 }  // namespace feynjit

@@ -81,6 +81,8 @@ void for_each_launch(const runtime::Job& whole, const Program& program, const au
 /// What a CPU needs after the local cells, to add up the states of one current.
 std::size_t sum_cells(const Program& program);
 
+/// The numbers in the stage of a GPU block.
+std::size_t stage_size(const Program& program, const KernelShape& shape);
 /// Of a GPU block.
 std::size_t shared_bytes(const Program& program, const KernelShape& shape);
 

@@ -21,6 +21,12 @@ struct KernelShape {
 
   runtime::ColourMethod colour_method = runtime::ColourMethod::kernel;
   int panel_rows = 1, column_tile = 1;  ///< of the register tile of the colour sum
+  /// The columns that are transformed at a time into a buffer, which on a GPU is shared memory. Zero for
+  /// none.
+  int staged_columns = 0;
+
+  /// The threads that run one bundle. It matters only for speed whether they are a warp.
+  [[nodiscard]] int bundle_threads() const { return dialect == Dialect::hip && threads % 64 == 0 ? 64 : 32; }
 };
 
 inline std::size_t real_bytes(Precision precision) { return precision == Precision::fp32 ? 4 : 8; }

@@ -11,10 +11,11 @@ namespace feynjit::runtime {
 
 template <class K, class R, int stride>
 __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& page, const Quad* quad,
-                                               unsigned states, typename K::Real* __restrict sums) {
+                                               unsigned first, unsigned states,
+                                               typename K::Real* __restrict sums) {
   const Call<K, R> call(job, page, *quad, quad);
   FJ_NO_UNROLL
-  for (unsigned state = 0; state < states; ++state) call.add_to(sums + Count{state} * stride, state);
+  for (unsigned state = 0; state < states; ++state) call.add_to(sums + Count{state} * stride, first + state);
   return quad + call.quads;
 }
 
@@ -35,8 +36,8 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
 }
 
 template <class K>
-void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& inputs,
-              typename K::Real* sums) {
+void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& inputs, unsigned slice) {
+  typename K::Real* sums = page.local + job.local_cells;
   for (const Task* task = job.tasks + step.first_task; task != job.tasks + step.first_task + step.tasks;
        ++task) {
     const Quad *quad = job.calls + task->first_quad, *end = job.calls + task->end_quad;
@@ -46,7 +47,7 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
     } else if (step.kind == StepKind::currents) {
       while (quad != end) {
         K::with_term(routine_of(quad->word[0]), [&](auto routine) {
-          quad = add_call<K, decltype(routine), K::sum_size>(job, page, quad, step.states, sums);
+          quad = add_call<K, decltype(routine), K::sum_size>(job, page, quad, 0, step.states, sums);
         });
       }
       K::with_finish(routine_of(task->head), [&](auto routine) {
@@ -55,59 +56,86 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
     } else {
       typename K::Real* amplitudes = page.amplitudes + task->out;
       if (task->head == 0)
-        __builtin_memset(amplitudes, 0, sizeof(*amplitudes) * step.states * K::amplitude_sums);
+        __builtin_memset(amplitudes, 0, sizeof(*amplitudes) * K::amplitude_states * K::amplitude_sums);
       while (quad != end) {
         K::with_product(routine_of(quad->word[0]), [&](auto routine) {
-          quad = add_call<K, decltype(routine), K::amplitude_sums>(job, page, quad, step.states, amplitudes);
+          quad = add_call<K, decltype(routine), K::amplitude_sums>(
+              job, page, quad, slice * K::amplitude_states, K::amplitude_states, amplitudes);
         });
       }
     }
   }
 }
 
-/// Transforms a few columns at a time into a buffer that stays in the cache. In mixed precision two columns
-/// share a vector.
+/// In mixed precision two columns share a vector.
 template <class K>
-void sum_colours(const Job& job, const Page<K>& page, typename K::Wide* outputs) {
-  constexpr int packed = sizeof(typename K::Scalar) / sizeof(typename K::ColourScalar),
-                lanes = packed * K::lanes;
-  constexpr int tile = K::column_tile, orbit_size = 1 << K::symmetries;
+struct CpuColour {
+  static constexpr int packed = sizeof(typename K::Scalar) / sizeof(typename K::ColourScalar);
+  static constexpr int lanes = packed * K::lanes, tile = K::column_tile,
+                       tiles = K::staged_columns / (tile * packed);
   using Amplitude = typename K::Scalar __attribute__((ext_vector_type(lanes)));
   using Number = typename K::ColourScalar __attribute__((ext_vector_type(lanes)));
   using Total = double __attribute__((ext_vector_type(lanes)));
-  auto* __restrict transformed = reinterpret_cast<Number*>(page.stored + job.transformed_at);
-  const Count orbits = job.orbits;
+
   Total totals[K::outputs] = {};
-  for (int first = 0; first < K::columns; first += tile * packed) {
-    for (Count orbit = 0; orbit < orbits; ++orbit) {
-      FJ_NO_UNROLL
-      for (int column = 0; column < tile; ++column) {
-        Amplitude rows[orbit_size];
-        FJ_UNROLL
-        for (int g = 0; g < orbit_size; ++g) {
-          rows[g] = reinterpret_cast<const Amplitude*>(page.amplitudes +
-                                                       (g * orbits + orbit) * K::row_stride + first)[column];
+
+  /// Transforms a few tiles of columns at a time into a buffer. They then share a block's matrix in the
+  /// cache.
+  void add(const Job& job, const Page<K>& page) {
+    auto* transformed = reinterpret_cast<Number*>(page.stored + job.transformed_at);
+    const Count rows = Count{job.orbits} << K::symmetries;
+    for (int first = 0; first < K::columns; first += K::staged_columns) {
+      transform(page.amplitudes + first, transformed, job.orbits);
+      for (int output = 0; output < K::outputs; ++output) {
+        for (unsigned id = job.output_starts[output]; id < job.output_starts[output + 1]; ++id) {
+          const ColourBlock& block = job.blocks[id];
+          FJ_NO_UNROLL
+          for (int number = 0; number < tiles; ++number) {
+            const Number* own = transformed + (number * rows + block.first_row) * tile;
+            const auto sum = quadratic_form<K::panel_rows, tile, Number>(
+                static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
+                [own](Count row, int column) { return own[row * tile + column]; });
+            totals[output] += FJ_CONVERT(Total, sum);
+          }
         }
-        walsh_hadamard<orbit_size>(rows);
-        FJ_UNROLL
-        for (int g = 0; g < orbit_size; ++g)
-          transformed[(g * orbits + orbit) * tile + column] = FJ_CONVERT(Number, rows[g]);
-      }
-    }
-    for (int output = 0; output < K::outputs; ++output) {
-      for (unsigned id = job.output_starts[output]; id < job.output_starts[output + 1]; ++id) {
-        const ColourBlock& block = job.blocks[id];
-        const Number* rows = transformed + Count{block.first_row} * tile;
-        const auto sum = quadratic_form<K::panel_rows, tile, Number>(
-            static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
-            [rows](Count row, int column) { return rows[row * tile + column]; });
-        totals[output] += FJ_CONVERT(Total, sum);
       }
     }
   }
-  for (int output = 0; output < K::outputs; ++output) {
-    outputs[output] = 0;
-    for (int lane = 0; lane < lanes; ++lane) outputs[output][lane % K::lanes] += totals[output][lane];
+
+  void write(typename K::Wide* outputs) const {
+    for (int output = 0; output < K::outputs; ++output) {
+      outputs[output] = 0;
+      for (int lane = 0; lane < lanes; ++lane) outputs[output][lane % K::lanes] += totals[output][lane];
+    }
+  }
+
+ private:
+  static void transform(const typename K::Real* amplitudes, Number* __restrict transformed, Count orbits) {
+    constexpr int orbit_size = 1 << K::symmetries;
+    for (Count orbit = 0; orbit < orbits; ++orbit) {
+      FJ_NO_UNROLL
+      for (unsigned column = 0; column < tiles * tile; ++column) {
+        Amplitude rows[orbit_size];
+        FJ_UNROLL
+        for (int g = 0; g < orbit_size; ++g) {
+          rows[g] =
+              reinterpret_cast<const Amplitude*>(amplitudes + (g * orbits + orbit) * K::row_stride)[column];
+        }
+        walsh_hadamard<orbit_size>(rows);
+        Number* out = transformed + (column / tile * orbit_size * orbits + orbit) * tile + column % tile;
+        FJ_UNROLL
+        for (int g = 0; g < orbit_size; ++g) out[g * orbits * tile] = FJ_CONVERT(Number, rows[g]);
+      }
+    }
+  }
+};
+
+/// All steps for the first slice, and the amplitudes alone for the others.
+template <class K>
+void run_steps(const Job& job, const Page<K>& page, Inputs<K>& inputs, unsigned slice) {
+  for (unsigned id = slice == 0 ? job.first_step : job.end_step - 1; id != job.end_step; ++id) {
+    const unsigned phase = job.steps[id].kind == StepKind::amplitudes ? phase_amplitudes : phase_currents;
+    if ((job.phases & phase) != 0) run_step<K>(job, page, job.steps[id], inputs, slice);
   }
 }
 
@@ -117,21 +145,25 @@ void run_tables(const Job& job, Count first) {
   using Real = typename K::Real;
   Real* memory = static_cast<Real*>(job.pages);
   const Page<K> page{static_cast<Real*>(job.local), memory, memory + job.amplitudes_at};
+  const bool finishes = (job.phases & phase_colour_sum) != 0;
   Inputs<K> inputs(job, first);
-  for (const Step* step = job.steps + job.first_step; step != job.steps + job.end_step; ++step) {
-    const unsigned phase = step->kind == StepKind::amplitudes ? phase_amplitudes : phase_currents;
-    if ((job.phases & phase) != 0) run_step<K>(job, page, *step, inputs, page.local + job.local_cells);
-  }
-  if ((job.phases & phase_colour_sum) == 0) return;
   const Normalisation<K> normalisation(job, inputs);
   if constexpr (K::for_events) {
+    run_steps<K>(job, page, inputs, 0);
+    if (!finishes) return;
     EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
         reinterpret_cast<const double*>(&normalisation.factor),
         reinterpret_cast<const double*>(&normalisation.faults));
   } else {
+    CpuColour<K> colour;
+    FJ_NO_UNROLL
+    for (unsigned slice = 0; slice < K::slices; ++slice) {
+      run_steps<K>(job, page, inputs, slice);
+      if (finishes) colour.add(job, page);
+    }
     typename K::Wide outputs[K::outputs];
-    sum_colours<K>(job, page, outputs);
-    store_results<K>(job, first, outputs, normalisation);
+    colour.write(outputs);
+    if (finishes) store_results<K>(job, first, outputs, normalisation);
   }
 }
 

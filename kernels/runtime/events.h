@@ -31,16 +31,15 @@ FJ_INLINE typename K::Wide gather(const double* column, Count stride, Count firs
   return numbers;
 }
 
+/// Input 4 * leg + mu is a component of a momentum, and the one after those is the coupling.
 template <class K>
-FJ_INLINE typename K::Wide load_component(const Job& job, Count first, int leg, int mu) {
-  return gather<K>(job.momenta + (4 * job.positions[leg] + mu) * job.component_stride, job.event_stride,
-                   first, job.count);
-}
-
-template <class K>
-FJ_INLINE typename K::Wide load_coupling(const Job& job, Count first) {
+FJ_INLINE typename K::Wide load_input(const Job& job, Count first, int k) {
   constexpr double four_pi = 12.566370614359172954;
   using Wide = typename K::Wide;
+  if (k < 4 * K::legs) {
+    return gather<K>(job.momenta + (4 * job.positions[k / 4] + k % 4) * job.component_stride,
+                     job.event_stride, first, job.count);
+  }
   return four_pi *
          (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count) : Wide(job.default_alpha_s));
 }
@@ -51,16 +50,19 @@ struct Inputs {
   using Wide = typename K::Wide;
   Wide numbers[input_legs + 4 * K::legs];
 
-  FJ_INLINE Inputs(const Job& job, Count first) {
+  FJ_INLINE Inputs(const Job& job, Count first)
+      : Inputs([&](int k) { return load_input<K>(job, first, k); }) {}
+
+  template <class Load>
+  FJ_INLINE explicit Inputs(Load load) {
     FJ_UNROLL
-    for (int k = 0; k < 4 * K::legs; ++k)
-      numbers[input_legs + k] = load_component<K>(job, first, k / 4, k % 4);
+    for (int k = 0; k < 4 * K::legs; ++k) numbers[input_legs + k] = load(k);
     FJ_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
       numbers[input_total + mu] = numbers[input_legs + mu];
       if (K::incoming == 2) numbers[input_total + mu] += numbers[input_legs + 4 + mu];
     }
-    numbers[input_coupling] = load_coupling<K>(job, first);
+    numbers[input_coupling] = load(4 * K::legs);
   }
 
   /// Zero for a good event, and else NaN.

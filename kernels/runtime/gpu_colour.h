@@ -10,26 +10,50 @@ namespace feynjit::runtime {
 template <class K>
 struct ColourRows {
   using Number = typename K::ColourScalar;
-  static constexpr unsigned width = K::columns * K::cell;
+  /// The rows are transformed and summed this many numbers at a time.
+  static constexpr unsigned width = K::staged_columns * K::cell;
   const Job& job;
   const typename K::Real* amplitudes;
-  Number* transformed;  ///< the same memory, unless the precision differs
+  Number*
+      transformed;  ///< a stage in shared memory, or the amplitudes' own place if the precision is the same
   const Number* products;
 
-  FJ_INLINE void transform() const {
-    constexpr int orbit_size = 1 << K::symmetries;
-    const unsigned stride = job.orbits * width;
-    for (unsigned place = FJ_THREAD; place < stride; place += K::threads) {
-      typename K::Real rows[orbit_size];
-      FJ_UNROLL
-      for (int g = 0; g < orbit_size; ++g) rows[g] = amplitudes[place + g * stride];
-      walsh_hadamard<orbit_size>(rows);
-      FJ_UNROLL
-      for (int g = 0; g < orbit_size; ++g) transformed[place + g * stride] = Number(rows[g]);
+  /// Adds this thread's share of each output.
+  FJ_INLINE void add_to(double* outputs) const {
+    FJ_NO_UNROLL
+    for (unsigned first = 0; first < K::columns * K::cell; first += width) {
+      if ((job.phases & phase_transform) != 0) {
+        transform(amplitudes + first);
+        FJ_BARRIER();
+      }
+      if ((job.phases & phase_colour_sum) == 0) continue;
+      FJ_NO_UNROLL
+      for (int output = 0; output < K::outputs; ++output) outputs[output] += sum(output);
+      if (K::slices > 1 || K::staged_columns < K::columns) FJ_BARRIER();
     }
   }
 
-  /// This thread's share of an output.
+  /// Where the share goes: a place whose remainder by K::cell is its event.
+  [[nodiscard]] static FJ_INLINE unsigned share_place() {
+    const unsigned thread = FJ_THREAD;
+    return K::colour_method == ColourMethod::tensor ? thread / 32 * 32 + thread % 4 * 8 + thread % 32 / 4
+                                                    : thread;
+  }
+
+ private:
+  FJ_INLINE void transform(const typename K::Real* source) const {
+    constexpr unsigned orbit_size = 1 << K::symmetries, row = K::columns * K::cell;
+    for (unsigned place = FJ_THREAD; place < job.orbits * width; place += K::threads) {
+      typename K::Real rows[orbit_size];
+      FJ_UNROLL
+      for (unsigned g = 0; g < orbit_size; ++g)
+        rows[g] = source[(g * job.orbits + place / width) * row + place % width];
+      walsh_hadamard<orbit_size>(rows);
+      FJ_UNROLL
+      for (unsigned g = 0; g < orbit_size; ++g) transformed[g * job.orbits * width + place] = Number(rows[g]);
+    }
+  }
+
   [[nodiscard]] FJ_INLINE double sum(int output) const {
     const ColourBlock* blocks = job.blocks + job.output_starts[output];
     const unsigned count = job.output_starts[output + 1] - job.output_starts[output];
@@ -42,14 +66,6 @@ struct ColourRows {
     }
   }
 
-  /// Where the share goes: a place whose remainder by K::cell is its event.
-  [[nodiscard]] static FJ_INLINE unsigned share_place() {
-    const unsigned thread = FJ_THREAD;
-    return K::colour_method == ColourMethod::tensor ? thread / 32 * 32 + thread % 4 * 8 + thread % 32 / 4
-                                                    : thread;
-  }
-
- private:
   FJ_INLINE double sum_in_registers(const ColourBlock* blocks, unsigned count) const {
     constexpr unsigned tiles = width / K::column_tile;
     double total = 0;

@@ -9,133 +9,161 @@
 
 namespace feynjit::runtime {
 
+/// What a block does with one page.
 template <class K>
-FJ_INLINE void run_gpu_seed(const Job& job, const Page<K>& page, const Task& task, Count event) {
-  const auto component = [&](int leg, int mu) { return load_component<K>(job, event, leg, mu); };
-  double inputs[input_legs];
-  FJ_UNROLL
-  for (int mu = 0; mu < 4; ++mu)
-    inputs[input_total + mu] = component(0, mu) + (K::incoming == 2 ? component(1, mu) : 0);
-  inputs[input_coupling] = load_coupling<K>(job, event);
-  run_seed<K>(job, page, task, inputs, component);
-}
+struct GpuPage {
+  using Real = typename K::Real;
+  const Job& job;
+  Page<K> page;          ///< as this thread's event sees it
+  const double* inputs;  ///< of that event, K::cell apart: its momenta, then its coupling
+  Count event;
 
-/// `with_routine` is K::with_term or K::with_product.
-template <class K, class WithRoutine>
-FJ_INLINE void add_calls(const Job& job, const Page<K>& page, const Task& task, unsigned state,
-                         typename K::Real* sums, WithRoutine with_routine) {
-  for (unsigned quad = task.first_quad; quad != task.end_quad;) {
-    const Quad first = job.calls[quad];
-    with_routine(routine_of(first.word[0]), [&](auto routine) {
-      using Decoded = Call<K, decltype(routine)>;
-      Decoded(job, page, first, job.calls + quad).add_to(sums, state);
-      quad += Decoded::quads;
-    });
-  }
-}
-
-template <class K>
-FJ_INLINE void run_gpu_current(const Job& job, const Page<K>& page, const Task& task, unsigned state) {
-  typename K::Real sums[K::sum_size] = {};
-  add_calls<K>(job, page, task, state, sums,
-               [](unsigned routine, auto visit) { K::with_term(routine, visit); });
-  K::with_finish(routine_of(task.head),
-                 [&](auto routine) { finish_state<K, decltype(routine)>(job, page, task, sums, state); });
-}
-
-template <class K>
-FJ_INLINE void run_gpu_amplitude(const Job& job, const Page<K>& page, const Task& task, unsigned state) {
-  constexpr unsigned stride = K::amplitude_sum_stride * K::cell;
-  typename K::Real* out = page.amplitudes + Count{task.out + state * K::amplitude_state_stride} * K::cell;
-  typename K::Real sums[K::amplitude_sums];
-  FJ_UNROLL
-  for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = task.head != 0 ? out[k * stride] : 0;
-  add_calls<K>(job, page, task, state, sums,
-               [](unsigned routine, auto visit) { K::with_product(routine, visit); });
-  FJ_UNROLL
-  for (int k = 0; k < K::amplitude_sums; ++k) out[k * stride] = sums[k];
-}
-
-template <class K>
-FJ_INLINE void run_gpu_steps(const Job& job, const Page<K>& page, Count event) {
-  // The steps of a level are dealt out as one list.
-  unsigned item = FJ_THREAD / K::cell;
-  for (unsigned id = job.first_step; id != job.end_step; ++id) {
-    const Step step = job.steps[id];
-    if ((job.phases & (step.kind == StepKind::amplitudes ? phase_amplitudes : phase_currents)) == 0) continue;
-    const unsigned items = step.tasks * step.states;
-    for (; item < items; item += K::workers) {
-      const Task task = job.tasks[step.first_task + item / step.states];
-      if (step.kind == StepKind::currents) {
-        run_gpu_current<K>(job, page, task, item % step.states);
-      } else if (step.kind == StepKind::amplitudes) {
-        run_gpu_amplitude<K>(job, page, task, item % step.states);
-      } else {
-        run_gpu_seed<K>(job, page, task, event);
+  /// All steps for the first slice, and the amplitudes alone for the others.
+  FJ_INLINE void run_steps(unsigned slice) const {
+    for (unsigned id = slice == 0 ? job.first_step : job.end_step - 1; id != job.end_step; ++id) {
+      const Step level = job.steps[id];
+      const unsigned phase = level.kind == StepKind::amplitudes ? phase_amplitudes : phase_currents;
+      if (level.ends_level == 0 || (job.phases & phase) == 0) continue;
+      const unsigned place = FJ_THREAD % K::bundle_threads / K::cell;
+      for (unsigned k = FJ_THREAD / K::bundle_threads; k < level.tasks; k += K::threads / K::bundle_threads) {
+        const Bundle bundle = job.bundles[level.first_task + k];
+        if (place >= bundle.items) continue;
+        const unsigned item = bundle.first_state + place;
+        if (level.kind == StepKind::amplitudes) {
+          run_amplitude(job.tasks[bundle.first_task + item / K::amplitude_states], item % K::amplitude_states,
+                        slice);
+        } else if (level.kind == StepKind::currents) {
+          run_current(job.tasks[bundle.first_task + item / bundle.states], item % bundle.states);
+        } else {
+          run_own_seed(job.tasks[bundle.first_task + item]);
+        }
       }
-    }
-    item -= items;
-    if (step.ends_level != 0) {
-      item = FJ_THREAD / K::cell;
       FJ_BARRIER();
     }
   }
-}
+
+  [[nodiscard]] FJ_INLINE Normalisation<K> normalisation() const {
+    return {job, Inputs<K>([this](int k) { return inputs[k * K::cell]; })};
+  }
+
+ private:
+  FJ_INLINE void run_own_seed(const Task task) const {
+    const auto component = [this](int leg, int mu) { return inputs[(4 * leg + mu) * K::cell]; };
+    double own[input_legs];
+    FJ_UNROLL
+    for (int mu = 0; mu < 4; ++mu)
+      own[input_total + mu] = component(0, mu) + (K::incoming == 2 ? component(1, mu) : 0);
+    own[input_coupling] = component(K::legs, 0);
+    run_seed<K>(job, page, task, own, component);
+  }
+
+  /// `with_routine` is K::with_term or K::with_product.
+  template <class WithRoutine>
+  FJ_INLINE void add_calls(const Task& task, unsigned state, Real* sums, WithRoutine with_routine) const {
+    Quad next = job.calls[task.first_quad];
+    for (unsigned quad = task.first_quad; quad != task.end_quad;) {
+      with_routine(routine_of(next.word[0]), [&](auto routine) {
+        using Decoded = Call<K, decltype(routine)>;
+        const Decoded call(job, page, next, job.calls + quad);
+        quad += Decoded::quads;
+        next = job.calls[quad];
+        call.add_to(sums, state);
+      });
+    }
+  }
+
+  FJ_INLINE void run_current(const Task task, unsigned state) const {
+    Real sums[K::sum_size] = {};
+    add_calls(task, state, sums, [](unsigned routine, auto visit) { K::with_term(routine, visit); });
+    K::with_finish(routine_of(task.head),
+                   [&](auto routine) { finish_state<K, decltype(routine)>(job, page, task, sums, state); });
+  }
+
+  FJ_INLINE void run_amplitude(const Task task, unsigned state, unsigned slice) const {
+    constexpr unsigned stride = K::amplitude_states * K::cell;
+    Real* out = page.amplitudes + Count{task.out + state} * K::cell;
+    Real sums[K::amplitude_sums];
+    FJ_UNROLL
+    for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = task.head != 0 ? out[k * stride] : 0;
+    add_calls(task, slice * K::amplitude_states + state, sums,
+              [](unsigned routine, auto visit) { K::with_product(routine, visit); });
+    FJ_UNROLL
+    for (int k = 0; k < K::amplitude_sums; ++k) out[k * stride] = sums[k];
+  }
+};
 
 template <class K>
-FJ_INLINE void write_gpu_values(const Job& job, typename K::Real* memory, Count event, double* shares) {
-  using Colour = typename K::ColourScalar;
-  const ColourRows<K> rows{job, memory + job.amplitudes_at * K::cell,
-                           reinterpret_cast<Colour*>(memory + job.transformed_at * K::cell),
-                           reinterpret_cast<Colour*>(memory + job.products_at * K::cell)};
-  if ((job.phases & phase_transform) != 0) {
-    rows.transform();
-    FJ_BARRIER();
-  }
-  if ((job.phases & phase_colour_sum) == 0) return;
-  double outputs[K::outputs];
+FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& rows, double* shares) {
+  double outputs[K::outputs] = {};
   FJ_NO_UNROLL
-  for (int output = 0; output < K::outputs; ++output) {
-    outputs[output] = add_shares<K>(rows.sum(output), rows.share_place(), shares);
+  for (unsigned slice = 0; slice < K::slices; ++slice) {
+    work.run_steps(slice);
+    rows.add_to(outputs);
   }
-  if (FJ_THREAD < K::cell && event < job.count) {
-    store_results<K>(job, event, outputs, Normalisation<K>(job, Inputs<K>(job, event)));
-  }
+  if ((work.job.phases & phase_colour_sum) == 0) return;
+  FJ_NO_UNROLL
+  for (double& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
+  if (FJ_THREAD < K::cell && work.event < work.job.count)
+    store_results<K>(work.job, work.event, outputs, work.normalisation());
 }
 
 template <class K>
-FJ_INLINE void write_gpu_events(const Job& job, const Page<K>& page, Count event) {
+FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
+  work.run_steps(0);
+  if ((work.job.phases & phase_colour_sum) == 0) return;
   const unsigned worker = FJ_THREAD / K::cell;
   double factor = 0, faults = 0;
-  if (worker == 0 || job.amplitudes.data != nullptr) {
-    const Normalisation<K> normalisation(job, Inputs<K>(job, event));
+  if (worker == 0 || work.job.amplitudes.data != nullptr) {
+    const Normalisation<K> normalisation = work.normalisation();
     factor = normalisation.factor;
     faults = normalisation.faults;
   }
-  EventOutputs<K>{job, page.stored, page.amplitudes, event, worker}.run(&factor, &faults);
+  EventOutputs<K>{work.job, work.page.stored, work.page.amplitudes, work.event, worker}.run(&factor, &faults);
 }
 
-/// `shared` has a double for each thread, then the local cells and the amplitudes if K puts them there.
+/// Shared memory holds a double for each thread, the inputs of two pages, and then what K puts there of the
+/// colour sum's stage, the local cells and the page.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   using Real = typename K::Real;
+  using Colour = typename K::ColourScalar;
+  constexpr unsigned input_count = (4 * K::legs + 1) * K::cell, input_room = (input_count + 15) / 16 * 16;
   const unsigned lane = FJ_THREAD % K::cell;
-  Real* const shared_cells = reinterpret_cast<Real*>(shared + K::threads);
+  double* const input_pages = shared + K::threads;
+  Colour* const stage = reinterpret_cast<Colour*>(input_pages + 2 * input_room);
+  Real* const shared_cells = reinterpret_cast<Real*>(stage + K::stage_size);
   Real* const local = K::local_is_shared
                           ? shared_cells
                           : static_cast<Real*>(job.local) + FJ_BLOCK * job.local_cells * K::cell;
-  for (Count number = FJ_BLOCK; number * K::cell < job.count; number += FJ_BLOCKS) {
+  // The last threads fetch a page's inputs while the first work on the page before.
+  const auto fetch = [&](Count number, unsigned turn) {
+    for (unsigned k = K::threads - 1 - FJ_THREAD; k < input_count && number * K::cell < job.count;
+         k += K::threads) {
+      input_pages[turn * input_room + k] = load_input<K>(job, number * K::cell + k % K::cell, k / K::cell);
+    }
+  };
+  fetch(FJ_BLOCK, 0);
+  unsigned turn = 0;
+  for (Count number = FJ_BLOCK; number * K::cell < job.count; number += FJ_BLOCKS, turn ^= 1) {
+    FJ_BARRIER();
+    fetch(number + FJ_BLOCKS, turn ^ 1);
     Real* const memory = K::page_is_shared
-                             ? shared_cells + job.local_cells * K::cell
+                             ? shared_cells + (K::local_is_shared ? job.local_cells * K::cell : 0)
                              : static_cast<Real*>(job.pages) +
                                    (job.keeps_pages ? number : FJ_BLOCK) * job.page_cells * K::cell;
-    const Count event = number * K::cell + lane;
-    const Page<K> page{local + lane, memory + lane, memory + job.amplitudes_at * K::cell + lane};
-    run_gpu_steps<K>(job, page, event);
-    if constexpr (!K::for_events) {
-      write_gpu_values<K>(job, memory, event, shared);
-    } else if ((job.phases & phase_colour_sum) != 0) {
-      write_gpu_events<K>(job, page, event);
+    const auto part = [memory](Count cell) { return memory + cell * K::cell; };
+    const GpuPage<K> work{job,
+                          {local + lane, memory + lane, part(job.amplitudes_at) + lane},
+                          input_pages + turn * input_room + lane,
+                          number * K::cell + lane};
+    if constexpr (K::for_events) {
+      write_gpu_events<K>(work);
+    } else {
+      Colour* const transformed =
+          K::stage_size > 0 ? stage : reinterpret_cast<Colour*>(part(job.transformed_at));
+      write_gpu_values<K>(
+          work, {job, part(job.amplitudes_at), transformed, reinterpret_cast<Colour*>(part(job.products_at))},
+          shared);
     }
   }
 }

@@ -24,6 +24,12 @@ struct alignas(16) ColourBlock {
   unsigned product_row;  ///< where BLAS leaves its product with the rows
 };
 
+/// What one warp does at a time: consecutive states of consecutive tasks.
+struct alignas(16) Bundle {
+  unsigned first_task, first_state, items;
+  unsigned states;  ///< of each task
+};
+
 /// What is the same in every call. Unrolled code needs only the slots.
 struct Tables {
   const double* wide_slots;
@@ -33,6 +39,7 @@ struct Tables {
   const unsigned* maps;
   const Task* tasks;
   const Step* steps;
+  const Bundle* bundles;  ///< GPU
   const ColourBlock* blocks;
   const unsigned* output_starts;  ///< in `blocks`, and then their end
   const void* matrix;

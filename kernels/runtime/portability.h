@@ -5,6 +5,7 @@
 #define FJ_INLINE __device__ inline __attribute__((always_inline))
 #define FJ_SQRT(x) sqrt(x)
 #define FJ_SCALAR_SQRT(x) sqrt(x)
+#define FJ_LOWEST_BIT(x) (__ffs(x) - 1)
 #define FJ_NAN __longlong_as_double(0x7FF8000000000000LL)
 #define FJ_CONVERT(Type, x) Type(x)
 #define FJ_THREAD threadIdx.x
@@ -15,6 +16,7 @@
 #define FJ_INLINE inline __attribute__((always_inline))
 #define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
 #define FJ_SCALAR_SQRT(x) __builtin_sqrt(x)
+#define FJ_LOWEST_BIT(x) __builtin_ctz(x)
 #define FJ_NAN __builtin_nan("")
 #define FJ_CONVERT(Type, x) __builtin_convertvector(x, Type)
 // A host compiler sees one block of one thread, which lets it check the GPU's headers.
@@ -30,6 +32,13 @@
 #else
 #define FJ_UNROLL
 #define FJ_NO_UNROLL
+#endif
+
+// Lets a kernel index its argument without a copy on the stack.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define FJ_IN_PLACE __grid_constant__
+#else
+#define FJ_IN_PLACE
 #endif
 
 // Only the host compares, and kernels are C++17.

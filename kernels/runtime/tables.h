@@ -46,8 +46,10 @@ struct Call {
   FJ_INLINE void add_to(typename K::Real* sums, unsigned state) const {
     const typename K::Real* fields[operands];
     FJ_UNROLL
-    for (int k = 0; k < operands; ++k)
-      fields[k] = k < R::mapped ? bases[k] + map[state * R::mapped + k] * K::cell : bases[k];
+    for (int k = 0; k < operands; ++k) {
+      const unsigned entry = R::split == 0 ? state * R::mapped + k : 2 * state + (k < R::split ? 0 : 1);
+      fields[k] = k < R::mapped ? bases[k] + map[entry] * K::cell : bases[k];
+    }
     R::run(sums, fields, slots);
   }
 };
@@ -68,8 +70,8 @@ FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, t
   using Wide = typename K::Wide;
   Wide sum[4] = {Wide(0), Wide(0), Wide(0), Wide(0)};
   FJ_NO_UNROLL
-  for (int leg = 0; leg < K::legs; ++leg) {
-    if ((task.legs >> leg & 1) == 0) continue;
+  for (unsigned legs = task.legs; legs != 0; legs &= legs - 1) {
+    const int leg = FJ_LOWEST_BIT(legs);
     FJ_UNROLL
     for (int mu = 0; mu < 4; ++mu) sum[mu] += (leg < K::incoming ? -1.0 : 1.0) * component(leg, mu);
   }

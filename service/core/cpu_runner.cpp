@@ -19,6 +19,13 @@ KernelShape cpu_shape(const Program& program, const jit::CpuTarget& target) {
   if (program.unrolled) return shape;
   shape.column_tile = 4;
   shape.panel_rows = choose_panel_rows(program.colour, target.vector_registers > 16 ? 6 : 3);
+  // A matrix that overflows the cache is read once for several tiles.
+  constexpr std::uint64_t cached_entries = 32'000;
+  shape.staged_columns = shape.column_tile * (program.precision == Precision::mixed ? 2 : 1);
+  while (program.colour.operations() > cached_entries && shape.staged_columns < 32 &&
+         program.amplitudes.columns % (2 * shape.staged_columns) == 0) {
+    shape.staged_columns *= 2;
+  }
   return shape;
 }
 

@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "kernels/emit/bundles.h"
 #include "kernels/emit/emit.h"
 #include "service/core/runner.h"
 
@@ -44,6 +45,9 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   colour_blocks_ = colour.blocks;
   point_at_tables(tables_, plan.program, colour,
                   [this](const auto& array) { return upload(array, arrays_); });
+  const BundleData work = make_bundles(plan.program, plan.shape);
+  tables_.steps = upload(work.steps, arrays_);
+  tables_.bundles = upload(work.bundles, arrays_);
   tables_.keeps_pages = plan.summary.launches > 1;
   if (plan.shape.colour_method == ColourMethod::blas && !context.blas) context.blas.emplace(context.device);
 }

@@ -48,7 +48,7 @@ void choose_colour_tile(const Program& program, KernelShape& shape) {
   if (shape.colour_method == ColourMethod::tensor) shape.panel_rows = tensor_panel_rows;
   if (shape.colour_method != ColourMethod::kernel) return;
   shape.panel_rows = choose_panel_rows(program.colour, 8);
-  const int columns = program.amplitudes.columns;
+  const int columns = shape.staged_columns > 0 ? shape.staged_columns : program.amplitudes.columns;
   const std::size_t items = (columns * shape.events_per_block) << program.colour.symmetries;
   while (shape.column_tile < 4 && columns % (2 * shape.column_tile) == 0 &&
          items >= 2U * shape.column_tile * shape.threads) {
@@ -71,7 +71,8 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Opti
   }
   return {.interleave = std::max(1, row / events),
           .tile = options.shape.tile > 0 ? options.shape.tile : default_tile,
-          .events = events};
+          .events = events,
+          .slices = std::max(1, options.shape.slices)};
 }
 
 KernelShape gpu_shape(const Program& program, const Options& options) {
@@ -93,6 +94,11 @@ KernelShape gpu_shape(const Program& program, const Options& options) {
   shape.page_is_shared = options.fusion != Fusion::split && shape.colour_method != ColourMethod::blas;
   if (blocks_that_fit() == 0) shape.page_is_shared = false;
   if (blocks_that_fit() == 0) shape.local_is_shared = false;
+  if (const char* m = getenv("M")) {
+    shape.local_is_shared = m[0] == 's';
+    shape.page_is_shared = m[1] == 's';
+    shape.staged_columns = atoi(m + 2);
+  }
   if (requested_threads == 0 && shape.local_is_shared) {
     shape.threads /= static_cast<int>(std::bit_floor(std::clamp<unsigned>(blocks_that_fit(), 1, 4)));
   }
@@ -104,7 +110,7 @@ KernelShape gpu_shape(const Program& program, const Options& options) {
 }
 
 void check_gpu_options(const Options& options) {
-  const auto [events, threads, tile] = options.shape;
+  const auto [events, threads, tile, slices] = options.shape;
   if (events != 0 && (events > 32 || !std::has_single_bit(static_cast<unsigned>(events)))) {
     throw UserError({}, "the events of a block must be a power of two up to 32, not {}", events);
   }

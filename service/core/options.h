@@ -24,6 +24,7 @@ struct LaunchShape {
   int events_per_block = 0;   ///< GPU: a power of two, up to 32
   int threads_per_block = 0;  ///< GPU
   int tile = 0;               ///< helicity combinations that one step of the amplitude keeps in registers
+  int slices = 0;             ///< turns in which the helicities are gone through; more need less memory
 };
 
 struct Options {
@@ -41,7 +42,7 @@ struct Options {
   int threads = 1;
   bool zero_t_channel_widths = false;
   bool all_helicities = false;  ///< computes those that are known to vanish too
-  bool split_orders = false;  ///< needed for Results::orders
+  bool split_orders = false;    ///< needed for Results::orders
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;
 };

@@ -22,6 +22,21 @@ bool wants_tables(const Options& options) {
          options.colour_sum == ColourSum::tensor;
 }
 
+Layout cpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
+  // Of a core's cache, with the widest vectors. A slice keeps enough states to hide the cost of a call.
+  constexpr std::uint64_t cached_cells = 8192, least_states = 16;
+  Layout layout{.tile = options.shape.tile > 0 ? options.shape.tile : cpu_tile,
+                .slices = options.shape.slices};
+  if (layout.slices > 0) return layout;
+  std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
+  for (layout.slices = 1;
+       states > least_states && 2 * states * currents.sectors.size() * colour.rows() > cached_cells;
+       states /= 2) {
+    layout.slices *= 2;
+  }
+  return layout;
+}
+
 /// The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
 /// place.
 Options for_detail(Options options, Detail detail) {
@@ -89,8 +104,10 @@ class Planner {
   }
 
   [[nodiscard]] Layout table_layout(const Currents& currents, const ColourPlan& colour) const {
-    if (is_gpu(options_.backend)) return gpu_layout(currents, colour, options_);
-    return {.tile = options_.shape.tile > 0 ? options_.shape.tile : cpu_tile};
+    Layout layout = is_gpu(options_.backend) ? gpu_layout(currents, colour, options_)
+                                             : cpu_layout(currents, colour, options_);
+    if (options_.fusion == Fusion::split || options_.colour_sum == ColourSum::blas) layout.slices = 1;
+    return layout;
   }
 
   /// None where tables serve better. A process whose amplitudes all vanish has no tables to run.
@@ -163,6 +180,9 @@ void check_options(const Options& options) {
   const int tile = options.shape.tile;
   if (tile != 0 && (tile > most_tile || !std::has_single_bit(static_cast<unsigned>(tile)))) {
     throw UserError({}, "the tile must be a power of two up to {}, not {}", most_tile, tile);
+  }
+  if (options.shape.slices != 0 && !std::has_single_bit(static_cast<unsigned>(options.shape.slices))) {
+    throw UserError({}, "the slices must be a power of two, not {}", options.shape.slices);
   }
   if (options.unroll == Switch::on && wants_tables(options)) {
     throw UserError(

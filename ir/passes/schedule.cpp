@@ -1,0 +1,131 @@
+#include "ir/passes/schedule.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "ir/passes/arena.h"
+
+namespace feynjit {
+namespace {
+
+using tasks::Call;
+using tasks::Item;
+
+unsigned routine(const Call& call) { return call.head % (1U << routine_bits); }
+
+/// Within a level, tasks that call the same routines become neighbours, so that a GPU's warps diverge least.
+void sort_by_level(std::vector<Item*>& items) {
+  for (Item* item : items) std::ranges::stable_sort(item->calls, {}, routine);
+  const auto step = [](const Item* item) {
+    return std::pair(item->level, item->kind == StepKind::seeds ? 0 : ~item->states);
+  };
+  std::ranges::stable_sort(items, [&](const Item* a, const Item* b) {
+    if (step(a) != step(b)) return step(a) < step(b);
+    if (routine(a->last) != routine(b->last)) return routine(a->last) < routine(b->last);
+    return std::ranges::lexicographical_compare(a->calls, b->calls, {}, routine, routine);
+  });
+}
+
+/// Lets each task follow those with which it shares the most cells, so that it finds them in the cache.
+void sort_by_sharing(std::span<Item*> items) {
+  // What very many read stays in the cache anyway. The pull of a task fades as others follow it.
+  constexpr std::size_t most_readers = 64;
+  constexpr double growth = 1.05, too_large = 1e100;
+  std::unordered_map<const Item*, std::vector<std::size_t>> readers;
+  const auto for_each_operand = [](const Item* item, const auto& visit) {
+    for (const Call& call : item->calls) {
+      for (const tasks::Operand& operand : call.operands) {
+        if (operand.offset == 0) visit(operand.item);
+      }
+    }
+  };
+  for (std::size_t k = 0; k < items.size(); ++k)
+    for_each_operand(items[k], [&](const Item* read) { readers[read].push_back(k); });
+  std::vector<double> pull(items.size());
+  std::unordered_map<const Item*, double> last_read;
+  std::vector<Item*> sorted;
+  for (double weight = 1; sorted.size() < items.size(); weight *= growth) {
+    const auto next = std::ranges::max_element(pull);
+    *next = -HUGE_VAL;
+    for_each_operand(sorted.emplace_back(items[next - pull.begin()]), [&](const Item* read) {
+      if (readers[read].size() > most_readers) return;
+      const double gain = (weight - std::exchange(last_read[read], weight)) * read->states * read->size;
+      for (const std::size_t reader : readers[read]) pull[reader] += gain;
+    });
+    if (weight < too_large) continue;
+    for (double& value : pull) value /= weight;
+    for (auto& [read, value] : last_read) value /= weight;
+    weight = 1;
+  }
+  std::ranges::copy(sorted, items.begin());
+}
+
+void write_call(const Call& call, std::vector<Quad>& quads) {
+  const std::size_t first = quads.size();
+  quads.resize(first + (2 + call.operands.size() + 3) / 4);
+  std::size_t next = 0;
+  const auto write = [&](unsigned word) {
+    quads[first + next / 4].word[next % 4] = word;
+    ++next;
+  };
+  write(call.head);
+  write(call.map);
+  for (const auto& [item, offset] : call.operands) write(item->address + offset);
+}
+
+void write_group(const std::vector<Item*>& items, Program& program) {
+  std::vector<Step>& steps = program.steps;
+  program.group_starts.push_back(static_cast<unsigned>(steps.size()));
+  const Item* previous = nullptr;
+  for (const Item* item : items) {
+    const unsigned states = item->kind == StepKind::seeds ? 1 : item->states;
+    const bool same_level = previous != nullptr && previous->level == item->level;
+    if (!same_level || steps.back().states != states) {
+      if (same_level) steps.back().ends_level = 0;
+      steps.push_back({item->kind, static_cast<unsigned>(program.tasks.size()), 0, states, 1});
+    }
+    ++steps.back().tasks;
+    Task task{.out = item->address,
+              .first_quad = static_cast<unsigned>(program.calls.size()),
+              .head = item->last.head,
+              .legs = item->legs};
+    for (const Call& call : item->calls) write_call(call, program.calls);
+    task.end_quad = static_cast<unsigned>(program.calls.size());
+    for (std::size_t k = 0; k < item->last.operands.size(); ++k)
+      task.fixed[k] = item->last.operands[k].item->address;
+    program.tasks.push_back(task);
+    previous = item;
+  }
+}
+
+}  // namespace
+
+void schedule(std::vector<std::vector<Item*>> groups, Program& program) {
+  constexpr int warp = 32;
+  const Layout& layout = program.layout;
+  const bool rows_share_a_warp = layout.is_for_gpu() && program.amplitudes.states * layout.events < warp;
+  Arena stored(layout);
+  if (program.channels > 0) program.events->channels_at = stored.allocate(program.channels, 1);
+  for (std::vector<Item*>& items : groups) {
+    sort_by_level(items);
+    if (!rows_share_a_warp && groups.size() == 1 && !getenv("NOSORT")) {
+      sort_by_sharing({std::ranges::find(items, StepKind::amplitudes, &Item::kind), items.end()});
+    }
+    Arena local(layout);
+    for (Item* item : items) {
+      if (item->channel >= 0) item->address = (program.events->channels_at + item->channel) | stored_bit;
+      if (item->kind == StepKind::amplitudes || item->channel >= 0) continue;
+      item->address = item->stored ? stored.allocate(item->states, item->size) | stored_bit
+                                   : local.allocate(item->states, item->size);
+      program.counts.stored_currents += item->stored && item->kind == StepKind::currents ? 1 : 0;
+    }
+    program.local_cells = std::max(program.local_cells, local.cells());
+    write_group(items, program);
+  }
+  program.group_starts.push_back(static_cast<unsigned>(program.steps.size()));
+  program.stored_cells = stored.cells();
+  // A GPU fetches the next call before it knows that there is one.
+  program.calls.emplace_back();
+}
+
+}  // namespace feynjit

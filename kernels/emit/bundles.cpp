@@ -1,0 +1,51 @@
+#include "kernels/emit/bundles.h"
+
+#include <algorithm>
+
+namespace feynjit {
+namespace {
+
+std::vector<unsigned> routines_of(const Program& program, StepKind kind, const Task& task) {
+  constexpr unsigned routines = 1U << routine_bits;
+  if (kind == StepKind::amplitudes) return {};
+  std::vector<unsigned> list = {task.head % routines};
+  for (unsigned quad = task.first_quad; quad < task.end_quad; quad += program.terms[list.back()].quads()) {
+    list.push_back(program.calls[quad].word[0] % routines);
+  }
+  return list;
+}
+
+}  // namespace
+
+BundleData make_bundles(const Program& program, const KernelShape& shape) {
+  const unsigned workers = shape.bundle_threads() / shape.events_per_block;
+  BundleData data;
+  std::size_t level_start = 0;
+  for (const Step& step : program.steps) {
+    const auto routines = [&](unsigned task) { return routines_of(program, step.kind, program.tasks[task]); };
+    const unsigned end = step.first_task + step.tasks;
+    for (unsigned first = step.first_task, last = first; first != end; first = last) {
+      for (const auto own = routines(first); last != end && routines(last) == own;) ++last;
+      const unsigned items = (last - first) * step.states;
+      for (unsigned item = 0; item < items; item += workers) {
+        data.bundles.push_back(
+            {first + item / step.states, item % step.states, std::min(workers, items - item), step.states});
+      }
+    }
+    Step& level = data.steps.emplace_back(
+        Step{step.kind, static_cast<unsigned>(level_start), 0, step.states, step.ends_level});
+    if (step.ends_level == 0) continue;
+    level.tasks = data.bundles.size() - level_start;
+    if (step.kind == StepKind::currents) {
+      // The longest first, so that the warps finish together.
+      std::ranges::stable_sort(
+          std::span(data.bundles).subspan(level_start), std::greater(), [&](const runtime::Bundle& bundle) {
+            return program.tasks[bundle.first_task].end_quad - program.tasks[bundle.first_task].first_quad;
+          });
+    }
+    level_start = data.bundles.size();
+  }
+  return data;
+}
+
+}  // namespace feynjit
