@@ -15,6 +15,7 @@ feynjit_add_library(feynjit_ir
     diagrams/vertex_index.cpp
     passes/choose_pivots.cpp
     passes/current_pool.cpp
+    passes/estimate_size.cpp
     passes/group_diagrams.cpp
     passes/lay_out_events.cpp
     passes/list_diagrams.cpp
@@ -28,6 +29,7 @@ feynjit_add_library(feynjit_ir
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/unroll.cpp
+    passes/unroll_colour_sum.cpp
     program/apply_rule.cpp
     program/builder.cpp
     program/code.cpp

@@ -17,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 /// An entry is this line, then the content. The line holds the format's version.
 std::string first_line(const std::string& key, std::string_view content) {
   return fmt::format("feynjit-cache 1 {} {}\n", key, digest(content));
@@ -117,6 +112,11 @@ fs::path path_in_variable(const char* name) {
 }
 
 }  // namespace
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
 
 std::string cache_key(const Source& source, std::initializer_list<std::string_view> settings) {
   std::string parts = digest(source.text);

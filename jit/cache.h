@@ -12,6 +12,9 @@
 
 namespace feynjit::jit {
 
+/// 32 hexadecimal digits. Stored files depend on it, so it must never change.
+std::string digest(std::string_view bytes);
+
 /// 32 hexadecimal digits that stand for the source, its headers and flags, and all else that decides the
 /// result: the compiler's version, the target.
 std::string cache_key(const Source& source, std::initializer_list<std::string_view> settings);

@@ -11,6 +11,9 @@ namespace {
 
 bool holds(const std::vector<int>& list, int value) { return std::ranges::find(list, value) != list.end(); }
 
+/// What a leg adds to the cost of a current. A massless fermion adds no states.
+int weight_of(const Particle& particle) { return particle.is_fermion() && !particle.mass ? 1 : 2; }
+
 int leg_count(const ChainLeg& leg) {
   return leg.decay ? static_cast<int>(leg.decay->final_state().size()) : 1;
 }
@@ -31,13 +34,13 @@ std::vector<int> all_helicities(const Particle& particle) {
 /// decay.
 class DiagramGenerator::Level {
  public:
-  Level(const DiagramGenerator& generator, const Chain& chain, DiagramGraph& graph, int fermion_weight)
+  Level(const DiagramGenerator& generator, const Chain& chain, DiagramGraph& graph)
       : generator_(generator),
         model_(*generator.model_),
         chain_(chain),
         line_(*chain.line),
         graph_(graph),
-        fermion_weight_(fermion_weight),
+
         limits_(generator.counter_.limits(line_, chain.weighted_limit)) {
     for (const std::vector<int>& alternative : line_.required_s_channels) {
       std::uint64_t wanted = 0;
@@ -108,12 +111,11 @@ class DiagramGenerator::Level {
     });
     for (const auto& [leg, first_position] : placed) {
       const std::size_t first_leg = graph_.legs.size();
-      atoms_.push_back(
-          leg->decay ? Level(generator_, *leg->decay, graph_, fermion_weight_).decay(*leg, first_position)
-                     : std::vector{add_leg(*leg, first_position, incoming)});
+      atoms_.push_back(leg->decay ? Level(generator_, *leg->decay, graph_).decay(*leg, first_position)
+                                  : std::vector{add_leg(*leg, first_position, incoming)});
       int& weight = weights_.emplace_back(0);
       for (std::size_t k = first_leg; k < graph_.legs.size(); ++k) {
-        weight += model_.particles[graph_.legs[k].particle].is_fermion() ? fermion_weight_ : 2;
+        weight += weight_of(model_.particles[graph_.legs[k].particle]);
       }
     }
   }
@@ -262,7 +264,7 @@ class DiagramGenerator::Level {
   const Chain& chain_;
   const ProcessLine& line_;
   DiagramGraph& graph_;
-  int fermion_weight_;
+
   Orders limits_;
   std::vector<int> required_;
   std::vector<std::uint64_t> wanted_;
@@ -277,14 +279,14 @@ DiagramGenerator::DiagramGenerator(const Model& model, const VertexIndex& index,
   for (const Vertex& vertex : model.vertices) vertex_orders_.push_back(counter_.of(vertex));
 }
 
-DiagramGraph DiagramGenerator::generate(const Chain& chain, int fermion_weight) const {
+DiagramGraph DiagramGenerator::generate(const Chain& chain) const {
   const std::size_t legs = chain.incoming.size() + chain.final_state().size();
   if (legs > max_legs) {
     throw UserError(chain.line->where, "the process has {} legs, and at most {} are supported", legs,
                     max_legs);
   }
   DiagramGraph graph;
-  Level(*this, chain, graph, fermion_weight).close();
+  Level(*this, chain, graph).close();
   return graph;
 }
 

@@ -11,9 +11,9 @@ class DiagramGenerator {
  public:
   DiagramGenerator(const Model& model, const VertexIndex& index, OrderCounter counter);
 
-  /// Each diagram is closed at its centroid, where a boson weighs 2 and a fermion `fermion_weight`. So no
-  /// node has more than half the weight, and the larger subsets are never visited.
-  [[nodiscard]] DiagramGraph generate(const Chain& chain, int fermion_weight = 2) const;
+  /// Each diagram is closed at its centroid. So no node has more than half the weight of the legs, and the
+  /// larger subsets are never visited.
+  [[nodiscard]] DiagramGraph generate(const Chain& chain) const;
 
   [[nodiscard]] const OrderCounter& counter() const { return counter_; }
 

@@ -138,6 +138,17 @@ class TableMaker {
     return current_items_[id] = add(std::move(item));
   }
 
+  /// The product is symmetric but for a fermion's sign, and one order of the sides halves the routines.
+  [[nodiscard]] Product in_usual_order(Product product) const {
+    const auto key = [this](int id) {
+      return std::pair(currents_.currents[id].shape, maps_.tile_bits(currents_.currents[id].legs));
+    };
+    if (key(product.pivot) <= key(product.rest)) return product;
+    std::swap(product.pivot, product.rest);
+    if (currents_.currents[product.pivot].spin == 2) product.factor = -product.factor;
+    return product;
+  }
+
   void add_amplitudes(const std::vector<Amplitude>& amplitudes) {
     const AmplitudeLayout& layout = program_.amplitudes;
     std::map<std::pair<int, int>, std::vector<Call>> calls;  // by row and sector
@@ -149,7 +160,8 @@ class TableMaker {
     for (const Amplitude& amplitude : amplitudes) {
       std::vector<Call>& list =
           calls[{program_.colour.row(amplitude.order_class, amplitude.flow), amplitude.sector}];
-      for (const Product& product : amplitude.products) {
+      for (const Product& given : amplitude.products) {
+        const Product product = in_usual_order(given);
         const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
         const Use& use = library_.product(product, maps_.tile_legs(), tile_bits, parts_);
         list.push_back({use.head, maps_.map(std::array{product.pivot, product.rest}, true)});

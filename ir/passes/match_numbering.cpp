@@ -57,14 +57,19 @@ std::vector<ColourFlow> match_flows(const Numbering& numbering, const DiagramGra
                                     const Model& model) {
   const int incoming = std::popcount(graph.incoming_legs());
   std::map<std::vector<std::pair<int, int>>, ColourFlow> unmatched;
-  for (const auto& [tags, flow] : flows_by_tags(graph, model)) {
+  const auto ours = flows_by_tags(graph, model);
+  std::vector<ColourFlow> flows;
+  if (std::ranges::equal(ours, numbering.flows, {}, [](const auto& entry) { return entry.first; })) {
+    for (const auto& [tags, flow] : ours) flows.push_back(flow);
+    return flows;
+  }
+  for (const auto& [tags, flow] : ours) {
     if (unmatched.emplace(connections(tags, incoming), flow).second) continue;
     throw UserError(numbering.where,
                     "colour tags can't tell the flows of this process apart, as it has several "
                     "epsilon tensors; another numbering than our own is not supported for it");
   }
   check_count(numbering, "colour flows", numbering.flows.size(), unmatched.size());
-  std::vector<ColourFlow> flows;
   for (const std::vector<ColourTags>& tags : numbering.flows) {
     const auto found = unmatched.extract(connections(tags, incoming));
     if (found.empty() || tags.size() != graph.legs.size()) {

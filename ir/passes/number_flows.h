@@ -20,7 +20,7 @@ class FlowFinder {
   void add_flows(const Join& join, std::set<ColourFlow>& flows);
 
  private:
-  const std::vector<ColourFlow>& node_flows(int node);
+  const std::vector<ColourFlow>& node_flows(int id);
 
   const DiagramGraph& graph_;
   const Model& model_;

@@ -148,7 +148,8 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
   return memoised(term_uses_, {action.rule, action.coefficient, action.strong_power != 0, sum, shapes}, [&] {
     RoutineWriter out = writer();
     const int count = static_cast<int>(shapes.size());
-    Complex coefficient = out.coefficient(action.coefficient);
+    Complex coefficient = layout_.signs_in_slots ? out.slotted_coefficient(action.coefficient)
+                                                 : out.coefficient(action.coefficient);
     if (action.strong_power != 0)
       coefficient = out.builder().load({Kind::operand, 2 * count, 0}) * coefficient;
     Field field = load_sums(out.builder(), component_count(currents_.rules[action.rule].spins.back()), sum);
@@ -186,7 +187,9 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
       {spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, product.factor, product.strong_power != 0},
       [&] {
         RoutineWriter out = writer();
-        Complex coefficient = out.coefficient({Constants::one, product.factor});
+        Complex coefficient = layout_.signs_in_slots
+                                  ? out.slotted_coefficient({Constants::one, product.factor})
+                                  : out.coefficient({Constants::one, product.factor});
         const int in_pivot = std::popcount(tile_in_pivot);
         const int split = layout_.is_for_gpu() ? 1 << in_pivot : 0;
         const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));

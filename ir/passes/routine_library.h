@@ -24,7 +24,7 @@ class RoutineLibrary {
   Use external(const Current& current);
   Use momentum();
   Use denominator(int line);
-  Use strong_power(int power);
+  Use strong_power(int exponent);
   /// On offer: the momentum of each operand, then the power of g_s.
   const Use& term(const Term& term, Shape sum);
   /// On offer: the momentum, then the denominator.

@@ -108,7 +108,7 @@ void schedule(std::vector<std::vector<Item*>> groups, Program& program) {
   if (program.channels > 0) program.events->channels_at = stored.allocate(program.channels, 1);
   for (std::vector<Item*>& items : groups) {
     sort_by_level(items);
-    if (!rows_share_a_warp && groups.size() == 1 && !getenv("NOSORT")) {
+    if (!rows_share_a_warp && groups.size() == 1) {
       sort_by_sharing({std::ranges::find(items, StepKind::amplitudes, &Item::kind), items.end()});
     }
     Arena local(layout);

@@ -73,10 +73,17 @@ std::vector<unsigned> StateMaps::tile_offsets(int id) const {
   return offsets;
 }
 
+unsigned StateMaps::start_map() {
+  entries_.resize((entries_.size() + 3) / 4 * 4);
+  return static_cast<unsigned>(entries_.size());
+}
+
 unsigned StateMaps::map_of_one_state(const std::vector<int>& cells) {
   return memoised(single_starts_, cells, [&] {
+    const unsigned start = start_map();
     entries_.insert(entries_.end(), cells.begin(), cells.end());
-    return static_cast<unsigned>(entries_.size() - cells.size());
+    entries_.resize(start + map_width(static_cast<int>(cells.size())));
+    return start;
   });
 }
 
@@ -99,7 +106,7 @@ unsigned StateMaps::map(std::span<const int> operands, bool tiled) {
     }
   }
   return memoised(starts_, std::move(key), [&] {
-    const auto start = static_cast<unsigned>(entries_.size());
+    const unsigned start = start_map();
     int count = 1;
     for (const Digit& digit : digits) count *= digit.radix;
     for (int state = 0; state < count; ++state) {
@@ -110,6 +117,7 @@ unsigned StateMaps::map(std::span<const int> operands, bool tiled) {
       for (std::size_t k = 0; k < own.size(); ++k) {
         entries_.push_back(layout_.offset(currents_.currents[operands[k]].shape.size(), own[k]));
       }
+      entries_.resize(start + (state + 1) * map_width(static_cast<int>(own.size())));
     }
     return start;
   });

@@ -31,6 +31,7 @@ class StateMaps {
   std::vector<unsigned> take_entries() { return std::move(entries_); }
 
  private:
+  unsigned start_map();
   [[nodiscard]] bool is_in_tile(int place) const {
     return place >= tile_start_ && place < tile_start_ + tile_legs_;
   }

@@ -83,7 +83,7 @@ class Application {
       closed.push_back(scalar(builder_.complex_constant(monomial.weight)));
       reduce(closed, 1);
       auto same = std::ranges::find_if(terms, [&](const auto& term) { return term.first == open; });
-      if (same == terms.end()) same = terms.insert(same, {std::move(open), {}});
+      if (same == terms.end()) same = terms.emplace(same, std::move(open), Complex());
       same->second = same->second + closed[0].entries[0];
     }
     for (auto& [open, factor] : terms) add_product(std::move(open), coefficient * factor, total);

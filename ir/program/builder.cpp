@@ -136,7 +136,9 @@ Code Builder::finish(std::vector<Result> results) const {
     for (const Ref ref : {instruction.a, instruction.b, instruction.c, Ref{id}}) place(ref);
   }
   for (const Result& result : code.results) place(result.value);
-  return code.reordered(order);
+  Code finished = code.reordered(order);
+  finished.absorb_signs();
+  return finished;
 }
 
 }  // namespace feynjit

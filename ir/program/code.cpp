@@ -6,7 +6,10 @@ namespace feynjit {
 
 using Op = Instruction::Op;
 
-std::vector<bool> Code::fused_products() const {
+namespace {
+
+std::vector<int> count_uses(const Code& code) {
+  const auto& [instructions, results] = code;
   std::vector<int> uses(instructions.size());
   for (const Instruction& instruction : instructions) {
     for (const Ref operand : {instruction.a, instruction.b, instruction.c}) {
@@ -16,6 +19,25 @@ std::vector<bool> Code::fused_products() const {
   for (const Result& result : results) {
     if (!result.value.is_zero()) ++uses[result.value.id];
   }
+  return uses;
+}
+
+}  // namespace
+
+void Code::absorb_signs() {
+  const std::vector<int> uses = count_uses(*this);
+  for (Result& result : results) {
+    if (!result.value.negated || uses[result.value.id] != 1) continue;
+    Instruction& maker = instructions[result.value.id];
+    if (maker.op != Op::add && maker.op != Op::multiply) continue;
+    maker.a.negated = !maker.a.negated;
+    if (maker.op == Op::add) maker.b.negated = !maker.b.negated;
+    result.value.negated = false;
+  }
+}
+
+std::vector<bool> Code::fused_products() const {
+  const std::vector<int> uses = count_uses(*this);
   std::vector<bool> fused(instructions.size());
   for (const Instruction& instruction : instructions) {
     if (instruction.op != Op::add) continue;

@@ -75,6 +75,8 @@ struct Code {
   [[nodiscard]] std::uint64_t operations() const;
   /// The instructions listed in `order`, which must hold each one's operands before it.
   [[nodiscard]] Code reordered(const std::vector<int>& order) const;
+  /// Moves the sign of a result into the sum or product that makes it, where it costs nothing.
+  void absorb_signs();
   /// Whether the results depend on each instruction.
   [[nodiscard]] std::vector<bool> live() const;
 

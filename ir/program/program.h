@@ -24,6 +24,8 @@ struct Layout {
   /// The amplitudes are computed and their colours summed in up to this many turns, each for its own states,
   /// so that they stay in a cache. A power of two. It takes one group, and no per-event outputs.
   int slices = 1;
+  /// Costs a few products, and halves the routines: they then fit a GPU's instruction cache.
+  bool signs_in_slots = false;
   bool for_events = false;  ///< the per-event outputs are wanted
 
   [[nodiscard]] bool is_for_gpu() const { return events > 0; }
@@ -44,7 +46,7 @@ struct Routine {
   int split = 0;
 
   [[nodiscard]] int map_entry(int state, int operand) const {
-    return split == 0 ? state * mapped + operand : 2 * state + (operand < split ? 0 : 1);
+    return split == 0 ? state * map_width(mapped) + operand : 2 * state + (operand < split ? 0 : 1);
   }
   [[nodiscard]] int quads() const { return (2 + mapped + fixed + 3) / 4; }
   bool operator==(const Routine&) const = default;
@@ -80,12 +82,16 @@ struct Program {
   ColourPlan colour;
   Code normalisation;  ///< the factor of every output
 
+  /// Replaces the loops of a small colour sum: see unroll_colour_sum.
+  std::optional<Code> column_sum;
   std::optional<EventLayout> events;
   std::size_t channels = 0, helicities = 0;
 
   /// The groups and the colour sum as one piece of code, with a result for each output. It replaces the
   /// tables.
   std::optional<Code> unrolled;
+  /// If there are any, the kernel has these values in place of the slots that unrolled code reads.
+  std::vector<double> frozen_slots;
 
   struct Counts {
     std::uint64_t currents = 0, stored_currents = 0;

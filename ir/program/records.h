@@ -11,8 +11,11 @@ constexpr unsigned stored_bit = 1U << 31;
 /// The head of a call holds its routine in these low bits, and its first slot above them.
 constexpr unsigned routine_bits = 12;
 
+/// A map has this many entries for each state, and starts at a multiple of that: one load fetches them all.
+constexpr int map_width(int operands) { return operands <= 2 ? 2 : (operands + 3) / 4 * 4; }
+
 /// A call is its head, the start of its map, and the address of each operand, padded to whole quads.
-/// Entry `state * mapped + k` of the map is where operand k has its field for that state of the result.
+/// Entry `state * map_width + k` of the map is where operand k has its field for that state of the result.
 struct alignas(16) Quad {
   unsigned word[4];
 };

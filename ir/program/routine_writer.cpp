@@ -4,25 +4,18 @@
 
 namespace feynjit {
 
-std::vector<Slot> slots_of(const Coefficient& coefficient, const Constants& constants) {
-  std::vector<Slot> slots;
-  if (coefficient.constant == Constants::one && coefficient.factor.is_unit()) return slots;
-  const Parts parts = constants.parts(coefficient);
-  if (parts.re) slots.push_back({coefficient, false});
-  if (parts.im) slots.push_back({coefficient, true});
-  return slots;
+Complex RoutineWriter::coefficient(const Coefficient& coefficient, bool wide) {
+  const bool is_free = coefficient.constant == Constants::one && coefficient.factor.is_unit();
+  return is_free ? builder_.complex_constant(coefficient.factor) : slotted_coefficient(coefficient, wide);
 }
 
-Complex RoutineWriter::coefficient(const Coefficient& coefficient, bool wide) {
-  const std::vector<Slot> slots = slots_of(coefficient, constants_);
-  if (slots.empty()) return builder_.complex_constant(coefficient.factor);
-  Complex value;
-  for (const Slot& slot : slots) {
-    (slot.imaginary ? value.im : value.re) =
-        builder_.load({Source::Kind::slot, 0, static_cast<int>(slots_.size())}, wide);
-    slots_.push_back(slot);
-  }
-  return value;
+Complex RoutineWriter::slotted_coefficient(const Coefficient& coefficient, bool wide) {
+  const auto slot = [&](bool imaginary) {
+    slots_.push_back({coefficient, imaginary});
+    return builder_.load({Source::Kind::slot, 0, static_cast<int>(slots_.size()) - 1}, wide);
+  };
+  const Parts parts = constants_.parts(coefficient);
+  return {parts.re ? slot(false) : Value(), parts.im ? slot(true) : Value()};
 }
 
 Field RoutineWriter::field(int operand, int spin, Shape shape, int stride, int first) {

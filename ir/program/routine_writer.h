@@ -13,9 +13,6 @@ struct Slot {
   auto operator<=>(const Slot&) const = default;
 };
 
-/// The slots that a routine reads for this coefficient: none if it is a unit or zero.
-std::vector<Slot> slots_of(const Coefficient& coefficient, const Constants& constants);
-
 class RoutineWriter {
  public:
   RoutineWriter(const Constants& constants, const std::vector<Rule>& rules, bool single)
@@ -26,6 +23,8 @@ class RoutineWriter {
   [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
 
   Complex coefficient(const Coefficient& coefficient, bool wide = false);
+  /// The same, but even a unit is read from a slot, so that one routine serves both signs.
+  Complex slotted_coefficient(const Coefficient& coefficient, bool wide = false);
   /// The field whose stored part k is in cell `first + k * stride` of an operand.
   Field field(int operand, int spin, Shape shape, int stride = 1, int first = 0);
   Momentum momentum(int operand, int stride = 1);

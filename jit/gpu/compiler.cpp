@@ -59,6 +59,9 @@ Compiler open_nvrtc() {
   int minor = 0;
   FJ_CHECK(get_version(&major, &minor) == 0);
   compiler.version = fmt::format("{}.{}", major, minor);
+  // Else a switch becomes a tree of comparisons.
+  if (std::pair(major, minor) >= std::pair(12, 6))
+    compiler.default_flags.emplace_back("--jump-table-density=0");
 
   // NVRTC asks for this by its bare name, which fails if the toolkit is not on the search path.
   const std::string builtins = "libnvrtc-builtins.so." + compiler.version;

@@ -27,9 +27,14 @@ BundleData make_bundles(const Program& program, const KernelShape& shape) {
     for (unsigned first = step.first_task, last = first; first != end; first = last) {
       for (const auto own = routines(first); last != end && routines(last) == own;) ++last;
       const unsigned items = (last - first) * step.states;
-      for (unsigned item = 0; item < items; item += workers) {
+      for (unsigned item = 0, count = 0; item < items; item += count) {
+        const unsigned state = item % step.states;
+        // The quotient by the inverse is exact for so few states.
+        const bool spans_tasks = step.states <= 128 || step.kind == StepKind::amplitudes;
+        count = std::min(workers, spans_tasks ? items - item : step.states - state);
+        const unsigned inverse = spans_tasks ? 0xFFFF / step.states + 1 : 0;
         data.bundles.push_back(
-            {first + item / step.states, item % step.states, std::min(workers, items - item), step.states});
+            {first + item / step.states, state, step.states, count & 0xFFU, inverse & 0xFFFFFFU});
       }
     }
     Step& level = data.steps.emplace_back(

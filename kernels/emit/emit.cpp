@@ -38,7 +38,8 @@ class Emitter {
       function("unrolled",
                "Wide* out, const Wide* inputs, const double* __restrict wide_slots, const Scalar* __restrict "
                "slots",
-               *program_.unrolled, {.wide_results = true, .single = single_});
+               *program_.unrolled,
+               {.wide_results = true, .single = single_, .frozen_slots = program_.frozen_slots});
     } else {
       table_constants();
       routines();
@@ -102,6 +103,9 @@ class Emitter {
     const CodeStyle writing{.result_stride = cell, .operand_stride = cell, .single = single_};
     CodeStyle seeding = writing;
     seeding.has_narrow_slots = false;
+    line("  static constexpr bool has_column_sum = {};", program_.column_sum.has_value());
+    if (program_.column_sum)
+      function("column_sum", "Real* sums, const Real* const* operands", *program_.column_sum, adding);
     family(
         {"Seed", "seed", "Real* out, const Wide* inputs, const double* wide_slots", program_.seeds, seeding});
     family({"Term", "term", adds, program_.terms, adding});
@@ -121,12 +125,12 @@ class Emitter {
           family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums, routine.split);
       function("run", family.parameters, routine.code, family.style);
       line("  }};");
-      const std::string label = id + 1 == family.routines.size() ? "default" : fmt::format("case {}", id);
-      cases += fmt::format("      {}: return visit({}{}());\n", label, family.type, id);
+      cases += fmt::format("      case {0}: return visit({1}{0}());\n", id, family.type);
     }
     line("  template <class Visit>\n  static FJ_INLINE void with_{}(unsigned routine, Visit visit) {{",
          family.name);
-    if (!cases.empty()) line("    switch (routine) {{\n{}    }}", cases);
+    if (!cases.empty())
+      line("    switch (routine) {{\n{}      default: __builtin_unreachable();\n    }}", cases);
     line("  }}");
   }
 

@@ -1,4 +1,5 @@
-// A program as source text. No name from a card or a model appears in it, and no parameter's value.
+// A program as source text. No name from a card or a model appears in it, and no parameter's value
+// unless they are frozen.
 #pragma once
 
 #include <span>

@@ -124,6 +124,8 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
     tables.flow_weights_at = take(program.colour.rows() * runtime::flow_shares);
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
+  } else if (program.column_sum) {
+    return tables;
   } else if (shape.dialect == Dialect::cpp) {
     tables.transformed_at =
         take(static_cast<std::size_t>(program.colour.rows()) * shape.staged_columns / narrowing);
@@ -147,8 +149,8 @@ std::size_t sum_cells(const Program& program) {
 }
 
 std::size_t stage_size(const Program& program, const KernelShape& shape) {
-  return round_up(
-      static_cast<std::size_t>(program.colour.rows()) * shape.staged_columns * shape.events_per_block, 32);
+  const std::size_t width = shape.staged_columns * shape.events_per_block;
+  return width == 0 ? 0 : round_up(program.colour.rows() * (width + runtime::stage_padding), 32);
 }
 
 std::size_t shared_bytes(const Program& program, const KernelShape& shape) {

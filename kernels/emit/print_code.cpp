@@ -56,6 +56,8 @@ class Printer {
     if (kind == Source::Kind::sum) return fmt::format("sums[{}]", index);
     if (kind == Source::Kind::operand)
       return fmt::format("operands[{}][{}]", number, index * style_.operand_stride);
+    if (!style_.frozen_slots.empty())
+      return fmt::format("{}({:a})", type(instruction.wide), style_.frozen_slots[index]);
     const bool wide = instruction.wide || !style_.has_narrow_slots;
     return fmt::format("{}({}[{}])", type(instruction.wide), wide ? "wide_slots" : "slots", index);
   }

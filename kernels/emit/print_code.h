@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "ir/program/code.h"
@@ -12,6 +13,7 @@ struct CodeStyle {
   int result_stride = 1, operand_stride = 1;  ///< numbers from one cell to the next
   bool single = false;
   bool has_narrow_slots = true;  ///< else all slots are read from the wide ones
+  std::span<const double> frozen_slots;
 };
 
 /// Statements that are C++, CUDA and HIP alike, on the types Real and Wide.

@@ -130,6 +130,23 @@ struct CpuColour {
   }
 };
 
+/// The colour sum where it is straight-line code.
+template <class K>
+struct CpuColumnSum {
+  typename K::Real sums[K::outputs] = {};
+
+  void add(const Job& /*job*/, const Page<K>& page) {
+    FJ_NO_UNROLL
+    for (const typename K::Real* column = page.amplitudes; column != page.amplitudes + K::columns; ++column)
+      K::column_sum(sums, &column);
+  }
+
+  void write(typename K::Wide* outputs) const {
+    for (int output = 0; output < K::outputs; ++output)
+      outputs[output] = FJ_CONVERT(typename K::Wide, sums[output]);
+  }
+};
+
 /// All steps for the first slice, and the amplitudes alone for the others.
 template <class K>
 void run_steps(const Job& job, const Page<K>& page, Inputs<K>& inputs, unsigned slice) {
@@ -139,31 +156,39 @@ void run_steps(const Job& job, const Page<K>& page, Inputs<K>& inputs, unsigned 
   }
 }
 
+template <class K, class Colour>
+FJ_INLINE void write_values(const Job& job, const Page<K>& page, Inputs<K>& inputs,
+                            const Normalisation<K>& normalisation, Count first) {
+  const bool finishes = (job.phases & phase_colour_sum) != 0;
+  Colour colour;
+  FJ_NO_UNROLL
+  for (unsigned slice = 0; slice < K::slices; ++slice) {
+    run_steps<K>(job, page, inputs, slice);
+    if (finishes) colour.add(job, page);
+  }
+  typename K::Wide outputs[K::outputs];
+  colour.write(outputs);
+  if (finishes) store_results<K>(job, first, outputs, normalisation);
+}
+
 /// The page's memory must start out as zeros.
 template <class K>
 void run_tables(const Job& job, Count first) {
   using Real = typename K::Real;
   Real* memory = static_cast<Real*>(job.pages);
   const Page<K> page{static_cast<Real*>(job.local), memory, memory + job.amplitudes_at};
-  const bool finishes = (job.phases & phase_colour_sum) != 0;
   Inputs<K> inputs(job, first);
   const Normalisation<K> normalisation(job, inputs);
   if constexpr (K::for_events) {
     run_steps<K>(job, page, inputs, 0);
-    if (!finishes) return;
+    if ((job.phases & phase_colour_sum) == 0) return;
     EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
         reinterpret_cast<const double*>(&normalisation.factor),
         reinterpret_cast<const double*>(&normalisation.faults));
+  } else if constexpr (K::has_column_sum) {
+    write_values<K, CpuColumnSum<K>>(job, page, inputs, normalisation, first);
   } else {
-    CpuColour<K> colour;
-    FJ_NO_UNROLL
-    for (unsigned slice = 0; slice < K::slices; ++slice) {
-      run_steps<K>(job, page, inputs, slice);
-      if (finishes) colour.add(job, page);
-    }
-    typename K::Wide outputs[K::outputs];
-    colour.write(outputs);
-    if (finishes) store_results<K>(job, first, outputs, normalisation);
+    write_values<K, CpuColour<K>>(job, page, inputs, normalisation, first);
   }
 }
 

@@ -12,6 +12,9 @@ struct ColourRows {
   using Number = typename K::ColourScalar;
   /// The rows are transformed and summed this many numbers at a time.
   static constexpr unsigned width = K::staged_columns * K::cell;
+  /// From one transformed row to the next. Padding spreads what a tensor core reads over the banks of a
+  /// stage.
+  static constexpr unsigned pitch = K::stage_size > 0 ? width + stage_padding : width;
   const Job& job;
   const typename K::Real* amplitudes;
   Number*
@@ -20,6 +23,22 @@ struct ColourRows {
 
   /// Adds this thread's share of each output.
   FJ_INLINE void add_to(double* outputs) const {
+    if constexpr (K::has_column_sum) {
+      if ((job.phases & phase_colour_sum) == 0) return;
+      typename K::Real sums[K::outputs] = {};
+      for (unsigned place = FJ_THREAD; place < K::columns * K::cell; place += K::threads) {
+        const typename K::Real* column = amplitudes + place;
+        K::column_sum(sums, &column);
+      }
+      FJ_UNROLL
+      for (int output = 0; output < K::outputs; ++output) outputs[output] += sums[output];
+      if (K::slices > 1) FJ_BARRIER();
+    } else {
+      add_by_blocks(outputs);
+    }
+  }
+
+  FJ_INLINE void add_by_blocks(double* outputs) const {
     FJ_NO_UNROLL
     for (unsigned first = 0; first < K::columns * K::cell; first += width) {
       if ((job.phases & phase_transform) != 0) {
@@ -50,7 +69,8 @@ struct ColourRows {
         rows[g] = source[(g * job.orbits + place / width) * row + place % width];
       walsh_hadamard<orbit_size>(rows);
       FJ_UNROLL
-      for (unsigned g = 0; g < orbit_size; ++g) transformed[g * job.orbits * width + place] = Number(rows[g]);
+      for (unsigned g = 0; g < orbit_size; ++g)
+        transformed[(g * job.orbits + place / width) * pitch + place % width] = Number(rows[g]);
     }
   }
 
@@ -71,10 +91,10 @@ struct ColourRows {
     double total = 0;
     for (unsigned item = FJ_THREAD; item < count * tiles; item += K::threads) {
       const ColourBlock block = blocks[item / tiles];
-      const Number* rows = transformed + block.first_row * width + item % tiles;
+      const Number* rows = transformed + block.first_row * pitch + item % tiles;
       total += quadratic_form<K::panel_rows, K::column_tile, Number>(
           static_cast<const Number*>(job.matrix) + block.matrix, block.size,
-          [rows](unsigned row, int column) { return rows[row * width + column * tiles]; });
+          [rows](unsigned row, int column) { return rows[row * pitch + column * tiles]; });
     }
     return total;
   }
@@ -101,7 +121,7 @@ struct ColourRows {
       const auto load = [&](unsigned row, unsigned eighth) {
         const unsigned column = first_column + 8 * eighth;
         const bool inside = row < block.size && (width % 32 == 0 || column < width);
-        return inside ? double(transformed[(block.first_row + row) * width + column]) : 0.0;
+        return inside ? double(transformed[(block.first_row + row) * pitch + column]) : 0.0;
       };
       const double* panel = static_cast<const double*>(job.matrix) + block.matrix + along * 16 + across;
       for (unsigned first = 0; first < block.size; first += 16) {

@@ -9,6 +9,20 @@
 
 namespace feynjit::runtime {
 
+/// In one instruction. The compiler would fetch the members where each is needed.
+template <class Record>
+FJ_INLINE Record load_whole(const Record& record) {
+#if defined(__CUDA_ARCH__)
+  static_assert(sizeof(Record) == sizeof(uint4));
+  const uint4 words = __ldg(reinterpret_cast<const uint4*>(&record));
+  Record copy;
+  memcpy(&copy, &words, sizeof copy);
+  return copy;
+#else
+  return record;
+#endif
+}
+
 /// What a block does with one page.
 template <class K>
 struct GpuPage {
@@ -26,14 +40,15 @@ struct GpuPage {
       if (level.ends_level == 0 || (job.phases & phase) == 0) continue;
       const unsigned place = FJ_THREAD % K::bundle_threads / K::cell;
       for (unsigned k = FJ_THREAD / K::bundle_threads; k < level.tasks; k += K::threads / K::bundle_threads) {
-        const Bundle bundle = job.bundles[level.first_task + k];
+        const Bundle bundle = load_whole(job.bundles[level.first_task + k]);
         if (place >= bundle.items) continue;
         const unsigned item = bundle.first_state + place;
         if (level.kind == StepKind::amplitudes) {
           run_amplitude(job.tasks[bundle.first_task + item / K::amplitude_states], item % K::amplitude_states,
                         slice);
         } else if (level.kind == StepKind::currents) {
-          run_current(job.tasks[bundle.first_task + item / bundle.states], item % bundle.states);
+          const unsigned task = item * bundle.inverse_states >> 16U;
+          run_current(job.tasks[bundle.first_task + task], item - task * bundle.states);
         } else {
           run_own_seed(job.tasks[bundle.first_task + item]);
         }
@@ -133,8 +148,8 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   Colour* const stage = reinterpret_cast<Colour*>(input_pages + 2 * input_room);
   Real* const shared_cells = reinterpret_cast<Real*>(stage + K::stage_size);
   Real* const local = K::local_is_shared
-                          ? shared_cells
-                          : static_cast<Real*>(job.local) + FJ_BLOCK * job.local_cells * K::cell;
+                          ? FJ_PIN_SHARED(shared_cells + lane)
+                          : static_cast<Real*>(job.local) + FJ_BLOCK * job.local_cells * K::cell + lane;
   // The last threads fetch a page's inputs while the first work on the page before.
   const auto fetch = [&](Count number, unsigned turn) {
     for (unsigned k = K::threads - 1 - FJ_THREAD; k < input_count && number * K::cell < job.count;
@@ -153,7 +168,7 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
                                    (job.keeps_pages ? number : FJ_BLOCK) * job.page_cells * K::cell;
     const auto part = [memory](Count cell) { return memory + cell * K::cell; };
     const GpuPage<K> work{job,
-                          {local + lane, memory + lane, part(job.amplitudes_at) + lane},
+                          {local, memory + lane, part(job.amplitudes_at) + lane},
                           input_pages + turn * input_room + lane,
                           number * K::cell + lane};
     if constexpr (K::for_events) {

@@ -26,8 +26,11 @@ struct alignas(16) ColourBlock {
 
 /// What one warp does at a time: consecutive states of consecutive tasks.
 struct alignas(16) Bundle {
-  unsigned first_task, first_state, items;
+  unsigned first_task, first_state;
   unsigned states;  ///< of each task
+  unsigned items : 8;
+  /// 2^16 / states, rounded up, which spares a division. It is 0 if the bundle lies within one task.
+  unsigned inverse_states : 24;
 };
 
 /// What is the same in every call. Unrolled code needs only the slots.
@@ -67,6 +70,8 @@ struct Tables {
 
   FJ_EQUALITY(Tables)
 };
+
+constexpr unsigned stage_padding = 4;
 
 /// A flow's weight is added up in this many parts.
 constexpr unsigned flow_shares = 4;

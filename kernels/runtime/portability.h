@@ -12,6 +12,7 @@
 #define FJ_BLOCK blockIdx.x
 #define FJ_BLOCKS gridDim.x
 #define FJ_BARRIER() __syncthreads()
+#define FJ_ON_GPU 1
 #else
 #define FJ_INLINE inline __attribute__((always_inline))
 #define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
@@ -24,6 +25,7 @@
 #define FJ_BLOCK 0U
 #define FJ_BLOCKS 1U
 #define FJ_BARRIER() void()
+#define FJ_ON_GPU 0
 #endif
 
 #if defined(__clang__) || defined(__CUDACC_RTC__)
@@ -39,6 +41,15 @@
 #define FJ_IN_PLACE __grid_constant__
 #else
 #define FJ_IN_PLACE
+#endif
+
+// Keeps an address in shared memory in a register. The compiler would work it out anew at each use.
+#if defined(__CUDA_ARCH__)
+#define FJ_PIN_SHARED(pointer)                             \
+  static_cast<decltype(pointer)>(__cvta_shared_to_generic( \
+      __shfl_sync(~0U, static_cast<unsigned>(__cvta_generic_to_shared(pointer)), threadIdx.x % 32)))
+#else
+#define FJ_PIN_SHARED(pointer) (pointer)
 #endif
 
 // Only the host compares, and kernels are C++17.

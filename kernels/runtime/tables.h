@@ -19,36 +19,53 @@ struct Page {
   using Real = typename K::Real;
   Real *local, *stored, *amplitudes;
 
-  [[nodiscard]] FJ_INLINE Real* at(unsigned address) const {
-    if (K::stores_currents && (address & stored_bit) != 0)
-      return stored + Count{address & ~stored_bit} * K::cell;
-    return local + Count{address} * K::cell;
+  [[nodiscard]] FJ_INLINE Real* at(unsigned address, unsigned offset = 0) const {
+    Real* const start = K::stores_currents && (address & stored_bit) != 0 ? stored : local;
+    const unsigned cell = K::stores_currents ? address & ~stored_bit : address;
+#if FJ_ON_GPU
+    // One addition in 32 bits, and one multiply-add.
+    return reinterpret_cast<Real*>(reinterpret_cast<char*>(start) +
+                                   Count{cell + offset} * (K::cell * sizeof(Real)));
+#else
+    // The first sum is the same for all states.
+    return start + cell + offset;
+#endif
   }
 };
 
 /// One call of the routine `R`, decoded.
 template <class K, class R>
 struct Call {
+  using Real = typename K::Real;
   static constexpr int operands = R::mapped + R::fixed, quads = (operands + 5) / 4;
-  const typename K::Real* bases[operands];
-  const unsigned* map;
+  static constexpr int width = R::split == 0 ? map_width(R::mapped) : 2;
+  struct alignas(width == 2 ? 8 : 16) Entries {
+    unsigned cell[width];
+  };
+
+  const Page<K> page;
+  unsigned addresses[operands];
+  const Entries* map;
   const typename K::Scalar* slots;
 
-  FJ_INLINE Call(const Job& job, const Page<K>& page, const Quad& first, const Quad* all)
-      : map(job.maps + first.word[1]), slots(slots_of<K>(job, first.word[0])) {
+  FJ_INLINE Call(const Job& job, const Page<K>& own_page, const Quad& first, const Quad* all)
+      : page(own_page),
+        map(reinterpret_cast<const Entries*>(job.maps + first.word[1])),
+        slots(slots_of<K>(job, first.word[0])) {
     Quad words[quads] = {first};
     FJ_UNROLL
     for (int k = 1; k < quads; ++k) words[k] = all[k];
     FJ_UNROLL
-    for (int k = 0; k < operands; ++k) bases[k] = page.at(words[(k + 2) / 4].word[(k + 2) % 4]);
+    for (int k = 0; k < operands; ++k) addresses[k] = words[(k + 2) / 4].word[(k + 2) % 4];
   }
 
-  FJ_INLINE void add_to(typename K::Real* sums, unsigned state) const {
-    const typename K::Real* fields[operands];
+  FJ_INLINE void add_to(Real* sums, unsigned state) const {
+    const Entries entries = R::mapped > 0 ? map[state] : Entries{};
+    const Real* fields[operands];
     FJ_UNROLL
     for (int k = 0; k < operands; ++k) {
-      const unsigned entry = R::split == 0 ? state * R::mapped + k : 2 * state + (k < R::split ? 0 : 1);
-      fields[k] = k < R::mapped ? bases[k] + map[entry] * K::cell : bases[k];
+      const int entry = R::split == 0 ? k : (k < R::split ? 0 : 1);
+      fields[k] = page.at(addresses[k], k < R::mapped ? entries.cell[entry] : 0);
     }
     R::run(sums, fields, slots);
   }
@@ -60,7 +77,7 @@ FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& tas
                             const typename K::Real* sums, unsigned state) {
   const typename K::Real* fixed[2] = {page.at(task.fixed[0]), page.at(task.fixed[1])};
   const unsigned offset = state / K::interleave * K::interleave * R::size + state % K::interleave;
-  R::run(page.at(task.out) + offset * K::cell, sums, fixed, slots_of<K>(job, task.head));
+  R::run(page.at(task.out, offset), sums, fixed, slots_of<K>(job, task.head));
 }
 
 /// `component(leg, mu)` gives the event's momenta, and `inputs` has all but the seed's own.

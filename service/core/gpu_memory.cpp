@@ -57,6 +57,13 @@ std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options) {
   return cards;
 }
 
+std::string name_of_card(const Options& options) {
+  const gpu::Vendor vendor = vendor_of(options.backend);
+  if (gpu::device_count(vendor) == 0) return options.gpu_arch;
+  const gpu::Device card(vendor, options.devices.empty() ? 0 : options.devices[0]);
+  return card.info().architecture == options.gpu_arch ? card.info().name : options.gpu_arch;
+}
+
 std::string architecture_at_hand(const Options& options) {
   const gpu::Vendor vendor = vendor_of(options.backend);
   if (gpu::device_count(vendor) == 0) return vendor == gpu::Vendor::cuda ? "sm_90" : "gfx90a";

@@ -57,6 +57,9 @@ struct GpuContext {
 /// The cards of Options::devices. Throws if there is no driver or no such card.
 std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options);
 
+/// Of the first of Options::devices, or Options::gpu_arch if that card is not of this architecture.
+std::string name_of_card(const Options& options);
+
 /// That of the first of Options::devices, or the usual one of the vendor where there is no card.
 std::string architecture_at_hand(const Options& options);
 

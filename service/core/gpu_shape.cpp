@@ -14,7 +14,7 @@ using runtime::ColourMethod;
 constexpr std::size_t kib = 1024;
 /// Neighbouring threads together read this much: one line of the cache, and one row of shared memory.
 constexpr int row_bytes = 128;
-constexpr int unrolled_threads = 128, threads_per_multiprocessor = 512, default_tile = 8;
+constexpr int warp = 32, unrolled_threads = 128;
 constexpr int tensor_panel_rows = 16, most_events_on_tensor_cores = 8;
 
 /// 90 for sm_90; 0 for a card that is not NVIDIA's.
@@ -33,12 +33,18 @@ std::size_t shared_memory(const Options& options) {
   return capability > 80 ? 100 * kib : 64 * kib;
 }
 
-int numbers_in_a_row(Precision precision) { return row_bytes / static_cast<int>(real_bytes(precision)); }
+/// As many as leave each the registers for a tile's sums and operands.
+int threads_per_multiprocessor(const Program& program) {
+  const std::size_t bytes_of_sums =
+      std::max(program.amplitudes.sums, program.sum_size) * real_bytes(program.precision);
+  return bytes_of_sums <= 64 ? 768 : 512;
+}
 
 ColourMethod colour_method(int orbits, const Options& options) {
   if (options.colour_sum == ColourSum::blas) return ColourMethod::blas;
   if (options.colour_sum == ColourSum::tensor) return ColourMethod::tensor;
-  const bool tensor_cores_win = options.colour_sum == ColourSum::automatic && orbits >= tensor_panel_rows &&
+  // Only the cards with much shared memory have fast tensor cores for doubles.
+  const bool tensor_cores_win = options.colour_sum == ColourSum::automatic && orbits >= 12 &&
                                 options.precision != Precision::fp32 && shared_memory(options) > 100 * kib &&
                                 options.shape.events_per_block <= most_events_on_tensor_cores;
   return tensor_cores_win ? ColourMethod::tensor : ColourMethod::kernel;
@@ -56,23 +62,45 @@ void choose_colour_tile(const Program& program, KernelShape& shape) {
   }
 }
 
+/// Amplitudes in global memory are read once, if a warp's width of them fits in shared memory.
+void choose_stage(const Program& program, KernelShape& shape, std::size_t available) {
+  if (shape.page_is_shared || shape.colour_method == ColourMethod::blas || program.column_sum ||
+      program.events)
+    return;
+  for (const int width : {2 * warp, warp}) {
+    shape.staged_columns = std::max(1, width / shape.events_per_block);
+    // What the stage takes, the cache loses.
+    const std::size_t limit = width == warp ? available : available / 3;
+    if (program.amplitudes.columns % shape.staged_columns == 0 && shared_bytes(program, shape) + kib <= limit)
+      return;
+  }
+  shape.staged_columns = 0;
+}
+
 }  // namespace
 
+// Shared memory holds, by preference, all of a page of many events, or the currents of two pages. A warp
+// should lie within one row of amplitudes.
 Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
-  const int row = numbers_in_a_row(options.precision);
-  int events = options.shape.events_per_block;
-  if (events == 0) {
-    const std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
-    const std::uint64_t cells = currents.cells() + 2 * states * currents.sectors.size() * colour.rows();
-    const std::uint64_t fitting = shared_memory(options) * 9 / 10 / (cells * real_bytes(options.precision));
-    const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
-    events = static_cast<int>(std::bit_floor(
-        std::clamp<std::uint64_t>(fitting, 1, on_tensor_cores ? most_events_on_tensor_cores : row)));
-  }
-  return {.interleave = std::max(1, row / events),
-          .tile = options.shape.tile > 0 ? options.shape.tile : default_tile,
-          .events = events,
-          .slices = std::max(1, options.shape.slices)};
+  constexpr std::uint64_t many_events = 8;
+  const std::uint64_t row = row_bytes / real_bytes(options.precision);
+  const std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
+  const std::uint64_t room = shared_memory(options) * 9 / 10 / real_bytes(options.precision);
+  const std::uint64_t whole_pages =
+      room / (currents.cells() + 2 * states * currents.sectors.size() * colour.rows() + 1);
+  std::uint64_t events = whole_pages >= many_events ? whole_pages : room / 2 / (currents.cells() + 1);
+  events = std::max({events, 4 * warp / states, row / 16});
+  const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
+  events =
+      std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : row));
+  if (options.shape.events_per_block > 0) events = options.shape.events_per_block;
+  const int tile = options.shape.tile > 0 ? options.shape.tile : (states * events >= 8 * warp ? 8 : 4);
+  return {
+      .interleave = static_cast<int>(std::max<std::uint64_t>(1, row / events)),
+      .tile = tile,
+      .events = static_cast<int>(events),
+      .slices = std::max(1, options.shape.slices),
+      .signs_in_slots = whole_pages < many_events && (tile > 4 || states * events < 4 * warp || getenv("S"))};
 }
 
 KernelShape gpu_shape(const Program& program, const Options& options) {
@@ -80,31 +108,27 @@ KernelShape gpu_shape(const Program& program, const Options& options) {
   const int requested_threads = options.shape.threads_per_block;
   if (program.unrolled) {
     shape.threads = requested_threads > 0 ? requested_threads : unrolled_threads;
-    if (getenv("BPM")) shape.blocks_per_multiprocessor = atoi(getenv("BPM"));
     return shape;
   }
   shape.events_per_block = program.layout.events;
-  shape.colour_method = colour_method(program.colour.orbits, options);
-  shape.threads = requested_threads > 0 ? requested_threads : threads_per_multiprocessor;
+  if (!program.column_sum) shape.colour_method = colour_method(program.colour.orbits, options);
+  const int threads = threads_per_multiprocessor(program);
+  shape.threads = requested_threads > 0 ? requested_threads : threads;
   const std::size_t available = shared_memory(options);
   const auto blocks_that_fit = [&] {
     return static_cast<int>(available / (shared_bytes(program, shape) + kib));
   };
   shape.local_is_shared = true;
   shape.page_is_shared = options.fusion != Fusion::split && shape.colour_method != ColourMethod::blas;
-  if (blocks_that_fit() == 0) shape.page_is_shared = false;
+  // With few events, a second block that fills the waits is worth more than amplitudes in shared memory.
+  const bool has_few_events = shape.events_per_block < 8 && !program.events;
+  if (blocks_that_fit() < (has_few_events ? 2 : 1)) shape.page_is_shared = false;
   if (blocks_that_fit() == 0) shape.local_is_shared = false;
-  if (const char* m = getenv("M")) {
-    shape.local_is_shared = m[0] == 's';
-    shape.page_is_shared = m[1] == 's';
-    shape.staged_columns = atoi(m + 2);
-  }
+  choose_stage(program, shape, available);
   if (requested_threads == 0 && shape.local_is_shared) {
     shape.threads /= static_cast<int>(std::bit_floor(std::clamp<unsigned>(blocks_that_fit(), 1, 4)));
   }
-  shape.blocks_per_multiprocessor =
-      std::clamp(threads_per_multiprocessor / shape.threads, 1, blocks_that_fit());
-  if (getenv("BPM")) shape.blocks_per_multiprocessor = atoi(getenv("BPM"));
+  shape.blocks_per_multiprocessor = std::clamp(threads / shape.threads, 1, std::max(1, blocks_that_fit()));
   choose_colour_tile(program, shape);
   return shape;
 }

@@ -25,6 +25,8 @@ struct LaunchShape {
   int threads_per_block = 0;  ///< GPU
   int tile = 0;               ///< helicity combinations that one step of the amplitude keeps in registers
   int slices = 0;             ///< turns in which the helicities are gone through; more need less memory
+
+  bool operator==(const LaunchShape&) const = default;
 };
 
 struct Options {
@@ -42,7 +44,9 @@ struct Options {
   int threads = 1;
   bool zero_t_channel_widths = false;
   bool all_helicities = false;  ///< computes those that are known to vanish too
-  bool split_orders = false;    ///< needed for Results::orders
+  /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
+  bool freeze_parameters = false;
+  bool split_orders = false;  ///< needed for Results::orders
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;
 };

@@ -1,18 +1,22 @@
 #include "service/core/plan.h"
 
 #include <bit>
+#include <cmath>
 
+#include "ir/passes/estimate_size.h"
 #include "ir/passes/make_tables.h"
 #include "ir/passes/plan_colour_sum.h"
 #include "ir/passes/sum_currents.h"
 #include "ir/passes/unroll.h"
+#include "ir/passes/unroll_colour_sum.h"
 #include "service/core/gpu_shape.h"
+#include "service/core/machine.h"
 
 namespace feynjit {
 namespace {
 
 /// Straight-line code is the fastest up to here, and beyond it takes too long to compile.
-constexpr std::uint64_t unrolled_on_cpu = 14'000, unrolled_on_gpu = 20'000, unrolled_on_request = 2'000'000;
+constexpr std::uint64_t unrolled_on_cpu = 8'000, unrolled_on_gpu = 3'000, unrolled_on_request = 2'000'000;
 /// Unrolling drops zeros and repeated work, but never more than this share.
 constexpr std::uint64_t most_saved_by_unrolling = 3;
 constexpr int cpu_tile = 4;
@@ -54,7 +58,7 @@ class Planner {
         parameters_(parameters),
         options_(for_detail(options, detail)),
         detail_(detail),
-        graph_(subprocess.generator->generate(subprocess.chain, getenv("FW") ? atoi(getenv("FW")) : 2)) {}
+        graph_(subprocess.generator->generate(subprocess.chain)) {}
 
   std::string text(Stage stage) && {
     const Model& model = parameters_.model();
@@ -76,6 +80,12 @@ class Planner {
         plan_colour_sum(currents.flows, currents.representations, graph_.order_classes, graph_.outputs);
     std::optional<Program> straight = straight_line_program(currents, colour);
     Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
+    if (straight && options_.freeze_parameters)
+      plan.program.frozen_slots = plan.program.slot_values(parameters_, parameters_.model());
+    const bool sums_in_kernel =
+        options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;
+    if (!straight && sums_in_kernel && detail_ == Detail::value)
+      plan.program.column_sum = unroll_colour_sum(plan.program);
     if (is_gpu(options_.backend)) plan.shape = gpu_shape(plan.program, options_);
     for (const Leg& leg : graph_.legs) plan.positions.push_back(leg.position);
     plan.summary = summarise(plan, groups, currents);
@@ -85,7 +95,22 @@ class Planner {
  private:
   std::vector<Group> make_groups() {
     const std::uint64_t limit = options_.diagrams_per_group.value_or(0);
+    check_size(limit == 0 ? UINT64_MAX : limit);
     return group_diagrams(graph_, limit == 0 ? UINT64_MAX : limit);
+  }
+
+  void check_size(std::uint64_t limit) const {
+    const auto available = static_cast<double>(memory_limit());
+    const SizeEstimate size = estimate_size(graph_, parameters_.model(), limit);
+    if (size.bytes <= available) return;
+    const bool fits_whole = estimate_size(graph_, parameters_.model(), UINT64_MAX).bytes <= available;
+    throw UserError(
+        subprocess_.chain.line->where,
+        "'{}' is too large: {} diagrams in {:.0f} groups, with about {:.0f} colour flows, would need some "
+        "{:.0f} GiB, and there are {:.0f}; {}",
+        subprocess_.chain.line->text, graph_.diagrams(), size.groups, size.flows,
+        std::ceil(size.bytes / 0x1p30), available / 0x1p30,
+        fits_whole ? "take more diagrams per group" : "take fewer legs");
   }
 
   Currents make_currents(const std::vector<Group>& groups) {
@@ -144,6 +169,11 @@ class Planner {
         .stored_currents = program.counts.stored_currents,
         .operations = program.operations()};
 
+    if (is_gpu(options_.backend)) summary.shape.threads_per_block = plan.shape.threads;
+    if (!program.unrolled) {
+      summary.shape = {program.layout.events, summary.shape.threads_per_block, program.layout.tile,
+                       program.amplitudes.slices};
+    }
     for (const Group& group : groups) summary.groups.push_back(group.diagrams);
     for (const SquaredOrder& output : graph_.outputs) {
       if (options_.split_orders) summary.squared_orders.push_back(output.name);
@@ -159,6 +189,16 @@ class Planner {
 };
 
 }  // namespace
+
+bool Plan::holds_for(const Parameters& parameters) const {
+  if (!program.constants.holds_for(parameters)) return false;
+  try {
+    return program.frozen_slots.empty() ||
+           program.frozen_slots == program.slot_values(parameters, parameters.model());
+  } catch (const UserError&) {
+    return false;  // the next plan reports it
+  }
+}
 
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
                Detail detail) {

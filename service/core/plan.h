@@ -16,6 +16,8 @@ struct Plan {
   KernelShape shape;
   std::vector<int> positions;  ///< of each of the program's legs in an event
   Summary summary;
+
+  [[nodiscard]] bool holds_for(const Parameters& parameters) const;
 };
 
 /// In these options the card's choices have been filled in, and a GPU's architecture is named.

@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "ir/support/text.h"
 #include "kernels/emit/emit.h"
 #include "service/core/gpu_runner.h"
+#include "service/core/machine.h"
 #include "service/core/random_events.h"
 
 namespace feynjit {
@@ -58,11 +60,14 @@ struct Process::State {
   struct Entry {
     std::array<Compiled, 3> kernels;  // by Detail
     std::unique_ptr<const MatchedNumbering> numbering;
+    std::optional<Schedule> schedule;
+    bool is_tuned = false;
   };
 
   State(ProcessCard card, Options given)
       : names_architecture(!given.gpu_arch.empty()),
         options(resolved(std::move(given), card)),
+        card_name(is_gpu(options.backend) ? name_of_card(options) : ""),
         list(std::move(card), options.split_orders),
         parameters(list.card().model),
         pool(options.threads),
@@ -86,17 +91,42 @@ struct Process::State {
     return entries[checked(subprocess)].kernels[static_cast<std::size_t>(detail)];
   }
 
+  /// Stored tunings are found by this text, so it must never change.
+  [[nodiscard]] TuningSubject tuning_subject(std::size_t subprocess) const {
+    constexpr std::array<std::string_view, 3> precisions = {"double", "mixed", "float"};
+    const std::string cpu =
+        options.backend == Backend::cpu ? cpu_name() + " " + options.cpu_arch : "interpreter";
+    return fmt::format("model {}\nline {}\nsubprocess {}\nprecision {}\ndevice {}", parameters.model().name,
+                       fmt::join(split_words(list.all()[subprocess].chain.line->text), " "),
+                       infos[subprocess].name, precisions[static_cast<std::size_t>(options.precision)],
+                       is_gpu(options.backend) ? card_name : trim(cpu));
+  }
+
+  /// With the subprocess's schedule.
+  Options options_for(std::size_t subprocess) {
+    Entry& entry = entries[checked(subprocess)];
+    if (!entry.schedule && schedule_of(options) == Schedule()) {
+      entry.schedule = find_tuning(tuning_subject(subprocess));
+      entry.is_tuned = entry.schedule.has_value();
+    }
+    if (!entry.schedule) entry.schedule = schedule_of(options);
+    Options chosen = with_schedule(options, *entry.schedule);
+    check_options(chosen);
+    return chosen;
+  }
+
   const Plan& plan(std::size_t subprocess, Detail detail = Detail::value) {
     std::unique_ptr<const Plan>& plan = compiled(subprocess, detail).plan;
     if (plan) return *plan;
     announce("planning", subprocess);
-    plan = std::make_unique<const Plan>(make_plan(list.all()[subprocess], parameters, options, detail));
+    plan = std::make_unique<const Plan>(
+        make_plan(list.all()[subprocess], parameters, options_for(subprocess), detail));
     return *plan;
   }
 
   ListedGraph listing(std::size_t subprocess) {
     announce("listing the diagrams of", checked(subprocess));
-    return list_subprocess(list.all()[subprocess], parameters, options);
+    return list_subprocess(list.all()[subprocess], parameters, options_for(subprocess));
   }
 
   const MatchedNumbering& numbering(std::size_t subprocess) {
@@ -131,7 +161,7 @@ struct Process::State {
     const Plan& made = plan(subprocess, detail);
     announce("compiling", subprocess);
     if (is_gpu(options.backend)) {
-      entry.runner = make_gpu_runner(made, options, cards);
+      entry.runner = make_gpu_runner(made, options_for(subprocess), cards);
     } else {
       const bool interprets = options.backend == Backend::interpreter;
       entry.runner = interprets ? make_interpreter_runner(made, pool) : make_cpu_runner(made, options, pool);
@@ -166,6 +196,7 @@ struct Process::State {
 
   bool names_architecture;
   Options options;
+  std::string card_name;
   SubprocessList list;
   Parameters parameters;
   std::vector<SubprocessInfo> infos;
@@ -193,7 +224,7 @@ void Process::set_parameters(Parameters parameters) {
   for (State::Entry& entry : state_->entries) {
     for (State::Compiled& kernel : entry.kernels) {
       kernel.has_slots = false;
-      if (kernel.plan && !kernel.plan->program.constants.holds_for(state_->parameters)) kernel.forget();
+      if (kernel.plan && !kernel.plan->holds_for(state_->parameters)) kernel.forget();
     }
   }
 }
@@ -218,7 +249,27 @@ void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
   for (State::Compiled& kernel : entry.kernels) kernel.has_numbering = false;
 }
 
-Summary Process::summary(std::size_t subprocess) { return state_->plan(subprocess).summary; }
+Schedule Process::schedule(std::size_t subprocess) { return schedule_of(state_->options_for(subprocess)); }
+
+void Process::set_schedule(std::size_t subprocess, const Schedule& schedule) {
+  check_options(with_schedule(options(), schedule));
+  State::Entry& entry = state_->entries[state_->checked(subprocess)];
+  if (entry.schedule == schedule) return;
+  entry.schedule = schedule;
+  entry.is_tuned = false;
+  for (State::Compiled& kernel : entry.kernels) kernel.forget();
+}
+
+void Process::store_schedule(std::size_t subprocess) {
+  store_tuning(state_->tuning_subject(state_->checked(subprocess)), schedule(subprocess));
+  state_->entries[subprocess].is_tuned = true;
+}
+
+Summary Process::summary(std::size_t subprocess) {
+  Summary summary = state_->plan(subprocess).summary;
+  summary.tuned = state_->entries[subprocess].is_tuned;
+  return summary;
+}
 
 void Process::plan_all() {
   state_->pool.for_each(subprocesses().size(),
@@ -227,7 +278,8 @@ void Process::plan_all() {
 
 std::string Process::emit(std::size_t subprocess, Stage stage) {
   if (stage != Stage::source) {
-    return stage_text(state_->list.all()[state_->checked(subprocess)], parameters(), options(), stage);
+    return stage_text(state_->list.all()[state_->checked(subprocess)], parameters(),
+                      state_->options_for(subprocess), stage);
   }
   if (options().backend == Backend::interpreter) {
     throw UserError({}, "the interpreter has no source; it runs the stage `program`");

@@ -31,6 +31,14 @@ class Process {
   /// that was zero no longer is, or a mass has become zero.
   void set_parameters(Parameters parameters);
 
+  /// What Options and the card ask for. If that is nothing, the stored tuning, if there is one.
+  [[nodiscard]] Schedule schedule(std::size_t subprocess);
+  /// Takes the place of both from the next use on. If its choices contradict each other, it throws UserError
+  /// and nothing changes.
+  void set_schedule(std::size_t subprocess, const Schedule& schedule);
+  /// Makes the present schedule the tuning of this subprocess, at this precision on this kind of device.
+  void store_schedule(std::size_t subprocess);
+
   [[nodiscard]] Summary summary(std::size_t subprocess);
   /// Works out every summary now, on Options::threads threads.
   void plan_all();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ir/diagrams/listing.h"
-#include "service/core/options.h"
+#include "service/core/schedule.h"
 
 namespace feynjit {
 
@@ -23,6 +23,8 @@ struct Summary {
   std::vector<std::uint64_t> groups;  ///< the diagrams in each
   Fusion fusion = Fusion::fused;
   bool unrolled = false;
+  bool tuned = false;  ///< a stored tuning made the choices
+  LaunchShape shape;   ///< as chosen; zero for what doesn't apply
   std::uint64_t launches = 0, currents = 0, stored_currents = 0;
   std::uint64_t operations = 0;             ///< floating-point instructions for one event
   std::vector<std::string> squared_orders;  ///< "QCD^2=4 QED^2=0"; only with Options::split_orders

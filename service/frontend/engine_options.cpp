@@ -62,6 +62,9 @@ void add_compiler_options(Table& table) {
   table.count("tile", 16, "helicity combinations kept in registers at once", in_shape(&LaunchShape::tile));
   table.flag("all-helicities", "compute the helicities that are known to vanish too",
              &Options::all_helicities);
+  table.count("slices", 1024, "turns in which the helicities are gone through",
+              in_shape(&LaunchShape::slices));
+  table.flag("freeze-parameters", "compile the parameters' values in", &Options::freeze_parameters);
   table.text("cpu-arch", "compile for another CPU, such as x86-64-v3", &Options::cpu_arch);
   table.count("threads", 4096, "default: the cores that the process may use", &Options::threads);
 }

@@ -16,12 +16,12 @@ namespace gpu = jit::gpu;
 
 /// A case with the plan that the options give it.
 struct Planned {
-  explicit Planned(const Trial& trial)
+  explicit Planned(const Trial& trial, Detail detail = Detail::value)
       : reference(read_case(trial.name)),
         list(read_card(reference.card), false),
         parameters(list.card().model) {
     for (const auto& [name, value] : reference.settings) parameters.set(name, value);
-    plan.emplace(make_plan(list.all().at(0), parameters, trial.options));
+    plan.emplace(make_plan(list.all().at(0), parameters, trial.options, detail));
   }
 
   Case reference;
@@ -63,6 +63,7 @@ TEST_CASE("tables laid out for a GPU give the right values") {
   const std::vector<Options> layouts = {
       {.unroll = Switch::off},
       {.unroll = Switch::off, .shape = {.events_per_block = 1, .tile = 16}},
+      {.unroll = Switch::off, .shape = {.events_per_block = 2, .tile = 2, .slices = 4}},
       {.diagrams_per_group = 4, .fusion = Fusion::split, .shape = {.events_per_block = 4, .tile = 2}}};
   check_each(for_target(trials(names, layouts), Backend::cuda, "sm_90"), interpret_plan);
 }
@@ -74,6 +75,7 @@ std::vector<Trial> kinds_of_kernel() {
           {"gg_tt", {.precision = Precision::mixed, .unroll = Switch::off}},
           {"gg_tt", {.precision = Precision::fp32, .diagrams_per_group = 1, .fusion = Fusion::split}},
           // Too large for shared memory.
+          {"gg_ttggg", {.shape = {.slices = 2}}},
           {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};
 }
 
@@ -90,6 +92,8 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
     return fault_of(load(read_case(trial.name), trial.options).emit(0, Stage::source));
   });
   CHECK(fault_of(emit_rambo_kernel()).empty());
+  const Planned per_event(for_target({{"gg_tt", {}}}, backend, architecture)[0], Detail::diagrams);
+  CHECK(fault_of(emit_kernel(per_event.plan->program, per_event.plan->shape)).empty());
 }
 
 TEST_CASE("the kinds of kernel differ in where their memory is") {

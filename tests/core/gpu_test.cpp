@@ -35,7 +35,7 @@ std::vector<Trial> schedules() {
       {"gg_ttg", {.unroll = Switch::off}},
       {"gg_ttg", {.diagrams_per_group = 5, .fusion = Fusion::split, .graphs = Switch::on}},
       {"gg_ttg", {.diagrams_per_group = 5, .fusion = Fusion::split, .graphs = Switch::off}},
-      {"gg_ttgg", {.colour_sum = ColourSum::tensor}},
+      {"gg_ttgg", {.colour_sum = ColourSum::tensor, .shape = {.slices = 2}}},
       {"gg_ttgg", {.precision = Precision::fp32, .colour_sum = ColourSum::kernel}},
       {"gg_ttgg", {.colour_sum = ColourSum::blas}},
   });

@@ -29,14 +29,6 @@ TEST_CASE("diagrams are counted without being listed") {
   }
 }
 
-TEST_CASE("the count does not depend on where diagrams are closed") {
-  const SubprocessList list = subprocesses("u u~ > t t~ g g");
-  const Subprocess& subprocess = list.all().at(0);
-  for (const int fermion_weight : {1, 2, 3, 9}) {
-    CHECK(subprocess.generator->generate(subprocess.chain, fermion_weight).diagrams() == 36);
-  }
-}
-
 TEST_CASE("groups partition the diagrams exactly") {
   for (const std::string process : {"g g > t t~", "g g > t t~ g g g", "g g > g g g g",
                                     "u u~ > u u~ d d~ QED<=4", "e+ e- > t t~ a, (t > b w+ g, w+ > u d~ g)"}) {
