@@ -41,8 +41,7 @@ class CallersSink final : public spdlog::sinks::base_sink<std::mutex> {
     is_in_sink = true;
     try {
       function_(level, text.c_str(), context_);
-    } catch (
-        ...) {  // NOLINT(bugprone-empty-catch): a sink that throws loses its message, and the work goes on
+    } catch (...) {  // NOLINT(bugprone-empty-catch): only the message is lost
     }
     is_in_sink = false;
   }
