@@ -44,6 +44,24 @@ void warn_of_ignored_entries(const Model& model, const SlhaCard& card, const std
   }
 }
 
+/// The index of the input that has this name and can take this value.
+int input_for(const Model& model, std::string_view name, double value, const Location& where) {
+  const ParameterTable& table = model.parameters;
+  const auto index = table.find_in_any_case(name);
+  if (!index) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : table.entries)
+      if (parameter.role == Role::input) names.push_back(parameter.name);
+    throw UserError(where, "the model {} has no parameter '{}'{}", model.name, name, suggestion(name, names));
+  }
+  const Parameter& parameter = table.entries[*index];
+  if (parameter.role != Role::input)
+    throw UserError(where, "{} cannot be set: it {}", parameter.name, why_not_adjustable(model, parameter));
+  if (!std::isfinite(value))
+    throw UserError(where, "{} must be a finite number, not {}", parameter.name, value);
+  return *index;
+}
+
 }  // namespace
 
 Parameters::Parameters(std::shared_ptr<const Model> model) : model_(std::move(model)) {
@@ -105,22 +123,15 @@ void Parameters::parse_card(std::string_view text, const std::string& name) {
 }
 
 void Parameters::set(std::string_view name, double value, const Location& where) {
-  const ParameterTable& table = model_->parameters;
-  const auto index = table.find_in_any_case(name);
-  if (!index) {
-    std::vector<std::string> names;
-    for (const Parameter& parameter : table.entries)
-      if (parameter.role == Role::input) names.push_back(parameter.name);
-    throw UserError(where, "the model {} has no parameter '{}'{}", model_->name, name,
-                    suggestion(name, names));
-  }
-  const Parameter& parameter = table.entries[*index];
-  if (parameter.role != Role::input)
-    throw UserError(where, "{} cannot be set: it {}", parameter.name, why_not_adjustable(*model_, parameter));
-  if (!std::isfinite(value))
-    throw UserError(where, "{} must be a finite number, not {}", parameter.name, value);
+  set({&name, 1}, std::span(&value, 1), where);
+}
+
+void Parameters::set(std::span<const std::string_view> names, std::span<const double> values,
+                     const Location& where) {
+  FJ_CHECK(names.size() == values.size());
   std::vector<double> inputs = inputs_;
-  inputs[*index] = value;
+  for (std::size_t k = 0; k < names.size(); ++k)
+    inputs[input_for(*model_, names[k], values[k], where)] = values[k];
   update(std::move(inputs), where);
   warn_of_broken_assumptions(where);
 }

@@ -4,6 +4,7 @@
 #include <complex>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,9 @@ class Parameters {
   void parse_card(std::string_view text, const std::string& name);
   /// Sets one adjustable input by its name, in any letter case.
   void set(std::string_view name, double value, const Location& where = {});
+  /// Sets several, and computes what depends on them only once. On an error nothing changes.
+  void set(std::span<const std::string_view> names, std::span<const double> values,
+           const Location& where = {});
 
   /// The real pole mass, with its sign.
   [[nodiscard]] double mass(int particle) const;

@@ -31,8 +31,7 @@ fj_status fj_parse_param_card(fj_process* process, const char* text, const char*
 fj_status fj_set_parameters(fj_process* process, size_t count, const char* const* names,
                             const double* values) {
   return change_parameters(process, [&](Parameters& parameters) {
-    for (const std::string_view name : names_of(names, count))
-      parameters.set(name, *required(values++, "the list of values"));
+    if (count > 0) parameters.set(names_of(names, count), {required(values, "the list of values"), count});
   });
 }
 

@@ -54,7 +54,7 @@ class Scan {
 
   void move_to(Point values) {
     Parameters parameters = original_;
-    for (std::size_t k = 0; k < names_.size(); ++k) parameters.set(names_[k], values[k]);
+    parameters.set(names_, values);
     session_.process().set_parameters(std::move(parameters));
   }
 
