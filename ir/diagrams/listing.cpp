@@ -34,8 +34,9 @@ class Tracer {
       if (contains(legs, 0)) towards_first = legs;
       if (node.joins.empty()) continue;
       FJ_CHECK(node.joins.size() == 1);
-      diagram_.lines.push_back(contains(legs, 0) ? Diagram::Line{all_ ^ legs, model_.particles[node.particle].anti}
-                                                 : Diagram::Line{legs, node.particle});
+      diagram_.lines.push_back(contains(legs, 0)
+                                   ? Diagram::Line{all_ ^ legs, model_.particles[node.particle].anti}
+                                   : Diagram::Line{legs, node.particle});
       add(node.joins[0]);
     }
     diagram_.junctions.push_back({towards_first != 0 ? all_ ^ towards_first : below, join.vertex});

@@ -1,5 +1,5 @@
-// How the helicity combinations, colour flows and diagrams of a subprocess are numbered. Legs are in the order
-// of the card, and every number counts from 1.
+// How the helicity combinations, colour flows and diagrams of a subprocess are numbered. Legs are in the
+// order of the card, and every number counts from 1.
 #pragma once
 
 #include <cstdint>

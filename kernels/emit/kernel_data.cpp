@@ -158,7 +158,7 @@ std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
   const runtime::Tables tables = table_outline(program, shape);
   const std::size_t cells =
       (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
-  const std::size_t inputs = 2 * round_up((4 * program.legs + 1) * shape.events_per_block, 16);
+  const std::size_t inputs = 3 * round_up((4 * program.legs + 1) * shape.events_per_block, 16);
   return (shape.threads + inputs) * sizeof(double) +
          stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
          cells * shape.events_per_block * real_bytes(program.precision);

@@ -1,5 +1,5 @@
-// Runs a program's tables on a CPU, one event in each SIMD lane. A call loops over all states of its task and
-// adds in memory: that keeps the dispatch and the fixed operands out of the inner loop.
+// Runs a program's tables on a CPU, one event in each SIMD lane. A term loops over all states of its current
+// and adds in memory: that keeps the dispatch and the fixed operands out of the inner loop.
 #pragma once
 
 #include "kernels/runtime/colour.h"
@@ -9,13 +9,12 @@
 
 namespace feynjit::runtime {
 
-template <class K, class R, int stride>
+template <class K, class R>
 __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& page, const Quad* quad,
-                                               unsigned first, unsigned states,
-                                               typename K::Real* __restrict sums) {
+                                               unsigned states, typename K::Real* __restrict sums) {
   const Call<K, R> call(job, page, *quad, quad);
   FJ_NO_UNROLL
-  for (unsigned state = 0; state < states; ++state) call.add_to(sums + Count{state} * stride, first + state);
+  for (unsigned state = 0; state < states; ++state) call.add_to(sums + Count{state} * K::sum_size, state);
   return quad + call.quads;
 }
 
@@ -35,6 +34,31 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
   }
 }
 
+/// The sums of a state stay in registers through all calls.
+template <class K>
+__attribute__((noinline)) void run_amplitude(const Job& job, const Page<K> page, const Task& task,
+                                             unsigned slice) {
+  typename K::Real* __restrict out = page.amplitudes + task.out;
+  const Quad *first = job.calls + task.first_quad, *end = job.calls + task.end_quad;
+  FJ_NO_UNROLL
+  for (unsigned state = 0; state < K::amplitude_states; ++state, out += K::amplitude_sums) {
+    typename K::Real sums[K::amplitude_sums] = {};
+    if (task.head != 0) {
+      FJ_UNROLL
+      for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = out[k];
+    }
+    for (const Quad* quad = first; quad != end;) {
+      K::with_product(routine_of(quad->word[0]), [&](auto routine) __attribute__((always_inline)) {
+        const Call<K, decltype(routine)> call(job, page, *quad, quad);
+        call.add_to(sums, slice * K::amplitude_states + state);
+        quad += call.quads;
+      });
+    }
+    FJ_UNROLL
+    for (int k = 0; k < K::amplitude_sums; ++k) out[k] = sums[k];
+  }
+}
+
 template <class K>
 void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& inputs, unsigned slice) {
   typename K::Real* sums = page.local + job.local_cells;
@@ -47,22 +71,14 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
     } else if (step.kind == StepKind::currents) {
       while (quad != end) {
         K::with_term(routine_of(quad->word[0]), [&](auto routine) {
-          quad = add_call<K, decltype(routine), K::sum_size>(job, page, quad, 0, step.states, sums);
+          quad = add_call<K, decltype(routine)>(job, page, quad, step.states, sums);
         });
       }
       K::with_finish(routine_of(task->head), [&](auto routine) {
         finish_current<K, decltype(routine)>(job, page, *task, step.states, sums);
       });
     } else {
-      typename K::Real* amplitudes = page.amplitudes + task->out;
-      if (task->head == 0)
-        __builtin_memset(amplitudes, 0, sizeof(*amplitudes) * K::amplitude_states * K::amplitude_sums);
-      while (quad != end) {
-        K::with_product(routine_of(quad->word[0]), [&](auto routine) {
-          quad = add_call<K, decltype(routine), K::amplitude_sums>(
-              job, page, quad, slice * K::amplitude_states, K::amplitude_states, amplitudes);
-        });
-      }
+      run_amplitude<K>(job, page, *task, slice);
     }
   }
 }

@@ -145,21 +145,31 @@ struct ColourRows {
   }
 };
 
-/// Adds up the threads' shares for each event, in a fixed order. The first K::cell threads get the sums.
+/// Counts from the start of the last warp, which has the least to do at the start of the next page.
+template <class K>
+FJ_INLINE unsigned late_rank() {
+  return (FJ_THREAD + 32) % K::threads;
+}
+
+/// Adds up the threads' shares for each event, in a fixed order. The first K::cell by `late_rank` get the
+/// sums.
 template <class K>
 FJ_INLINE double add_shares(double share, unsigned place, double* shares) {
-  constexpr unsigned middle = 16 * K::cell < K::threads ? 16 * K::cell : K::threads;
-  const unsigned thread = FJ_THREAD;
+  constexpr unsigned parts = K::threads / K::cell > 64 ? 16 : K::threads / K::cell, middle = parts * K::cell;
+  const unsigned thread = late_rank<K>();
   shares[place] = share;
   FJ_BARRIER();
-  double sum = 0;
-  if (thread < middle) {
-    for (unsigned k = thread; k < K::threads; k += middle) sum += shares[k];
-    shares[thread] = sum;
+  if constexpr (middle < K::threads) {
+    for (unsigned k = thread + middle; thread < middle && k < K::threads; k += middle)
+      shares[thread] += shares[k];
+    FJ_BARRIER();
   }
-  FJ_BARRIER();
-  for (unsigned k = thread + K::cell; thread < K::cell && k < middle; k += K::cell) sum += shares[k];
-  FJ_BARRIER();
+  double sum = 0;
+  if (thread < K::cell) {
+    FJ_UNROLL
+    for (unsigned k = 0; k < parts; ++k) sum += shares[thread + k * K::cell];
+  }
+  if (K::outputs > 1) FJ_BARRIER();
   return sum;
 }
 

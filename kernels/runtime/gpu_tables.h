@@ -118,7 +118,7 @@ FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& row
   if ((work.job.phases & phase_colour_sum) == 0) return;
   FJ_NO_UNROLL
   for (double& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
-  if (FJ_THREAD < K::cell && work.event < work.job.count)
+  if (late_rank<K>() < K::cell && work.event < work.job.count)
     store_results<K>(work.job, work.event, outputs, work.normalisation());
 }
 
@@ -136,7 +136,7 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
   EventOutputs<K>{work.job, work.page.stored, work.page.amplitudes, work.event, worker}.run(&factor, &faults);
 }
 
-/// Shared memory holds a double for each thread, the inputs of two pages, and then what K puts there of the
+/// Shared memory holds a double for each thread, the inputs of three pages, and then what K puts there of the
 /// colour sum's stage, the local cells and the page.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
@@ -145,12 +145,13 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   constexpr unsigned input_count = (4 * K::legs + 1) * K::cell, input_room = (input_count + 15) / 16 * 16;
   const unsigned lane = FJ_THREAD % K::cell;
   double* const input_pages = shared + K::threads;
-  Colour* const stage = reinterpret_cast<Colour*>(input_pages + 2 * input_room);
+  Colour* const stage = reinterpret_cast<Colour*>(input_pages + 3 * input_room);
   Real* const shared_cells = reinterpret_cast<Real*>(stage + K::stage_size);
   Real* const local = K::local_is_shared
                           ? FJ_PIN_SHARED(shared_cells + lane)
                           : static_cast<Real*>(job.local) + FJ_BLOCK * job.local_cells * K::cell + lane;
-  // The last threads fetch a page's inputs while the first work on the page before.
+  // The last threads fetch a page's inputs while the first work on the page before, and the one before that
+  // may still be storing its results.
   const auto fetch = [&](Count number, unsigned turn) {
     for (unsigned k = K::threads - 1 - FJ_THREAD; k < input_count && number * K::cell < job.count;
          k += K::threads) {
@@ -159,9 +160,10 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   };
   fetch(FJ_BLOCK, 0);
   unsigned turn = 0;
-  for (Count number = FJ_BLOCK; number * K::cell < job.count; number += FJ_BLOCKS, turn ^= 1) {
-    FJ_BARRIER();
-    fetch(number + FJ_BLOCKS, turn ^ 1);
+  for (Count number = FJ_BLOCK; number * K::cell < job.count; number += FJ_BLOCKS, turn = (turn + 1) % 3) {
+    // Else the barriers of the steps keep the pages apart.
+    if (number == FJ_BLOCK || job.first_step == job.end_step) FJ_BARRIER();
+    fetch(number + FJ_BLOCKS, (turn + 1) % 3);
     Real* const memory = K::page_is_shared
                              ? shared_cells + (K::local_is_shared ? job.local_cells * K::cell : 0)
                              : static_cast<Real*>(job.pages) +

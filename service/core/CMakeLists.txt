@@ -14,5 +14,6 @@ feynjit_add_library(feynjit_core
     random_events.cpp
     runner.cpp
     schedule.cpp
+    scratch.cpp
     thread_pool.cpp
   LIBRARIES feynjit_kernels feynjit_jit)

@@ -10,9 +10,9 @@ enum class Memory : std::uint8_t { host, device };
 
 enum class EventStatus : std::uint8_t {
   ok = 0,
-  bad_input = 1,   ///< a momentum or alpha_s is NaN or infinite, or alpha_s is negative. The value is NaN
-  not_finite = 2,  ///< the input is finite and the value is not, as on a pole without a width
-  bad_channel = 3,        ///< for this and those below, values are NaN and nothing is picked
+  bad_input = 1,    ///< a momentum or alpha_s is NaN or infinite, or alpha_s is negative. The value is NaN
+  not_finite = 2,   ///< the input is finite and the value is not, as on a pole without a width
+  bad_channel = 3,  ///< for this and those below, values are NaN and nothing is picked
   bad_random_number = 4,  ///< outside [0, 1]
   bad_helicity = 5,
 };
@@ -30,10 +30,11 @@ struct Events {
   void* stream = nullptr;
 
   // Optional, with one entry for each event. Numbers are those of Process::numbering.
-  const std::int32_t* channel = nullptr;         ///< a diagram that is a channel, or none
-  const std::int32_t* colour_channel = nullptr;  ///< unless it is none, it replaces `channel` in the pick of a colour
-  const std::int32_t* helicity = nullptr;        ///< for Results::at_helicity
-  const double* random_helicity = nullptr;       ///< these three lie in [0, 1], and are 0.5 if absent
+  const std::int32_t* channel = nullptr;  ///< a diagram that is a channel, or none
+  const std::int32_t* colour_channel =
+      nullptr;  ///< unless it is none, it replaces `channel` in the pick of a colour
+  const std::int32_t* helicity = nullptr;   ///< for Results::at_helicity
+  const double* random_helicity = nullptr;  ///< these three lie in [0, 1], and are 0.5 if absent
   const double* random_colour = nullptr;
   const double* random_diagram = nullptr;
   /// The number of the first diagram, helicity and flow, in and out. One less means none.

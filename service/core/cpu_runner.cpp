@@ -5,6 +5,7 @@
 #include "kernels/emit/kernel_data.h"
 #include "service/core/quiet_arithmetic.h"
 #include "service/core/runner.h"
+#include "service/core/scratch.h"
 
 namespace feynjit {
 namespace {
@@ -28,11 +29,6 @@ KernelShape cpu_shape(const Program& program, const jit::CpuTarget& target) {
   }
   return shape;
 }
-
-/// Aligned for any vector, and for two of them side by side.
-struct alignas(128) Line {
-  std::array<std::byte, 128> bytes;
-};
 
 class CpuRunner final : public Runner {
  public:
@@ -94,12 +90,11 @@ class CpuRunner final : public Runner {
     }
   }
 
-  /// The thread that will use the memory touches it first, which puts it on that thread's NUMA node.
-  void lend_memory(Job& job, std::vector<Line>& memory) const {
-    const auto lines = [this](std::size_t cells) { return cells * target_.vector_bytes / sizeof(Line) + 1; };
-    if (memory.empty()) memory.resize(lines(job.page_cells) + lines(job.local_cells + sum_cells(program_)));
-    job.pages = memory.data();
-    job.local = memory.data() + lines(job.page_cells);
+  void lend_memory(Job& job, Scratch& scratch) const {
+    const std::size_t cell = target_.vector_bytes;
+    std::byte* memory = scratch.get((job.page_cells + job.local_cells + sum_cells_ + 1) * cell);
+    job.pages = memory;
+    job.local = memory + job.page_cells * cell;
   }
 
   const Program& program_;
@@ -108,7 +103,8 @@ class CpuRunner final : public Runner {
   jit::CpuTarget target_;
   KernelShape shape_;
   runtime::Tables tables_;
-  std::vector<std::vector<Line>> scratch_;  // by thread
+  std::vector<Scratch> scratch_;  // by thread
+  std::size_t sum_cells_ = sum_cells(program_);
   std::size_t pages_in_a_turn_;
   std::shared_ptr<const jit::CpuModule> module_;
   void (*kernel_)(const Job*) = nullptr;

@@ -115,8 +115,8 @@ void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
   stream.wait(context_.last_work);
   for (std::size_t first = 0; first < job.count; first += pages * events_of_a_block()) {
     const Job piece = slice(job, first, pages * events_of_a_block());
-    if (uses_graphs_) {
-      graph_for(piece).launch(stream);
+    if (const gpu::Graph* graph = uses_graphs_ ? graph_for(piece) : nullptr) {
+      graph->launch(stream);
     } else {
       launch_sequence(piece, stream);
     }
@@ -175,16 +175,21 @@ void GpuCard::multiply_by_colour_blocks(const Job& job, const gpu::Stream& strea
   }
 }
 
-const gpu::Graph& GpuCard::graph_for(const Job& job) {
+const gpu::Graph* GpuCard::graph_for(const Job& job) {
   const auto known = std::ranges::find(graphs_, job, &decltype(graphs_)::value_type::first);
   if (known != graphs_.end()) {
     graphs_.splice(graphs_.begin(), graphs_, known);
-  } else {
-    if (graphs_.size() == most_graphs) graphs_.pop_back();
-    graphs_.emplace_front(
-        job, gpu::Graph(context_.device, [&](const gpu::Stream& s) { launch_sequence(job, s); }));
+    return &graphs_.front().second;
   }
-  return graphs_.front().second;
+  if (graphs_.size() == most_graphs) graphs_.pop_back();
+  try {
+    const auto work = [&](const gpu::Stream& stream) { launch_sequence(job, stream); };
+    return &graphs_.emplace_front(job, gpu::Graph(context_.device, work)).second;
+  } catch (const SystemError& error) {
+    // Any thread that waits for the whole device breaks a capture. A fault of ours shows again without one.
+    spdlog::debug("no graph this time: {}", error.what());
+    return nullptr;
+  }
 }
 
 }  // namespace feynjit

@@ -34,7 +34,8 @@ class GpuCard {
   void launch_sequence(const runtime::Job& job, const jit::gpu::Stream& stream) const;
   template <class Number>
   void multiply_by_colour_blocks(const runtime::Job& job, const jit::gpu::Stream& stream) const;
-  const jit::gpu::Graph& graph_for(const runtime::Job& job);
+  /// Null if it could not be captured.
+  const jit::gpu::Graph* graph_for(const runtime::Job& job);
 
   const Plan& plan_;
   GpuContext& context_;

@@ -95,12 +95,11 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Opti
       std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : row));
   if (options.shape.events_per_block > 0) events = options.shape.events_per_block;
   const int tile = options.shape.tile > 0 ? options.shape.tile : (states * events >= 8 * warp ? 8 : 4);
-  return {
-      .interleave = static_cast<int>(std::max<std::uint64_t>(1, row / events)),
-      .tile = tile,
-      .events = static_cast<int>(events),
-      .slices = std::max(1, options.shape.slices),
-      .signs_in_slots = whole_pages < many_events && (tile > 4 || states * events < 4 * warp || getenv("S"))};
+  return {.interleave = static_cast<int>(std::max<std::uint64_t>(1, row / events)),
+          .tile = tile,
+          .events = static_cast<int>(events),
+          .slices = std::max(1, options.shape.slices),
+          .signs_in_slots = whole_pages < many_events && (tile > 4 || states * events < 4 * warp)};
 }
 
 KernelShape gpu_shape(const Program& program, const Options& options) {

@@ -27,14 +27,14 @@ bool wants_tables(const Options& options) {
 }
 
 Layout cpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
-  // Of a core's cache, with the widest vectors. A slice keeps enough states to hide the cost of a call.
-  constexpr std::uint64_t cached_cells = 8192, least_states = 16;
+  // Slices break up the runs that the hardware prefetches, so they only bound the memory of a thread.
+  constexpr std::uint64_t most_cells = 1'500'000, least_states = 16;
   Layout layout{.tile = options.shape.tile > 0 ? options.shape.tile : cpu_tile,
                 .slices = options.shape.slices};
   if (layout.slices > 0) return layout;
   std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
   for (layout.slices = 1;
-       states > least_states && 2 * states * currents.sectors.size() * colour.rows() > cached_cells;
+       states > least_states && 2 * states * currents.sectors.size() * colour.rows() > most_cells;
        states /= 2) {
     layout.slices *= 2;
   }
