@@ -27,6 +27,7 @@ add_subdirectory(service/stamp)
 add_subdirectory(service/frontend)
 add_subdirectory(service/capi)
 add_subdirectory(service/draw)
+add_subdirectory(service/tune)
 add_subdirectory(service/umami)
 add_subdirectory(service/madevent)
 

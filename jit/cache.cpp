@@ -1,8 +1,10 @@
 #include "jit/cache.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 
 #include <fcntl.h>
@@ -11,6 +13,8 @@
 #include <xxhash.h>
 
 #include <spdlog/spdlog.h>
+
+#include "ir/support/error.h"
 
 namespace feynjit::jit {
 namespace {
@@ -111,6 +115,27 @@ fs::path path_in_variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
+/// A write that was cut short leaves its temporary file, which counts as a kernel that is never used.
+std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
+  constexpr std::size_t key_size = 32;
+  const std::string name = file.path().filename().string(), key = name.substr(0, name.find(".part-"));
+  if (key.find_first_not_of("0123456789abcdef") != key_size) return std::nullopt;
+  const std::string kind = key.substr(key_size);
+  if (kind != ".cpu" && kind != ".cuda" && kind != ".hip" && kind != ".tuning") return std::nullopt;
+
+  std::error_code error;  // another program may remove the file at any time
+  if (!fs::is_regular_file(file.symlink_status(error))) return std::nullopt;
+  constexpr std::string_view mark = "feynjit-cache ";
+  std::string start(mark.size(), '\0');
+  std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start));
+  CacheEntry entry{name, file.file_size(error), {}, name.ends_with(".tuning")};
+  if (!error) entry.last_use = file.last_write_time(error);
+  if (error || start != mark) return std::nullopt;
+  const bool is_being_written =
+      name != key && entry.last_use > fs::file_time_type::clock::now() - std::chrono::hours(1);
+  return is_being_written ? std::nullopt : std::optional(entry);
+}
+
 }  // namespace
 
 std::string digest(std::string_view bytes) {
@@ -143,7 +168,10 @@ std::optional<std::string> Cache::find(const std::string& key) const {
 
     const std::string bytes = entry.read_all();
     std::string content = bytes.substr(bytes.find('\n') + 1);
-    if (bytes.starts_with(first_line(key, content))) return content;
+    if (bytes.starts_with(first_line(key, content))) {
+      futimens(entry.descriptor(), nullptr);  // marks the use; in a read-only cache it may fail
+      return content;
+    }
     spdlog::info("the cache entry {} is damaged, and will be rebuilt", (folder_ / key).string());
   } catch (const std::system_error& error) {
     spdlog::debug("no cache entry {}: {}", key, error.what());
@@ -160,8 +188,64 @@ void Cache::store(const std::string& key, std::string_view content) const {
       return;
     }
     replace_file(folder_ / key, first_line(key, content).append(content));
+    keep_under_limit(content.size());
   } catch (const std::system_error& error) {
     warn_once(folder_, error.what());
+  }
+}
+
+std::uintmax_t Cache::limit() {
+  const std::string word = path_in_variable("FEYNJIT_CACHE_LIMIT").string();
+  if (word.empty()) return std::uintmax_t{1} << 30U;
+  char* end = nullptr;
+  double bytes = std::strtod(word.c_str(), &end);
+  const std::string_view unit = end;
+  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+    const bool matches = unit == prefix || unit == prefix + (prefix.empty() ? "B" : "iB");
+    if (matches && end != word.c_str() && bytes >= 0 && bytes < 0x1p63)
+      return static_cast<std::uintmax_t>(bytes);
+    bytes *= 1024;
+  }
+  throw UserError({}, "FEYNJIT_CACHE_LIMIT: '{}' is not a size such as 500M or 2GiB", word);
+}
+
+std::vector<CacheEntry> Cache::entries() const {
+  std::vector<CacheEntry> found;
+  std::error_code error;
+  for (fs::directory_iterator file(folder_, error); !error && file != fs::directory_iterator();
+       file.increment(error)) {
+    if (std::optional<CacheEntry> entry = own_entry(*file)) found.push_back(std::move(*entry));
+  }
+  std::ranges::sort(found, {}, &CacheEntry::last_use);
+  return found;
+}
+
+std::size_t Cache::clear(bool tunings_too) const {
+  std::size_t removed = 0;
+  for (const CacheEntry& entry : entries()) {
+    if (entry.is_tuning && !tunings_too) continue;
+    std::error_code error;
+    removed += fs::remove(folder_ / entry.name, error) ? 1 : 0;
+    if (error) throw SystemError("cannot remove '{}': {}", (folder_ / entry.name).string(), error.message());
+  }
+  return removed;
+}
+
+// A program scans the folder at its first write, and then only when it has used up the room that this left.
+// Removing needs no lock: a reader has the file open, or finds none and compiles.
+void Cache::keep_under_limit(std::size_t added_bytes) const {
+  static std::atomic<std::uintmax_t> added_since_scan = UINTMAX_MAX / 2;
+  const std::uintmax_t most = limit(), room = most / 16;
+  if ((added_since_scan += added_bytes) < room / 2) return;
+  added_since_scan = 0;
+  std::vector<CacheEntry> kernels = entries();
+  std::erase_if(kernels, [](const CacheEntry& entry) { return entry.is_tuning; });
+  std::uintmax_t bytes = 0;
+  for (const CacheEntry& kernel : kernels) bytes += kernel.bytes;
+  for (const CacheEntry& kernel : kernels) {
+    if (bytes <= most - room) break;
+    unlink((folder_ / kernel.name).c_str());
+    bytes -= kernel.bytes;
   }
 }
 

@@ -1,12 +1,14 @@
 // The on-disk cache of compiled code. Any number of threads and programs may share one folder.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jit/source.h"
 
@@ -19,12 +21,22 @@ std::string digest(std::string_view bytes);
 /// result: the compiler's version, the target.
 std::string cache_key(const Source& source, std::initializer_list<std::string_view> settings);
 
+struct CacheEntry {
+  std::string name;
+  std::uintmax_t bytes = 0;
+  std::filesystem::file_time_type last_use;
+  bool is_tuning = false;
+};
+
 /// No fault of the disk is an error: a bad entry counts as absent, and a failed write gives a warning.
 /// A folder or an entry that another user could have written is never read.
 class Cache {
  public:
   /// $FEYNJIT_CACHE_DIR, else $XDG_CACHE_HOME/feynjit, else ~/.cache/feynjit; empty if none of them is set.
   static std::filesystem::path default_folder();
+
+  /// Bytes that the kernels may take: $FEYNJIT_CACHE_LIMIT, else 1 GiB. Throws UserError if that is no size.
+  static std::uintmax_t limit();
 
   /// The folder is made on the first write. With an empty path, nothing is kept.
   explicit Cache(std::filesystem::path folder = default_folder()) : folder_(std::move(folder)) {}
@@ -34,12 +46,21 @@ class Cache {
   /// `key` is a file's name: a `cache_key`, with an extension that tells the kind of entry.
   [[nodiscard]] std::optional<std::string> find(const std::string& key) const;
 
-  /// Replaces the entry in one step, so that readers need no lock.
+  /// Replaces the entry in one step, so that readers need no lock. Near the limit, it drops the kernels
+  /// that were used least recently.
   void store(const std::string& key, std::string_view content) const;
 
   std::string find_or_build(const std::string& key, const std::function<std::string()>& build) const;
 
+  /// The files that both their name and their first line show to be ours, the least recently used first.
+  [[nodiscard]] std::vector<CacheEntry> entries() const;
+
+  /// Returns the number of entries removed. Throws SystemError if one could not be.
+  [[nodiscard]] std::size_t clear(bool tunings_too) const;
+
  private:
+  void keep_under_limit(std::size_t added_bytes) const;
+
   std::filesystem::path folder_;
 };
 

@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(feynjit
   arguments.cpp
   bench.cpp
+  cache.cpp
   compile.cpp
   console.cpp
   cores.cpp
@@ -25,10 +26,11 @@ add_executable(feynjit
   reweight.cpp
   setup.cpp
   subprocess_choice.cpp
+  tune.cpp
   umami.cpp
   words.cpp)
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
 target_link_libraries(feynjit PRIVATE feynjit_madevent)
-target_link_libraries(feynjit PRIVATE feynjit_draw feynjit_stamp)
+target_link_libraries(feynjit PRIVATE feynjit_draw feynjit_stamp feynjit_tune)
 feynjit_precompile(feynjit)

@@ -200,6 +200,22 @@ void add_bench_options(Section& section, Request& request) {
   add_random_options(section, request);
 }
 
+void add_tune_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.option(
+      "--seconds", "S", "for the whole search, compiling included (default: 60)",
+      [&request](const std::string& word) { request.tune_seconds = parse_positive("--seconds", word); });
+  section.text("--plot", "FILE.svg", "draw the rate against the diagrams per group", request.output);
+  add_random_options(section, request);
+}
+
+void add_cache_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--clear", "remove the kernels", [&request] { request.clear = true; });
+  section.flag("--tunings", "with --clear: remove the tunings too",
+               [&request] { request.clear_tunings = true; });
+}
+
 struct VerbHelp {
   Verb verb;
   void (*add_options)(Section&, Request&);
@@ -244,6 +260,12 @@ const std::vector<VerbHelp>& verbs() {
       {Verb::bench, add_bench_options, "Measure the throughput and the compile time",
        "  feynjit bench proc_card.dat --threads 1\n"
        "  feynjit bench proc_card.dat --backend cuda --batch 4096 --json"},
+      {Verb::tune, add_tune_options, "Search for the fastest schedule, and store it for later runs",
+       "  feynjit tune proc_card.dat --plot rates.svg\n"
+       "  feynjit tune proc_card.dat --backend cuda --fusion split --seconds 300"},
+      {Verb::cache, add_cache_options, "List or clear the cache of compiled kernels and tunings",
+       "  feynjit cache\n"
+       "  feynjit cache --clear --tunings"},
       {Verb::compile, add_json_flag, "Compile the subprocesses into the cache, for this machine or another",
        "  feynjit compile proc_card.dat\n"
        "  feynjit compile proc_card.dat --backend hip --gpu-arch gfx90a"}};
@@ -263,6 +285,7 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
   verb.group("Verbs")->footer(std::string("Examples:\n") + help.examples);
   verb.callback([&request, &help] { request.verb = help.verb; });
   Section general(verb, "Options");
+  if (help.verb == Verb::cache) return help.add_options(general, request);  // it has no process
   CLI::Option* const input =
       help.verb == Verb::reweight
           ? general.text("EVENTS", "", "a Les Houches event file, plain or gzip", request.events)
@@ -282,6 +305,7 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
 
 /// An option that could have no effect is a mistake, most often a forgotten --backend.
 void check_combinations(const CLI::App& verb, const Request& request) {
+  if (request.verb == Verb::cache) return;
   const auto forbid = [&verb](bool condition, const char* option, const char* need) {
     if (condition && verb.count(option) > 0) throw UserError({}, "{} needs {}", option, need);
   };
@@ -314,7 +338,8 @@ std::variant<Request, std::string> parse_arguments(int argc, const char* const* 
       "  printf 'import model sm\\ngenerate g g > t t~\\n' > proc_card.dat\n"
       "  feynjit eval proc_card.dat --random 5\n\n"
       "`feynjit VERB --help` lists a verb's options.\n"
-      "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (compiled kernels).\n"
+      "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels and tunings),\n"
+      "FEYNJIT_CACHE_LIMIT (its size).\n"
       "Exit status: 0 done, 2 a fault in the input, 1 any other failure.");
 
   // CLI11 would call a mistyped verb an unexpected argument.

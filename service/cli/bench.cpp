@@ -1,5 +1,4 @@
-#include <algorithm>
-#include <memory>
+#include "service/tune/bench.h"
 
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
@@ -9,95 +8,6 @@
 
 namespace feynjit::cli {
 namespace {
-
-/// Momenta, alpha_s and values of one batch, in one block of memory.
-struct Batch {
-  std::size_t count = 0, width = 0;
-  Memory memory = Memory::host;
-  std::shared_ptr<void> block;
-
-  [[nodiscard]] std::size_t bytes() const { return count * (width + 2) * sizeof(double); }
-  [[nodiscard]] double* momenta() const { return static_cast<double*>(block.get()); }
-  [[nodiscard]] double* alpha_s() const { return momenta() + count * width; }
-  [[nodiscard]] Events events() const {
-    return {.count = count, .momenta = momenta(), .alpha_s = alpha_s(), .memory = memory};
-  }
-  [[nodiscard]] Results results() const { return {.values = alpha_s() + count}; }
-};
-
-/// Batches are multiples of `least`, and a call should last about `seconds`.
-struct BatchLimits {
-  std::size_t least = 0, most = 0;
-  double seconds = 0;
-};
-
-BatchLimits batch_limits(const Options& options) {
-  if (is_gpu(options.backend)) return {1024, std::size_t{1} << 22U, 0.05};
-  const auto threads = static_cast<std::size_t>(options.threads);
-  return {16 * threads, 16384 * threads, 0.02};
-}
-
-class Bench {
- public:
-  Bench(const Request& request, Process& process, std::size_t subprocess)
-      : process_(process),
-        subprocess_(subprocess),
-        random_(random_events_for(request, process, subprocess)) {}
-
-  /// Random events where the back end computes, evaluated once so that buffers and caches are warm.
-  Batch make_batch(std::size_t count) {
-    Batch batch{.count = count, .width = 4 * external_masses(process_, subprocess_).masses.size()};
-    if (is_gpu(process_.options().backend)) {
-      batch.memory = Memory::device;
-      batch.block = process_.allocate_on_device(batch.bytes());
-    } else {
-      const auto numbers = std::make_shared<std::vector<double>>(batch.bytes() / sizeof(double));
-      batch.block = {numbers, numbers->data()};
-    }
-    random_.count = count;
-    process_.random_events(subprocess_, random_, batch.memory, batch.momenta(), batch.alpha_s());
-    evaluate(batch);
-    return batch;
-  }
-
-  /// A small batch overstates the time for each event, so the size is found in several steps.
-  Batch choose_batch() {
-    const BatchLimits limits = batch_limits(process_.options());
-    Batch batch = make_batch(limits.least);
-    while (true) {
-      const double wanted = events_per_second(batch, limits.seconds / 4) * limits.seconds;
-      const auto capped = static_cast<std::size_t>(std::min(wanted, static_cast<double>(limits.most)));
-      const std::size_t count = capped / limits.least * limits.least;
-      if (4 * count <= 5 * batch.count) return batch;
-      batch = {};
-      batch = make_batch(count);
-    }
-  }
-
-  Batch copy_to_host(const Batch& on_device) {
-    Batch batch{on_device.count, on_device.width, Memory::host, process_.allocate_pinned(on_device.bytes())};
-    process_.copy_to_host(batch.block.get(), on_device.block.get(), batch.bytes());
-    evaluate(batch);
-    return batch;
-  }
-
-  /// Over whole calls that together last at least `seconds`.
-  double events_per_second(const Batch& batch, double seconds) {
-    const Stopwatch stopwatch;
-    for (std::size_t events = batch.count;; events += batch.count) {
-      evaluate(batch);
-      const double elapsed = stopwatch.seconds();
-      if (elapsed >= seconds) return static_cast<double>(events) / elapsed;
-    }
-  }
-
- private:
-  void evaluate(const Batch& batch) { process_.evaluate(subprocess_, batch.events(), batch.results()); }
-
-  Process& process_;
-  std::size_t subprocess_;
-  RandomEvents random_;
-};
 
 Report describe_kernel(const Request& request, Process& process, std::size_t subprocess,
                        const KernelInfo& kernel) {
@@ -125,8 +35,8 @@ void run_bench(const Request& request, Console& console) {
   const double compile_seconds = stopwatch.seconds();
 
   console.step("preparing a batch");
-  Bench bench(request, process, subprocess);
-  const Batch batch = request.batch ? bench.make_batch(*request.batch) : bench.choose_batch();
+  tune::Bench bench(process, subprocess, random_events_for(request, process, subprocess));
+  const tune::Batch batch = request.batch ? bench.make_batch(*request.batch) : bench.choose_batch();
   Report report = describe_kernel(request, process, subprocess, kernel);
   report["batch"] = batch.count;
   report["compile_seconds"] = compile_seconds;

@@ -10,21 +10,12 @@
 #include <thread>
 
 #include "service/cli/request.h"
+#include "service/tune/stopwatch.h"
 
 namespace feynjit::cli {
 
 /// Throws SystemError unless all of `text` was written, as on a full disk or a closed pipe.
 void write_to_standard_output(std::string_view text);
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Sends spdlog to standard error. If that is a terminal, keeps a line there with the current step and the
 /// elapsed time.

@@ -31,8 +31,8 @@ Report full_entry(Process& process, std::size_t index) {
 
 /// Leaves what fits the width of a terminal.
 void abridge(Report& entry) {
-  for (const char* key :
-       {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "currents", "operations"}) {
+  for (const char* key : {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "tile",
+                          "slices", "events_per_block", "threads_per_block", "currents", "operations"}) {
     entry.erase(key);
   }
   entry["groups"] = entry["groups"].size();

@@ -42,6 +42,12 @@ void run(const Request& request) {
     case Verb::bench:
       run_bench(request, console);
       break;
+    case Verb::tune:
+      run_tune(request, console);
+      break;
+    case Verb::cache:
+      run_cache(request, console);
+      break;
     case Verb::compile:
       run_compile(request, console);
       break;

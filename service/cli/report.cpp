@@ -55,6 +55,16 @@ std::string table_text(const Report& list) {
 
 }  // namespace
 
+void add_shape(Report& report, const LaunchShape& shape) {
+  const auto add = [&report](const char* key, int value) {
+    report[key] = value > 0 ? Report(value) : Report();
+  };
+  add("tile", shape.tile);
+  add("slices", shape.slices);
+  add("events_per_block", shape.threads_per_block > 0 ? shape.events_per_block : 0);
+  add("threads_per_block", shape.threads_per_block);
+}
+
 void add_summary(Report& report, const Summary& summary) {
   report["helicities"] = summary.helicities;
   report["colour_flows"] = summary.colour_flows;
@@ -62,6 +72,8 @@ void add_summary(Report& report, const Summary& summary) {
   report["groups"] = summary.groups;
   report["fusion"] = fusion_words().word_for(summary.fusion);
   report["unrolled"] = summary.unrolled;
+  add_shape(report, summary.shape);
+  report["tuned"] = summary.tuned;
   report["launches"] = summary.launches;
   report["currents"] = summary.currents;
   report["stored_currents"] = summary.stored_currents;

@@ -19,6 +19,8 @@ enum class Verb : std::uint8_t {
   info,
   emit,
   bench,
+  tune,
+  cache,
   compile,
   reweight,
   numbering,
@@ -91,6 +93,12 @@ struct Request {
 
   // emit
   Stage stage = Stage::source;
+
+  // tune, whose plot is the output
+  double tune_seconds = 60;
+
+  // cache
+  bool clear = false, clear_tunings = false;
 
   // bench
   double seconds = 2;

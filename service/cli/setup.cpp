@@ -18,7 +18,7 @@ void check_model_path(const Request& request) {
 
 Options options_with_steps(const Request& request, Console& console) {
   Options options = request.options;
-  options.on_step = [&console](std::string_view step) { console.step(step); };
+  if (!options.on_step) options.on_step = [&console](std::string_view step) { console.step(step); };
   return options;
 }
 

@@ -11,7 +11,7 @@
 namespace feynjit::cli {
 
 void check_model_path(const Request& request);
-/// The request's, with their steps shown on `console`.
+/// The request's, with their steps shown on `console` unless it has its own way.
 Options options_with_steps(const Request& request, Console& console);
 
 ProcessCard load_card(const Request& request, Console& console);

@@ -16,6 +16,8 @@ void run_draw(const Request& request, Console& console);
 void run_umami(const Request& request, Console& console);
 void run_emit(const Request& request, Console& console);
 void run_bench(const Request& request, Console& console);
+void run_tune(const Request& request, Console& console);
+void run_cache(const Request& request, Console& console);
 void run_compile(const Request& request, Console& console);
 
 /// Whether an `eval` is for run_eval_lhe.

@@ -12,10 +12,12 @@ const Words<Verb>& verb_words() {
                                   {"umami", Verb::umami},
                                   {"emit", Verb::emit},
                                   {"bench", Verb::bench},
+                                  {"tune", Verb::tune},
                                   {"compile", Verb::compile},
+                                  {"cache", Verb::cache},
                                   {"numbering", Verb::numbering},
                                   {"madevent", Verb::madevent}},
-                                 {"tune", "check", "serve", "cache"}};
+                                 {"check", "serve"}};
   return words;
 }
 

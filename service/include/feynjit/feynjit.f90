@@ -19,7 +19,7 @@ module feynjit
     procedure :: set_option, load, load_file, clone, close => close_process
     procedure :: find_subprocess, query_integers, query_reals, query_text
     procedure :: read_param_card, set_parameter, get_parameter, read_numbering
-    procedure :: random_events, scan => scan_points
+    procedure :: tune, random_events, scan => scan_points
     procedure, private :: evaluate_event, evaluate_batch
     generic :: evaluate => evaluate_event, evaluate_batch
   end type
@@ -140,6 +140,13 @@ module feynjit
       type(c_ptr), value :: process
       integer(c_int32_t), value :: subprocess
       character(kind=c_char), intent(in) :: folder(*)
+    end function
+    integer(c_int32_t) function fj_tune(process, subprocess, seconds, gain) bind(c)
+      import
+      type(c_ptr), value :: process
+      integer(c_int32_t), value :: subprocess
+      real(c_double), value :: seconds
+      real(c_double), intent(out) :: gain
     end function
     integer(c_int32_t) function fj_evaluate(process, subprocess, events, results) bind(c)
       import
@@ -320,6 +327,21 @@ contains
     integer :: index
     call choose(self, subprocess, index, status)
     if (status == fj_ok) status = fj_read_numbering(self%handle, index, to_c(folder))
+  end subroutine
+
+  ! Uses and stores the fastest schedule found. The gain is its rate over the untuned one.
+  subroutine tune(self, seconds, status, gain, subprocess)
+    class(feynjit_process), intent(in) :: self
+    real(c_double), intent(in) :: seconds
+    integer, intent(out) :: status
+    real(c_double), intent(out), optional :: gain
+    integer, intent(in), optional :: subprocess
+    real(c_double) :: found
+    integer :: index
+    found = 0
+    call choose(self, subprocess, index, status)
+    if (status == fj_ok) status = fj_tune(self%handle, index, seconds, found)
+    if (present(gain)) gain = found
   end subroutine
 
   ! momenta(4, legs). It allocates nothing.

@@ -111,6 +111,9 @@ fj_status fj_query_text(fj_process* process, int32_t subprocess, const char* key
 enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
 /* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
+/* Searches for about `seconds` for the subprocess's fastest schedule, uses it, and stores it for later runs.
+   `gain`, which may be null, gets its rate over the untuned one. On an error the schedule stays. */
+fj_status fj_tune(fj_process* process, int32_t subprocess, double seconds, double* gain);
 
 /* ---- Parameters. On an error none changes. ---- */
 

@@ -188,6 +188,13 @@ class Process {
     check(fj_set_option(handle(), key.c_str(), value.c_str()));
   }
 
+  /// Uses and stores the fastest schedule found in about `seconds`. Returns its rate over the untuned one.
+  double tune(double seconds, std::int32_t subprocess = 0) {
+    double gain = 0;
+    check(fj_tune(handle(), subprocess, seconds, &gain));
+    return gain;
+  }
+
   [[nodiscard]] std::vector<Subprocess> subprocesses() const {
     std::vector<Subprocess> all = {{handle(), 0}};
     const std::int64_t count = all[0].integers("subprocesses").at(0);

@@ -120,6 +120,7 @@ def _open() -> ctypes.CDLL:
         "query_reals": [subprocess, text, pointer, pointer],
         "query_text": [subprocess, text, pointer],
         "compile": [subprocess, c_int32],
+        "tune": [subprocess, c_double, pointer],
         "read_param_card": [text],
         "parse_param_card": [text, text],
         "set_parameters": [c_size_t, pointer, pointer],

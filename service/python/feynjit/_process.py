@@ -178,6 +178,12 @@ class Process:
         for index in range(len(self.subprocesses)) if alone else [ALL]:
             library.fj_compile(self._handle, index, 0)
 
+    def tune(self, seconds: float = 60, subprocess: Choice = None) -> float:
+        """Uses and stores the fastest schedule found. Returns its rate over the untuned one."""
+        gain = ctypes.c_double()
+        library.fj_tune(self._handle, self.subprocess(subprocess).index, seconds, ctypes.byref(gain))
+        return gain.value
+
     def info(self, subprocess: Choice = None) -> dict[str, Any]:
         """What the compiler makes of a subprocess."""
         index = self.subprocess(subprocess).index
