@@ -75,6 +75,7 @@ class Search {
     sweep_groups(best_);
     descend(best_);
     descend_in_other_form();
+    descend(start_);  // an early lead of split fusion hides the slices, which it lacks
     tuning_.winner = confirm_leaders();
     if (tuning_.winner == 0) trials()[0].schedule = options_.pinned;
     return std::move(tuning_);
@@ -254,7 +255,7 @@ class Search {
     if (start_rates.empty())
       return trials()[leaders[0]].rate > least_unconfirmed_gain * trials()[start_].rate ? leaders[0] : start_;
 
-    trials()[start_].rate = quantile(start_rates, 0.5);
+    // The start keeps its first rate, to which those of the other trials are closer in time.
     trials()[start_].rounds = static_cast<int>(start_rates.size());
     std::size_t winner = start_;
     for (std::size_t k = 0; k < leaders.size(); ++k) {

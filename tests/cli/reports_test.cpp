@@ -26,10 +26,33 @@ TEST_CASE("help and version go to standard output") {
   const Workspace here;
   CHECK(here.output("feynjit --version") == "feynjit " FEYNJIT_VERSION "\n");
   const std::string overview = here.output("feynjit --help");
-  for (const std::string verb : {"eval", "info", "emit", "bench", "compile"}) {
+  for (const std::string verb : {"eval", "info", "emit", "bench", "tune", "compile", "cache"}) {
     CHECK(contains(overview, "  " + verb + " "));
     CHECK(contains(here.output("feynjit " + verb + " --help"), "Examples:\n  feynjit " + verb));
   }
+}
+
+TEST_CASE("tune stores a winner, which outlives the kernels in the cache") {
+  const Workspace here;
+  const auto report = [&](const std::string& words) {
+    return Json::parse(here.output("feynjit " + words + " --json"));
+  };
+  const auto is_tuned = [&] { return report("info tt.dat").at("subprocesses").at(0).at("tuned") == true; };
+  const Json tuning = report(
+                          "tune tt.dat --diagrams-per-group 1 --fusion split --unroll off --tile 2 --slices "
+                          "1 --seconds 1 --plot p.svg")
+                          .at("subprocesses")
+                          .at(0);
+  CHECK(tuning.at("trials").at(0).at("relative") == 1);
+  CHECK(tuning.at("winner") == 2);
+  CHECK(contains(here.output("cat p.svg"), "diagrams per group"));
+  CHECK(report("cache").at("kernel_count") == 2);
+  CHECK(report("cache --clear").at("kernel_count") == 0);
+  CHECK(is_tuned());
+  CHECK(report("cache --clear --tunings").at("removed") == 1);
+  CHECK_FALSE(is_tuned());
+  here.expect_failure("feynjit cache --tunings", 2, "needs --clear");
+  here.expect_failure("feynjit tune tt.dat --plot nowhere/p.svg", 2, "is not a folder");
 }
 
 TEST_CASE("info lists the subprocesses, and compiles nothing") {
