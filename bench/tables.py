@@ -21,7 +21,7 @@ PROCESSES = [
     "u u > t t~ u u",
     *("u d~ > e+ ve" + " g" * gluons for gluons in range(2, 5)),
 ]
-FOUR_TOPS = "g g > t t~ t t~"
+FOUR_TOPS = "g g > t t~ t t~ NP<=1 QED<=2 SMHLOOP=0"
 
 
 class Program:
@@ -55,7 +55,7 @@ def processes(program: Program) -> Iterator[Row]:
     yield "process", "diagrams", "events/s", "compile, s", "memory, MiB", "operations", "share of peak"
     cards = {name: f"generate {name}" for name in program.options.process or PROCESSES}
     if model:
-        cards[f"{FOUR_TOPS} (SMEFT)"] = f"import model {model}\ngenerate {FOUR_TOPS}"
+        cards[FOUR_TOPS] = f"import model {model}\ngenerate {FOUR_TOPS}"
     for number, (name, card) in enumerate(cards.items()):
         report = program.bench(card, cache=program.folder / f"cache{number}")
         rate, operations = report["events_per_second"], report["operations"]

@@ -21,7 +21,7 @@ std::string signature(const Chain& decay) {
                                 leg.decay ? signature(*leg.decay) : ""));
   }
   std::ranges::sort(parts);
-  return fmt::format("({}>{};{})", decay.incoming[0].particle, fmt::join(parts, " "), decay.diagrams);
+  return fmt::format("({}>{};{})", decay.incoming[0].particle, fmt::join(parts, " "), decay.fingerprint);
 }
 
 /// The product of n! over the sets of n equal elements.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/algebra/hash.h"
+
 namespace feynjit {
 namespace {
 
@@ -38,6 +40,23 @@ std::uint64_t DiagramGraph::diagrams() const {
   std::uint64_t count = 0;
   for (const ClosingTerm& term : terms) count = saturating_add(count, diagrams(term.join));
   return count;
+}
+
+std::uint64_t DiagramGraph::fingerprint() const {
+  std::vector<std::uint64_t> of_nodes;
+  const auto of_join = [&](const Join& join) {
+    std::uint64_t product = hash_of(join.vertex, 0) | 1;
+    for (const int branch : join.branches) product *= branch == Join::open ? 1 : of_nodes[branch];
+    return product;
+  };
+  for (const Node& node : nodes) {
+    std::uint64_t sum = node.joins.empty() ? 1 : 0;
+    for (const Join& join : node.joins) sum += of_join(join);
+    of_nodes.push_back(sum);
+  }
+  std::uint64_t sum = 0;
+  for (const ClosingTerm& term : terms) sum += of_join(term.join);
+  return sum;
 }
 
 LegSet DiagramGraph::incoming_legs() const { return first_legs(legs[1].incoming ? 2 : 1); }

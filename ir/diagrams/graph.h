@@ -54,6 +54,8 @@ struct DiagramGraph {
   /// Saturates rather than wraps.
   [[nodiscard]] std::uint64_t diagrams(const Join& join) const;
   [[nodiscard]] std::uint64_t diagrams() const;
+  /// A hash of the vertices of each diagram, summed over the diagrams.
+  [[nodiscard]] std::uint64_t fingerprint() const;
   [[nodiscard]] LegSet incoming_legs() const;
 };
 

@@ -53,7 +53,8 @@ class Expander {
       : model_(model), index_(index), generator_(generator) {}
 
   [[nodiscard]] std::vector<Chain> expand(const ProcessLine& line, bool is_decay) const {
-    const std::vector<Chain> cores = cores_with_diagrams(line, is_decay);
+    std::vector<Chain> cores = cores_with_diagrams(line, is_decay);
+    for (Chain& core : cores) core.fingerprint = is_decay ? generator_.generate(core).fingerprint() : 0;
     std::vector<DecayChoices> clauses;
     for (const ProcessLine& decay : line.decays) {
       DecayChoices clause;
@@ -63,8 +64,9 @@ class Expander {
       }
       if (clause.empty()) {
         spdlog::warn(
-            "{}the decay '{}' is left out, as in MadGraph: no such particle is made there. A decay of a "
-            "decay product goes in parentheses with its parent's",
+            "{}the decay '{}' is left out, as in MadGraph: no particle that is made there has such a decay "
+            "at "
+            "the lowest order. A decay of a decay product goes in parentheses with its parent's",
             line.where.prefix(), decay.text);
       } else {
         clauses.push_back(std::move(clause));

@@ -28,11 +28,9 @@ std::vector<std::vector<int>> helicity_rows(const DiagramGraph& graph) {
 
 std::multimap<std::vector<ColourTags>, ColourFlow> flows_by_tags(const DiagramGraph& graph,
                                                                  const Model& model) {
-  FlowFinder finder(graph, model, false);
-  std::set<ColourFlow> flows;
-  for (const ClosingTerm& term : graph.terms) finder.add_flows(term.join, flows);
   std::multimap<std::vector<ColourTags>, ColourFlow> sorted;
-  for (const ColourFlow& flow : flows) sorted.emplace(colour_tags(flow, graph.legs, model), flow);
+  for (const ColourFlow& flow : all_flows(graph, model))
+    sorted.emplace(colour_tags(flow, graph.legs, model), flow);
   return sorted;
 }
 
@@ -113,6 +111,23 @@ std::vector<int> match_channels(const Numbering& numbering, const DiagramList& l
   return channels;
 }
 
+/// Generators differ in which of them they allow, but none allows a flow that the channel doesn't feed.
+void check_allowed_flows(const MatchedNumbering& matched, const DiagramGraph& graph, const DiagramList& list,
+                         const Model& model) {
+  FlowFinder finder(graph, model, false);
+  for (const Channel& given : matched.numbering.channels) {
+    std::set<ColourFlow> fed;
+    for (const std::size_t diagram : list.channels[matched.channels[given.diagram - 1]])
+      finder.add_flows(list.diagrams[diagram].join, fed);
+    for (const std::uint32_t flow : given.flows) {
+      if (fed.contains(matched.flows[flow - 1])) continue;
+      throw UserError(given.where.file.empty() ? matched.numbering.where : given.where,
+                      "diagram {} allows flow {}, to which it adds nothing; {}", given.diagram, flow,
+                      way_out);
+    }
+  }
+}
+
 }  // namespace
 
 MatchedNumbering own_numbering(const DiagramGraph& graph, const DiagramList& list, const Model& model) {
@@ -147,6 +162,7 @@ MatchedNumbering match_numbering(Numbering numbering, const DiagramGraph& graph,
   MatchedNumbering matched{.flows = match_flows(numbering, graph, model),
                            .channels = match_channels(numbering, list, model)};
   matched.numbering = std::move(numbering);
+  check_allowed_flows(matched, graph, list, model);
   return matched;
 }
 

@@ -52,6 +52,13 @@ void FlowFinder::add_flows(const Join& join, std::set<ColourFlow>& flows) {
   });
 }
 
+std::set<ColourFlow> all_flows(const DiagramGraph& graph, const Model& model) {
+  FlowFinder finder(graph, model, false);
+  std::set<ColourFlow> flows;
+  for (const ClosingTerm& term : graph.terms) finder.add_flows(term.join, flows);
+  return flows;
+}
+
 std::vector<ColourTags> colour_tags(const ColourFlow& flow, const std::vector<Leg>& legs,
                                     const Model& model) {
   constexpr int first_tag = 501;

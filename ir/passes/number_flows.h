@@ -30,6 +30,9 @@ class FlowFinder {
   std::map<int, std::vector<ColourFlow>> node_flows_;
 };
 
+/// The colour basis, whatever the parameters and the polarisations.
+std::set<ColourFlow> all_flows(const DiagramGraph& graph, const Model& model);
+
 /// By the legs' positions in the card, with tags from 501 in the order in which they come up.
 std::vector<ColourTags> colour_tags(const ColourFlow& flow, const std::vector<Leg>& legs, const Model& model);
 

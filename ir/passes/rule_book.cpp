@@ -208,6 +208,7 @@ int RuleBook::line(int particle, const std::vector<int>& helicities, bool with_w
       return formula;
     };
     Line line{.helicities = helicities};
+    if (!helicities.empty() && entry.is_fermion()) line.mass = external_mass(particle);
     if (helicities.empty()) {
       line.numerator =
           propagator_part(parse(formulas.numerator), particle, entry.spin, with_width, formulas.where);

@@ -22,7 +22,8 @@ struct WeightedRule {
 struct Line {
   std::vector<WeightedRule> numerator, denominator;
   int denominator_power = 1;
-  std::vector<int> helicities;  ///< if there are any, their projector stands for the numerator
+  std::vector<int> helicities;             ///< if there are any, their projector stands for the numerator
+  Coefficient mass = {Constants::one, 0};  ///< for that projector, which takes its sign
 
   bool operator==(const Line&) const = default;
   [[nodiscard]] std::size_t hash() const {

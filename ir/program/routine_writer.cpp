@@ -64,7 +64,8 @@ Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) 
 Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
                                const Complex& inverse_denominator) {
   Field field(sum.size());
-  if (!line.helicities.empty()) field = project_on_states(builder_, {spin, false, line.helicities}, p, sum);
+  if (!line.helicities.empty())
+    field = project_on_states(builder_, {spin, false, line.helicities}, p, coefficient(line.mass).re, sum);
   for (const WeightedRule& term : line.numerator) {
     apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient), {&sum, 1}, {&p, 1}, field);
   }

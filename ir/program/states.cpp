@@ -118,9 +118,10 @@ std::vector<Field> particle_states(Builder& builder, const StateRequest& request
   return fields;
 }
 
-Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p,
+Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p, Value mass,
                         const Field& field) {
-  const Value virtuality = root(p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3]);
+  const Value size = root(p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3]);
+  const Value virtuality = select_positive(-mass, -size, size);
   Field sum(field.size());
   for (const Field& wave : particle_states(builder, request, p, virtuality)) {
     Complex overlap;

@@ -22,6 +22,8 @@ std::vector<Field> particle_states(Builder& builder, const StateRequest& request
 
 /// Applies the numerator of a polarised outgoing particle that decays: the sum over its chosen states, built
 /// from its off-shell momentum `p`. Over all states, on shell, that is the usual numerator.
-Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p, const Field& field);
+/// Only the sign of `mass` counts.
+Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p, Value mass,
+                        const Field& field);
 
 }  // namespace feynjit

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace feynjit {
@@ -56,6 +57,8 @@ void PendingFile::write(std::string_view bytes) {
 }
 
 void PendingFile::commit() {
+  // Not every file system has permissions, so a failure is none.
+  if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
   require(fsync(descriptor_) == 0);
   if (!has_name_) {
     const std::string self = fmt::format("{}/{}", descriptors, descriptor_);

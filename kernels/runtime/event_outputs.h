@@ -20,10 +20,20 @@ struct EventOutputs {
   /// `factors` and `faults` have a number for each lane. Only worker 0 needs them, unless amplitudes are
   /// wanted.
   FJ_INLINE void run(const double* factors, const double* faults) const {
-    if (job.picked_colour.data != nullptr) weigh_flows();
-    for (unsigned k = 0; k < job.rotation_count; ++k) rotate(job.rotations[k]);
+    const unsigned rows = job.orbits << K::symmetries;
+    // A single worker finishes each row while it is in the cache. The classes of a flow come after its row.
+    const unsigned together = K::workers == 1 ? 1 : rows;
+    for (unsigned row = 0; row < rows; row += together) {
+      if (job.picked_colour.data != nullptr) weigh_flows(row, together);
+      for (unsigned k = 0; k < job.rotation_count; ++k) rotate(job.rotations[k], row, together);
+    }
     if (job.amplitudes.data != nullptr) write_amplitudes(factors);
-    transform();
+    if constexpr (K::has_column_sum) {
+      sum_columns();
+    } else {
+      transform();
+      sum_blocks();
+    }
     weigh_helicities();
     for (int lane = 0; worker == 0 && lane < lanes(); ++lane) {
       write_event(job, first + lane, factors[lane], faults[lane] != 0,
@@ -68,37 +78,42 @@ struct EventOutputs {
 
   /// A flow's weight is the same for real polarisations. It is added up in a few shares, which work in
   /// parallel.
-  FJ_INLINE void weigh_flows() const {
-    const unsigned rows = job.orbits << K::symmetries;
-    for_each(rows, flow_shares, [&](unsigned row, unsigned share) {
-      if (row % job.orbits >= job.orbits_of_a_class) return;
+  FJ_INLINE void weigh_flows(unsigned first_row, unsigned count) const {
+    const auto share_of = [&](unsigned row, unsigned share) -> Real& {
+      return cell(job.flow_weights_at + (first_row + row) * flow_shares + share);
+    };
+    for_each(count, flow_shares, [&](unsigned row, unsigned share) {
+      const bool is_first_class = (first_row + row) % job.orbits < job.orbits_of_a_class;
       Real sum(0);
-      for (unsigned column = share; column < job.columns; column += flow_shares) {
-        const Real part = of_all_classes(row, column);
+      for (unsigned column = share; is_first_class && column < job.columns; column += flow_shares) {
+        const Real part = of_all_classes(first_row + row, column);
         sum += part * part;
       }
-      cell(job.flow_weights_at + share * rows + row) = sum;
+      share_of(row, share) = sum;
     });
-    for_each(1, rows, [&](unsigned, unsigned row) {
-      for (unsigned k = 1; k < flow_shares && row % job.orbits < job.orbits_of_a_class; ++k) {
-        cell(job.flow_weights_at + row) += cell(job.flow_weights_at + k * rows + row);
-      }
+    for_each(1, count, [&](unsigned, unsigned row) {
+      for (unsigned share = 1; share < flow_shares; ++share) share_of(row, 0) += share_of(row, share);
     });
   }
 
-  FJ_INLINE void rotate(const Rotation rotation) const {
+  FJ_INLINE void rotate(const Rotation rotation, unsigned first_row, unsigned count) const {
     constexpr Scalar root_half = 0.70710678118654752440;
-    const Scalar twist = rotation.twist, first_scale = root_half * rotation.first_sign,
-                 second_scale = root_half * rotation.second_sign;
-    for_each(job.orbits << K::symmetries, rotation.count, [&](unsigned row, unsigned k) {
-      const Quad columns = job.rotated_columns[rotation.first + k];
-      Real &a_re = amplitude(row, columns.word[0]), &a_im = amplitude(row, columns.word[1]);
-      Real &b_re = amplitude(row, columns.word[2]), &b_im = amplitude(row, columns.word[3]);
-      const Real re = a_re, im = a_im, turned_re = -twist * b_im, turned_im = twist * b_re;
-      a_re = first_scale * (re + turned_re);
-      a_im = first_scale * (im + turned_im);
-      b_re = second_scale * (re - turned_re);
-      b_im = second_scale * (im - turned_im);
+    const Scalar first_scale = root_half * rotation.first_sign, first_twist = first_scale * rotation.twist;
+    const Scalar second_scale = root_half * rotation.second_sign,
+                 second_twist = second_scale * rotation.twist;
+    const Quad* const list = job.rotated_columns + rotation.first;
+    Real* const cells = &amplitude(first_row, 0);
+    const unsigned stride = job.row_stride;
+    for_each(count, rotation.count, [=](unsigned row, unsigned k) {
+      const Quad columns = list[k];
+      const auto at = [&](int part) -> Real& {
+        return cells[Count{row * stride + columns.word[part]} * K::cell];
+      };
+      const Real a_re = at(0), a_im = at(1), b_re = at(2), b_im = at(3);
+      at(0) = first_scale * a_re - first_twist * b_im;
+      at(1) = first_scale * a_im + first_twist * b_re;
+      at(2) = second_scale * a_re + second_twist * b_im;
+      at(3) = second_scale * a_im - second_twist * b_re;
     });
   }
 
@@ -131,7 +146,18 @@ struct EventOutputs {
   }
 
   /// A column's colour sum replaces its first row.
-  FJ_INLINE void weigh_helicities() const {
+  FJ_INLINE void sum_columns() const {
+    for_each(1, job.columns, [&](unsigned, unsigned column) {
+      Real sums[K::outputs] = {};
+      const Real* rows = &amplitude(0, column);
+      K::column_sum(sums, &rows);
+      for (int output = 1; output < K::outputs; ++output) sums[0] += sums[output];
+      amplitude(0, column) = sums[0];
+    });
+  }
+
+  /// The same, after the transform.
+  FJ_INLINE void sum_blocks() const {
     constexpr int tile = K::column_tile;
     for_each(1, (job.columns + tile - 1) / tile, [&](unsigned, unsigned number) {
       Real totals[tile] = {};
@@ -145,6 +171,9 @@ struct EventOutputs {
       for (int k = 0; k < tile && number * tile + k < job.columns; ++k)
         amplitude(0, number * tile + k) = totals[k];
     });
+  }
+
+  FJ_INLINE void weigh_helicities() const {
     for_each(1, job.helicities, [&](unsigned, unsigned helicity) {
       const int column = job.helicity_columns[helicity];
       cell(job.helicity_weights_at + helicity) =

@@ -9,11 +9,15 @@ namespace feynjit::runtime {
 
 constexpr int no_number = -1;
 
+/// In two chains, since each addition waits for the one before.
 template <class Weight>
 FJ_INLINE double total_of(int count, Weight weight) {
-  double total = 0;
-  for (int k = 0; k < count; ++k) total += weight(k);
-  return total;
+  double even = count % 2 == 1 ? weight(count - 1) : 0, odd = 0;
+  for (int k = 1; k < count; k += 2) {
+    even += weight(k - 1);
+    odd += weight(k);
+  }
+  return even + odd;
 }
 
 /// The first entry at which the running sum exceeds `random` times the total, else the last that has a
@@ -27,7 +31,7 @@ FJ_INLINE int pick(int count, double total, double random, Weight weight) {
   // No branch depends on the event.
   for (int k = 0; k < count; ++k) {
     sum += weight(k);
-    picked += sum <= threshold && sum < total ? 1 : 0;
+    picked += sum <= threshold || random == 1 ? 1 : 0;
   }
   while (picked > 0 && (picked == count || weight(picked) == 0)) --picked;
   return picked;
@@ -119,7 +123,7 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, bool has_
   const int* allowed = job.allowed_flows + job.allowed_starts[channel];
   const int count = job.allowed_starts[channel + 1] - job.allowed_starts[channel];
   const auto of_flow = [&](int f) {
-    return job.flow_rows[f] >= 0 ? cell(job.flow_weights_at + job.flow_rows[f]) : 0.0;
+    return job.flow_rows[f] >= 0 ? cell(job.flow_weights_at + job.flow_rows[f] * flow_shares) : 0.0;
   };
   const auto of_allowed = [&](int k) { return of_flow(allowed[k]); };
   const int picked = pick(count, total_of(count, of_allowed), wishes.random_colour, of_allowed);

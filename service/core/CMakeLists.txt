@@ -10,6 +10,7 @@ feynjit_add_library(feynjit_core
     machine.cpp
     mixed_batch.cpp
     plan.cpp
+    precision_warning.cpp
     process.cpp
     random_events.cpp
     runner.cpp

@@ -5,6 +5,7 @@
 
 #include "ir/passes/estimate_size.h"
 #include "ir/passes/make_tables.h"
+#include "ir/passes/number_flows.h"
 #include "ir/passes/plan_colour_sum.h"
 #include "ir/passes/sum_currents.h"
 #include "ir/passes/unroll.h"
@@ -84,11 +85,10 @@ class Planner {
       plan.program.frozen_slots = plan.program.slot_values(parameters_, parameters_.model());
     const bool sums_in_kernel =
         options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;
-    if (!straight && sums_in_kernel && detail_ == Detail::value)
-      plan.program.column_sum = unroll_colour_sum(plan.program);
+    if (!straight && sums_in_kernel) plan.program.column_sum = unroll_colour_sum(plan.program);
     if (is_gpu(options_.backend)) plan.shape = gpu_shape(plan.program, options_);
     for (const Leg& leg : graph_.legs) plan.positions.push_back(leg.position);
-    plan.summary = summarise(plan, groups, currents);
+    plan.summary = summarise(plan, groups);
     return plan;
   }
 
@@ -153,14 +153,13 @@ class Planner {
                     limit);
   }
 
-  [[nodiscard]] Summary summarise(const Plan& plan, const std::vector<Group>& groups,
-                                  const Currents& currents) const {
+  [[nodiscard]] Summary summarise(const Plan& plan, const std::vector<Group>& groups) const {
     const Program& program = plan.program;
     const bool is_split = options_.fusion == Fusion::split && !program.unrolled;
     const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
     Summary summary{
         .helicities = program.helicities,
-        .colour_flows = currents.flows.size(),
+        .colour_flows = all_flows(graph_, parameters_.model()).size(),
         .denominator = subprocess_.denominator,
         .fusion = is_split ? Fusion::split : Fusion::fused,
         .unrolled = program.unrolled.has_value(),

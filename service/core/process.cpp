@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "kernels/emit/emit.h"
 #include "service/core/gpu_runner.h"
 #include "service/core/machine.h"
+#include "service/core/precision_warning.h"
 #include "service/core/random_events.h"
 
 namespace feynjit {
@@ -36,7 +38,7 @@ void check_arrays(const Events& events, const Results& results, const Options& o
   if (events.momenta == nullptr || results.values == nullptr)
     throw UserError({}, "a batch needs momenta and values");
   if (results.orders != nullptr && !options.split_orders) {
-    throw UserError({}, "results by order need a process that was loaded with split_orders");
+    throw UserError({}, "results by order need a process that was loaded with the option `orders`");
   }
   if (results.at_helicity != nullptr && events.helicity == nullptr) {
     throw UserError({}, "the value at an event's helicity needs a helicity for each event");
@@ -51,6 +53,7 @@ struct Process::State {
     std::unique_ptr<const Plan> plan;
     std::unique_ptr<Runner> runner;
     bool runs_here = false, has_slots = false, has_numbering = false;
+    bool may_be_stale = false;  // the parameters have changed, and may yet change back
 
     void forget() {
       runner.reset();  // before the plan, which it refers to
@@ -88,7 +91,10 @@ struct Process::State {
   }
 
   Compiled& compiled(std::size_t subprocess, Detail detail) {
-    return entries[checked(subprocess)].kernels[static_cast<std::size_t>(detail)];
+    Compiled& kernel = entries[checked(subprocess)].kernels[static_cast<std::size_t>(detail)];
+    if (std::exchange(kernel.may_be_stale, false) && kernel.plan && !kernel.plan->holds_for(parameters))
+      kernel.forget();
+    return kernel;
   }
 
   /// Stored tunings are found by this text, so it must never change.
@@ -178,7 +184,12 @@ struct Process::State {
     if (events.memory == Memory::device) first_card();
     Runner& ready = runner(subprocess, detail);
     if (!entry.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
-    if (!entry.has_slots) ready.set_slots(entry.plan->program.slot_values(parameters, parameters.model()));
+    if (!entry.has_slots) {
+      const std::vector<double> slots = entry.plan->program.slot_values(parameters, parameters.model());
+      has_warned = has_warned ||
+                   warn_of_single_precision(infos[subprocess], parameters.model(), slots, options.precision);
+      ready.set_slots(slots);
+    }
     entry.has_slots = true;
     const MatchedNumbering* matched = detail == Detail::value ? nullptr : &numbering(subprocess);
     runtime::Job job = job_for(*entry.plan, events, results, matched);
@@ -194,7 +205,7 @@ struct Process::State {
     ready.run(job, events.memory, events.stream);
   }
 
-  bool names_architecture;
+  bool names_architecture, has_warned = false;
   Options options;
   std::string card_name;
   SubprocessList list;
@@ -224,7 +235,7 @@ void Process::set_parameters(Parameters parameters) {
   for (State::Entry& entry : state_->entries) {
     for (State::Compiled& kernel : entry.kernels) {
       kernel.has_slots = false;
-      if (kernel.plan && !kernel.plan->holds_for(state_->parameters)) kernel.forget();
+      kernel.may_be_stale = true;
     }
   }
 }

@@ -49,8 +49,6 @@ void apply_setting(const Setting& setting, Parameters& parameters) {
     const auto index = table.find_in_any_case(name);
     // Cards often set every coefficient, also those that a restriction has fixed at the same value.
     if (!index || all[*index].value != setting.value) parameters.set(name, setting.value, setting.where);
-    if (index && index == table.alpha_s)
-      spdlog::warn("{}{} has no effect, since each event has its own alpha_s", setting.where.prefix(), name);
   }
 }
 

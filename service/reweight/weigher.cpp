@@ -168,6 +168,10 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
     const Parameters parameters = planner.new_parameters(launch);
     const std::string changes =
         describe(launch.change) + describe_changes(planner.old_parameters(), parameters);
+    if (parameters.model().parameters.alpha_s && planner.old_parameters().model().parameters.alpha_s &&
+        parameters.alpha_s() != planner.old_parameters().alpha_s()) {
+      spdlog::warn("{}a new aS has no effect, since each event has its own alpha_s", launch.where.prefix());
+    }
     if (changes.empty()) spdlog::info("{}{} changes no parameter", launch.where.prefix(), id);
     infos_.push_back({id, launch.description.empty() ? changes : launch.description});
     const Point old_point = planner.old_point(launch.method);

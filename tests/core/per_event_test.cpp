@@ -173,6 +173,8 @@ TEST_CASE("a numbering of something else is refused") {
   const auto refuses = [&](std::string_view cause) {
     expect_user_error([&] { process.set_numbering(0, numbering); }, cause);
   };
+  numbering.channels[0].flows = numbering.channels[1].flows = numbering.channels[2].flows = {1};
+  refuses("to which it adds nothing");
   numbering.channels[0].propagators[0].pdg = 23;
   refuses("no channel of the process has its propagators");
   numbering.flows[1] = numbering.flows[0];

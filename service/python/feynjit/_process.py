@@ -77,6 +77,7 @@ class _Recipe:
     options: dict[str, str]
     param_card: str | None = None
     numberings: dict[int, Numbering] = field(default_factory=dict)
+    format_version: int = 1
 
 
 def _words(options: Mapping[str, Option]) -> dict[str, str]:
@@ -97,6 +98,8 @@ class Process:
     def __init__(self, recipe: _Recipe, handle: ctypes.c_void_p | None = None) -> None:
         self._recipe = recipe
         self._handle = handle or ctypes.c_void_p()
+        if recipe.format_version != 1:
+            raise ValueError(f"the pickle has format {recipe.format_version}, which needs a later feynjit")
         if handle is None:
             library.fj_create(ctypes.byref(self._handle))
         self._close = weakref.finalize(self, library.fj_close, self._handle)

@@ -1,0 +1,44 @@
+// Cases at the edge of what the engine assumes.
+#include "tests/core/cases.h"
+
+namespace feynjit::testing {
+namespace {
+
+const Options interpreted = {.backend = Backend::interpreter};
+
+TEST_CASE("the colour basis includes the flows that vanish") {
+  Process process = load("generate u{R} d > u d QCD=0", interpreted);
+  CHECK(process.summary(0).colour_flows == 2);
+  CHECK(process.numbering(0).flows.size() == 2);
+}
+
+TEST_CASE("decays with equally many diagrams are told apart") {
+  const std::string first = ", z > e+ e- mu+ mu- / z h", second = ", z > e+ e- mu+ mu- / a h";
+  CHECK(load("generate e+ e- > h z" + first + second, interpreted).subprocesses().size() == 2);
+  CHECK(load("generate e+ e- > h z" + first + first, interpreted).subprocesses().size() == 1);
+}
+
+TEST_CASE("the states of a decaying fermion with a negative mass are complete") {
+  if (!has_published_models()) return;
+  const std::string model = "import model MSSM_SLHA2\ngenerate ";
+  Process production = load(model + "e+ e- > n3 n1", interpreted),
+          decay = load(model + "n3 > z n1", interpreted);
+  const double mass = production.parameters().mass(production.subprocesses()[0].outgoing[0]);
+  REQUIRE(mass < 0);
+  const Values made = random_sample(production, 1).momenta, at_rest = random_sample(decay, 1).momenta;
+  Sample event{20, {made.begin(), made.begin() + 8}, {0.118}};
+  const double* parent = &made[8];
+  for (const double* p : {&at_rest[4], &at_rest[8]}) {
+    const double energy = (parent[0] * p[0] + parent[1] * p[1] + parent[2] * p[2] + parent[3] * p[3]) / -mass;
+    event.momenta.push_back(energy);
+    for (int k = 1; k < 4; ++k)
+      event.momenta.push_back(p[k] + parent[k] * (p[0] + energy) / (parent[0] - mass));
+  }
+  event.momenta.insert(event.momenta.end(), made.begin() + 12, made.end());
+  Process plain = load(model + "e+ e- > n3 n1, n3 > z n1", interpreted);
+  Process projected = load(model + "e+ e- > n3{L,R} n1, n3 > z n1", interpreted);
+  CHECK(distance(evaluate(projected, event), evaluate(plain, event)) < 1e-10);
+}
+
+}  // namespace
+}  // namespace feynjit::testing
