@@ -84,7 +84,7 @@ class Emitter {
         "= {};",
         amplitudes.columns, amplitudes.row_stride, program_.colour.symmetries, shape_.panel_rows,
         shape_.column_tile);
-    line("  static constexpr bool stores_currents = {}, for_events = {};", program_.stored_cells > 0,
+    line("  static constexpr bool stores_currents = {}, for_events = {};", program_.group_starts.size() > 2,
          program_.layout.for_events);
     line("  static constexpr unsigned workers = {};", on_gpu_ ? shape_.threads / shape_.events_per_block : 1);
     if (!on_gpu_) return;

@@ -19,9 +19,10 @@ struct Page {
   using Real = typename K::Real;
   Real *local, *stored, *amplitudes;
 
+  template <bool may_be_stored = K::stores_currents>
   [[nodiscard]] FJ_INLINE Real* at(unsigned address, unsigned offset = 0) const {
-    Real* const start = K::stores_currents && (address & stored_bit) != 0 ? stored : local;
-    const unsigned cell = K::stores_currents ? address & ~stored_bit : address;
+    Real* const start = may_be_stored && (address & stored_bit) != 0 ? stored : local;
+    const unsigned cell = may_be_stored ? address & ~stored_bit : address;
 #if FJ_ON_GPU
     // One addition in 32 bits, and one multiply-add.
     return reinterpret_cast<Real*>(reinterpret_cast<char*>(start) +
@@ -77,7 +78,9 @@ FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& tas
                             const typename K::Real* sums, unsigned state) {
   const typename K::Real* fixed[2] = {page.at(task.fixed[0]), page.at(task.fixed[1])};
   const unsigned offset = state / K::interleave * K::interleave * R::size + state % K::interleave;
-  R::run(page.at(task.out, offset), sums, fixed, slots_of<K>(job, task.head));
+  // The channels' weights are stored, and no task reads them.
+  R::run(page.template at < K::stores_currents || K::for_events > (task.out, offset), sums, fixed,
+         slots_of<K>(job, task.head));
 }
 
 /// `component(leg, mu)` gives the event's momenta, and `inputs` has all but the seed's own.
