@@ -120,6 +120,18 @@ class Search {
     return trials().size() - 1;
   }
 
+  // g++ 12 loses the earlier value of a variable to which a throwing call is assigned, so this returns.
+  std::optional<std::size_t> add_unless_refused(const Schedule& schedule) {
+    try {
+      return add(schedule);
+    } catch (const UserError& error) {
+      spdlog::debug("a schedule is refused: {}", error.what());
+    } catch (const SystemError& error) {
+      spdlog::info("a schedule cannot run here: {}", error.what());
+    }
+    return std::nullopt;
+  }
+
   /// None if the schedule is refused, or would end after the deadline.
   std::optional<std::size_t> attempt(const Schedule& schedule, double expected_seconds) {
     if (schedule == options_.pinned) return start_;
@@ -130,14 +142,7 @@ class Search {
       tuning_.is_complete = false;
       return std::nullopt;
     }
-    std::optional<std::size_t> outcome;
-    try {
-      outcome = add(schedule);
-    } catch (const UserError& error) {
-      spdlog::debug("a schedule is refused: {}", error.what());
-    } catch (const SystemError& error) {
-      spdlog::info("a schedule cannot run here: {}", error.what());
-    }
+    const std::optional<std::size_t> outcome = add_unless_refused(schedule);
     attempts_.emplace_back(schedule, outcome);
     if (!outcome) ++tuning_.refused;
     if (outcome && is_better(*outcome, best_)) best_ = *outcome;

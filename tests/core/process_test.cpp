@@ -221,7 +221,7 @@ TEST_CASE("a faulty call is refused") {
   expect_user_error([&] { process.evaluate(0, {.count = 1}, {&value}); }, "momenta");
   expect_user_error([&] { process.evaluate(0, on_device, {&value}); }, "device memory");
   expect_user_error([&] { process.evaluate(0, sample.events(), {.values = &value, .orders = &value}); },
-                    "split_orders");
+                    "the option `orders`");
   expect_user_error([&] { random_sample(process, 1, 0, 300); }, "threshold");
   expect_user_error([&] { process.set_parameters(load("generate g g > t t~", interpreted).parameters()); },
                     "another copy");

@@ -137,11 +137,11 @@ TEST_CASE_FIXTURE(EmptyCache, "threads compile side by side, and share equal sou
 TEST_CASE_FIXTURE(EmptyCache, "a second load reads the cache, and mends it") {
   CHECK(value_of(constant(7)) == 7);
   const std::filesystem::path entry = std::filesystem::directory_iterator(folder.path())->path();
-  const std::filesystem::file_time_type long_ago =
-      std::filesystem::last_write_time(entry) - std::chrono::hours(1);
-  std::filesystem::last_write_time(entry, long_ago);
+  // A new entry would be another file.
+  const std::filesystem::path link = folder.path() / "link";
+  std::filesystem::create_hard_link(entry, link);
   CHECK(value_of(constant(7)) == 7);
-  CHECK((std::filesystem::last_write_time(entry) == long_ago));
+  CHECK(std::filesystem::equivalent(entry, link));
 
   const auto size = std::filesystem::file_size(entry);
   std::filesystem::resize_file(entry, size / 2);
