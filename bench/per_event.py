@@ -7,9 +7,8 @@ Without the package installed: PYTHONPATH=service/python FEYNJIT_PREFIX=build be
 import argparse
 import timeit
 
-import numpy as np
-
 import feynjit
+import numpy as np
 
 
 def main() -> None:
