@@ -236,7 +236,8 @@ std::size_t Cache::clear(bool tunings_too) const {
 void Cache::keep_under_limit(std::size_t added_bytes) const {
   static std::atomic<std::uintmax_t> added_since_scan = UINTMAX_MAX / 2;
   const std::uintmax_t most = limit(), room = most / 16;
-  if ((added_since_scan += added_bytes) < room / 2) return;
+  const auto added = added_since_scan += added_bytes;
+  if (added < room / 2) return;
   added_since_scan = 0;
   std::vector<CacheEntry> kernels = entries();
   std::erase_if(kernels, [](const CacheEntry& entry) { return entry.is_tuning; });

@@ -54,6 +54,7 @@ void sort_by_sharing(std::span<Item*> items) {
     });
     if (weight < too_large) continue;
     for (double& value : pull) value /= weight;
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the order has no effect
     for (auto& [read, value] : last_read) value /= weight;
     weight = 1;
   }

@@ -27,7 +27,7 @@ class StateMaps {
   /// The state outside the tile and the one within it, if leg k has its `choice[k]`-th.
   [[nodiscard]] std::pair<int, int> state(std::span<const std::size_t> choice) const;
   /// Where the operands start that a current makes in a product.
-  [[nodiscard]] std::vector<unsigned> tile_offsets(int current) const;
+  [[nodiscard]] std::vector<unsigned> tile_offsets(int id) const;
   std::vector<unsigned> take_entries() { return std::move(entries_); }
 
  private:

@@ -47,7 +47,8 @@ __attribute__((noinline)) void run_amplitude(const Job& job, const Page<K> page,
       FJ_UNROLL
       for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = out[k];
     }
-    for (const Quad* quad = first; quad != end;) {
+    const Quad* quad = first;
+    while (quad != end) {
       K::with_product(routine_of(quad->word[0]), [&](auto routine) __attribute__((always_inline)) {
         const Call<K, decltype(routine)> call(job, page, *quad, quad);
         call.add_to(sums, slice * K::amplitude_states + state);
