@@ -9,6 +9,17 @@ namespace feynjit {
 
 namespace gpu = jit::gpu;
 
+namespace {
+
+/// The first of Options::devices; none if the machine has no card.
+std::optional<gpu::DeviceInfo> card_at_hand(const Options& options) {
+  const gpu::Vendor vendor = vendor_of(options.backend);
+  if (gpu::device_count(vendor) == 0) return std::nullopt;
+  return gpu::Device(vendor, options.devices.empty() ? 0 : options.devices[0]).info();
+}
+
+}  // namespace
+
 gpu::Vendor vendor_of(Backend backend) {
   return backend == Backend::hip ? gpu::Vendor::hip : gpu::Vendor::cuda;
 }
@@ -58,16 +69,13 @@ std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options) {
 }
 
 std::string name_of_card(const Options& options) {
-  const gpu::Vendor vendor = vendor_of(options.backend);
-  if (gpu::device_count(vendor) == 0) return options.gpu_arch;
-  const gpu::Device card(vendor, options.devices.empty() ? 0 : options.devices[0]);
-  return card.info().architecture == options.gpu_arch ? card.info().name : options.gpu_arch;
+  const std::optional<gpu::DeviceInfo> card = card_at_hand(options);
+  return card && card->architecture == options.gpu_arch ? card->name : options.gpu_arch;
 }
 
 std::string architecture_at_hand(const Options& options) {
-  const gpu::Vendor vendor = vendor_of(options.backend);
-  if (gpu::device_count(vendor) == 0) return vendor == gpu::Vendor::cuda ? "sm_90" : "gfx90a";
-  return gpu::Device(vendor, options.devices.empty() ? 0 : options.devices[0]).info().architecture;
+  if (const std::optional<gpu::DeviceInfo> card = card_at_hand(options)) return card->architecture;
+  return options.backend == Backend::hip ? "gfx90a" : "sm_90";
 }
 
 }  // namespace feynjit

@@ -94,9 +94,10 @@ class Planner {
 
  private:
   std::vector<Group> make_groups() {
-    const std::uint64_t limit = options_.diagrams_per_group.value_or(0);
-    check_size(limit == 0 ? UINT64_MAX : limit);
-    return group_diagrams(graph_, limit == 0 ? UINT64_MAX : limit);
+    const std::uint64_t asked = options_.diagrams_per_group.value_or(0);
+    const std::uint64_t limit = asked == 0 ? UINT64_MAX : asked;
+    check_size(limit);
+    return group_diagrams(graph_, limit);
   }
 
   void check_size(std::uint64_t limit) const {
