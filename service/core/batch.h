@@ -53,6 +53,7 @@ struct Results {
   double* values = nullptr;
   EventStatus* status = nullptr;  ///< without it, a bad number or random number in host memory is a UserError
   double* orders = nullptr;       ///< a row for each event, a column for each of Summary::squared_orders
+  double* errors = nullptr;       ///< an estimate of the relative rounding error of each value
 
   double* weighted = nullptr;     ///< the value times the share of the event's channel
   double* at_helicity = nullptr;  ///< the part of the value that has the event's helicity

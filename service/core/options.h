@@ -13,7 +13,7 @@
 
 namespace feynjit {
 
-enum class Backend : std::uint8_t { cpu, cuda, hip, interpreter };
+enum class Backend : std::uint8_t { cpu, cuda, hip, interpreter, remote };
 enum class ColourSum : std::uint8_t { automatic, kernel, blas, tensor };
 enum class Switch : std::uint8_t { automatic, on, off };
 
@@ -31,7 +31,10 @@ struct LaunchShape {
 
 struct Options {
   Backend backend = Backend::cpu;
+  std::string server;  ///< the URL, for the remote back end
   Precision precision = Precision::fp64;
+  /// Events whose estimated relative error is above this are redone at the next precision. Zero redoes none.
+  double rescue = 0;
   /// No value leaves the choice to the card. Zero diagrams per group is `auto`.
   std::optional<std::uint64_t> diagrams_per_group;
   std::optional<Fusion> fusion;
