@@ -118,10 +118,11 @@ class Summation {
     result_.representations.push_back(particle.colour);
     result_.states.push_back(is_chiral ? 1 : static_cast<int>(leg.helicities.size()));
     if (particle.is_fermion()) result_.fermions |= only(number);
+    const bool is_shifted = options_.gauge_shifted == leg.particle || options_.gauge_shifted == particle.anti;
     std::vector<Part>& parts = leg_parts_.emplace_back();
     for (const int helicity : leg.helicities) {
       const StateRequest request{particle.spin, leg.incoming,
-                                 is_chiral ? std::vector{helicity} : leg.helicities};
+                                 is_chiral ? std::vector{helicity} : leg.helicities, is_shifted};
       parts.push_back({external_colour(number, particle.colour),
                        is_chiral && helicity > 0 ? only(number) : 0,
                        {pool_.add_external(number, request, mass)}});

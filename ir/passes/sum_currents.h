@@ -10,6 +10,7 @@ struct SummationOptions {
   bool zero_t_channel_widths = false;
   bool all_helicities = false;            ///< a massless fermion is then treated as a massive one
   const DiagramList* channels = nullptr;  ///< if their amplitudes are wanted too
+  std::optional<int> gauge_shifted;       ///< the massless boson whose legs are StateRequest::gauge_shifted
 };
 
 /// Splits each node by colour flow and by the helicities of its massless fermions, and drops the parts that

@@ -10,8 +10,9 @@ namespace {
 /// The axes of a momentum. At rest its direction is z; along z its azimuth is zero.
 class Frame {
  public:
-  Frame(Builder& builder, const Momentum& p, Value mass)
+  Frame(Builder& builder, const Momentum& p, Value mass, bool gauge_shifted)
       : builder_(builder),
+        gauge_shifted_(gauge_shifted),
         one_(builder.constant(1)),
         energy_(p[0]),
         mass_(mass),
@@ -38,9 +39,9 @@ class Frame {
     const Value transverse = root(transverse_squared_);
     const Value inverse = one_ / select_positive(transverse_squared_, transverse, one_);
     const Value cos_phi = select_positive(transverse_squared_, x_ * inverse, one_), sin_phi = y_ * inverse;
-    if (which == 1) return vector({}, -sin_phi, cos_phi, {});
+    if (which == 1) return in_gauge(-sin_phi, cos_phi, {});
     const Value inverse_norm = one_ / norm_, cos_theta = z_ * inverse_norm;
-    return vector({}, cos_theta * cos_phi, cos_theta * sin_phi, -(transverse * inverse_norm));
+    return in_gauge(cos_theta * cos_phi, cos_theta * sin_phi, -(transverse * inverse_norm));
   }
 
   [[nodiscard]] Field polarisation(int helicity, bool incoming) const {
@@ -78,6 +79,11 @@ class Frame {
  private:
   static Field vector(Value t, Value x, Value y, Value z) { return {{t, {}}, {x, {}}, {y, {}}, {z, {}}}; }
 
+  [[nodiscard]] Field in_gauge(Value x, Value y, Value z) const {
+    if (!gauge_shifted_) return vector({}, x, y, z);
+    return vector(one_, x + x_ / norm_, y + y_ / norm_, z + z_ / norm_);
+  }
+
   /// The eigenvector of sigma.p for this spin along p.
   [[nodiscard]] std::pair<Complex, Complex> pauli_spinor(int spin) const {
     // |p| + z, without cancellation near the -z axis.
@@ -90,6 +96,7 @@ class Frame {
   }
 
   Builder& builder_;
+  bool gauge_shifted_;
   Value one_, energy_, mass_, transverse_squared_, length_, x_, y_, z_, norm_;
 };
 
@@ -112,7 +119,7 @@ Field state(const Frame& frame, const StateRequest& request, int helicity) {
 
 std::vector<Field> particle_states(Builder& builder, const StateRequest& request, const Momentum& p,
                                    Value mass) {
-  const Frame frame(builder, p, mass);
+  const Frame frame(builder, p, mass, request.gauge_shifted);
   std::vector<Field> fields;
   for (const int helicity : request.helicities) fields.push_back(state(frame, request, helicity));
   return fields;

@@ -9,6 +9,8 @@ struct StateRequest {
   int spin = 1;
   bool incoming = false;
   std::vector<int> helicities;
+  /// For a massless boson: a gauge transformation adds p / E to each transverse vector.
+  bool gauge_shifted = false;
 
   auto operator<=>(const StateRequest&) const = default;
 };

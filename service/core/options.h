@@ -50,6 +50,9 @@ struct Options {
   /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
   bool freeze_parameters = false;
   bool split_orders = false;  ///< needed for Results::orders
+  /// A massless boson of the model, whose polarisations are shifted by its momentum. That changes no value
+  /// that is gauge invariant.
+  std::optional<int> gauge_shifted;
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;
 };

@@ -118,9 +118,9 @@ class Planner {
     const Model& model = parameters_.model();
     const bool has_channels = detail_ == Detail::diagrams;
     const DiagramList list = has_channels ? list_single_diagrams(graph_, groups, model) : DiagramList();
-    return sum_currents(
-        graph_, groups, model, parameters_,
-        {options_.zero_t_channel_widths, options_.all_helicities, has_channels ? &list : nullptr});
+    return sum_currents(graph_, groups, model, parameters_,
+                        {options_.zero_t_channel_widths, options_.all_helicities,
+                         has_channels ? &list : nullptr, options_.gauge_shifted});
   }
 
   [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {
