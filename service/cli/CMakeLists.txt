@@ -5,6 +5,7 @@ add_executable(feynjit
   arguments.cpp
   bench.cpp
   cache.cpp
+  check.cpp
   compile.cpp
   console.cpp
   cores.cpp
@@ -32,5 +33,5 @@ add_executable(feynjit
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
 target_link_libraries(feynjit PRIVATE feynjit_madevent)
-target_link_libraries(feynjit PRIVATE feynjit_draw feynjit_stamp feynjit_tune)
+target_link_libraries(feynjit PRIVATE feynjit_check feynjit_draw feynjit_stamp feynjit_tune)
 feynjit_precompile(feynjit)

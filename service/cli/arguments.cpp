@@ -163,6 +163,12 @@ void add_info_options(Section& section, Request& request) {
                request.write_param_card);
 }
 
+void add_check_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.count("--random", 1, 1'000'000, "events in each test (default: 8)", request.random);
+  add_random_options(section, request);
+}
+
 void add_numbering_options(Section& section, Request& request) {
   add_json_flag(section, request);
   section.text("--write", "DIR", "also write the numbering as three files", request.write_numbering);
@@ -239,6 +245,9 @@ const std::vector<VerbHelp>& verbs() {
        "  feynjit info proc_card.dat\n"
        "  feynjit info proc_card.dat --diagrams-per-group 5 --fusion split --json\n"
        "  feynjit info proc_card.dat --write-param-card param_card.dat"},
+      {Verb::check, add_check_options, "Test Lorentz and gauge invariance, and that the back ends agree",
+       "  feynjit check proc_card.dat --model-path my_models\n"
+       "  feynjit check proc_card.dat --backend cuda --precision mixed --random 100"},
       {Verb::draw, add_draw_options, "Draw the diagrams on an HTML page",
        "  feynjit draw proc_card.dat -o diagrams.html\n"
        "  feynjit draw jets.dat --subprocess \"g u > g u\" --diagrams-per-group 2 > diagrams.html"},
@@ -273,7 +282,7 @@ const std::vector<VerbHelp>& verbs() {
 }
 
 void leave_out_what_the_input_decides(CLI::App& verb, Verb name) {
-  if (name == Verb::reweight) verb.remove_option(verb.get_option("--numbering"));
+  if (name == Verb::reweight || name == Verb::check) verb.remove_option(verb.get_option("--numbering"));
   if (name != Verb::numbering && name != Verb::madevent) return;
   for (const char* option : {"--numbering", "--param-card", "--zero-t-channel-widths"})
     verb.remove_option(verb.get_option(option));

@@ -24,6 +24,9 @@ void run(const Request& request) {
     case Verb::info:
       run_info(request, console);
       break;
+    case Verb::check:
+      run_check(request, console);
+      break;
     case Verb::numbering:
       run_numbering(request, console);
       break;

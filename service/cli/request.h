@@ -17,6 +17,7 @@ namespace feynjit::cli {
 enum class Verb : std::uint8_t {
   eval,
   info,
+  check,
   emit,
   bench,
   tune,
@@ -64,7 +65,7 @@ struct Request {
   std::vector<std::pair<std::string, std::string>> given_options;  ///< those of `options`, by key and word
   bool json = false;
 
-  // eval; bench takes the energy and the seed too
+  // eval; check takes the random events too, and bench their energy and seed
   std::optional<std::filesystem::path> events;
   std::optional<std::uint64_t> random;
   std::optional<double> energy;

@@ -8,6 +8,7 @@ const Words<Verb>& verb_words() {
   static const Words<Verb> words{{{"eval", Verb::eval},
                                   {"reweight", Verb::reweight},
                                   {"info", Verb::info},
+                                  {"check", Verb::check},
                                   {"draw", Verb::draw},
                                   {"umami", Verb::umami},
                                   {"emit", Verb::emit},
@@ -17,7 +18,7 @@ const Words<Verb>& verb_words() {
                                   {"cache", Verb::cache},
                                   {"numbering", Verb::numbering},
                                   {"madevent", Verb::madevent}},
-                                 {"check", "serve"}};
+                                 {"serve"}};
   return words;
 }
 

@@ -93,7 +93,7 @@ TEST_CASE("faults of usage") {
 
 TEST_CASE("what is not supported is refused by name") {
   const Workspace here;
-  for (const char* verb : {"check", "serve"}) {
+  for (const char* verb : {"serve"}) {
     here.expect_failure(fmt::format("feynjit {} tt.dat", verb), 2,
                         fmt::format("'{}' is not supported", verb));
   }

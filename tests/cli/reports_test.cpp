@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/cli/program.h"
@@ -53,6 +54,25 @@ TEST_CASE("tune stores a winner, which outlives the kernels in the cache") {
   CHECK_FALSE(is_tuned());
   here.expect_failure("feynjit cache --tunings", 2, "needs --clear");
   here.expect_failure("feynjit tune tt.dat --plot nowhere/p.svg", 2, "is not a folder");
+}
+
+TEST_CASE("check reports each test, and its exit status tells of a failure") {
+  const Workspace here;
+  const Json sound = Json::parse(here.output("feynjit check tt.dat --json"));
+  CHECK(sound.at("failed") == 0);
+  std::string passed;
+  for (const Json& test : sound.at("subprocesses").at(0).at("tests")) {
+    if (test.at("result") == "passed") passed += test.at("test").get<std::string>() + "; ";
+  }
+  CHECK(contains(passed, "gauge of g; swap of legs 1 and 2; "));
+  CHECK(contains(passed, "cpu; cpu, groups of 1; "));
+
+  here.output(fmt::format("cp -r '{}' spoiled && sed -i 's/\"-G\"/\"-1.01*G\"/' spoiled/couplings.py",
+                          (source_folder() / "ir/model/builtin/sm").string()));
+  here.write("spoiled.dat", "import model spoiled\ngenerate g g > t t~\n");
+  const Outcome spoiled = here.run("feynjit check spoiled.dat --backend interpreter");
+  CHECK(spoiled.status == 1);
+  CHECK(contains(spoiled.err, "2 of 6 tests failed"));
 }
 
 TEST_CASE("info lists the subprocesses, and compiles nothing") {
