@@ -6,6 +6,7 @@ feynjit_add_library(feynjit_ir
     algebra/tensor_sum.cpp
     algebra/vertex_colour.cpp
     algebra/wiring.cpp
+    diagrams/candidates.cpp
     diagrams/decays.cpp
     diagrams/generate.cpp
     diagrams/graph.cpp

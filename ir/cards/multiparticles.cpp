@@ -10,7 +10,7 @@
 namespace feynjit {
 namespace {
 
-constexpr std::size_t max_alternatives = 1000;
+constexpr std::size_t max_alternatives = 100;
 
 bool contains(const std::vector<int>& list, int particle) {
   return std::ranges::find(list, particle) != list.end();

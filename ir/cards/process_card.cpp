@@ -18,6 +18,9 @@ namespace {
 
 using Folders = std::vector<std::filesystem::path>;
 
+constexpr std::size_t max_processes = 1000;
+constexpr int max_imports = 20;
+
 Folders with_environment(Folders folders) {
   if (const char* variable = std::getenv("FEYNJIT_MODEL_PATH"))
     for (const std::string_view folder : split(variable, ':'))
@@ -51,7 +54,7 @@ class CardReader {
                       "the card has no process; add a line such as 'generate g g > t t~'");
     if (end != statements.end() && end->command == "launch")
       warn_about_launch_section({end + 1, statements.end()}, *model_);
-    return {model_, std::move(lines_), options_.diagrams_per_group, options_.fusion};
+    return {model_, std::move(lines_), options_.diagrams_per_group, options_.fusion, std::string(text)};
   }
 
  private:
@@ -90,6 +93,8 @@ class CardReader {
   }
 
   void load(const Location& where) {
+    if (++imports_ > max_imports)
+      throw UserError(where, "the card loads a model more than {} times, which is the limit", max_imports);
     request_.where = where;
     request_.complex_mass_scheme = options_.complex_mass_scheme;
     model_ = load_model(request_);
@@ -107,17 +112,26 @@ class CardReader {
     request_.keep_names = std::erase(words, "-modelname") + std::erase(words, "--modelname") > 0;
     std::erase(words, "--noprefix");
     if (words.empty()) throw UserError(statement.where, "'import model' needs the model's name");
-    if (words.size() > 1)
+    // Whoever ran the card in MadGraph may have had the default restriction, so this is not guessed.
+    if (words.size() > 1 && words[1].starts_with('-') && !words[1].starts_with("--"))
       throw UserError(statement.where,
-                      "did not expect '{}' after the model's name; a restriction follows it without a "
-                      "space, as in 'sm-no_b_mass'",
-                      words[1]);
+                      "a restriction follows the model's name without a space; write 'import model {}{}', or "
+                      "remove '{}' for the default one",
+                      words[0], fmt::join(words.begin() + 1, words.end(), ""),
+                      fmt::join(words.begin() + 1, words.end(), " "));
+    if (words.size() > 1)
+      throw UserError(statement.where, "did not expect '{}' after the model's name", words[1]);
     discard_processes(statement);
     request_.name = words[0];
     load(statement.where);
   }
 
   void add_process(const Statement& statement) {
+    if (lines_.size() == max_processes)
+      throw UserError(
+          statement.where,
+          "the card has more than {} processes, which is the limit; use multiparticles, or split it",
+          max_processes);
     require_ascii(statement);
     std::vector<std::string_view> words = split_words(statement.arguments);
     std::erase(words, "--no_warning=duplicate");
@@ -146,6 +160,7 @@ class CardReader {
   }
 
   ModelRequest request_;
+  int imports_ = 0;
   CardOptions options_;
   std::shared_ptr<const Model> model_;
   Multiparticles names_;
@@ -157,7 +172,7 @@ class CardReader {
 ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path) {
   Folders folders = with_environment(model_path);
   folders.push_back(file.parent_path());
-  return CardReader(std::move(folders)).read(read_text_file(file), file.string());
+  return CardReader(std::move(folders)).read(read_text_file(file, largest_process_card), file.string());
 }
 
 ProcessCard parse_process_card(std::string_view text, const std::string& name, const Folders& model_path) {

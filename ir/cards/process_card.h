@@ -47,6 +47,7 @@ struct ProcessCard {
   std::vector<ProcessLine> lines;  ///< never empty
   std::optional<std::uint64_t> diagrams_per_group;
   Fusion fusion = Fusion::automatic;
+  std::string text;  ///< all of the card, as it was read
 };
 
 /// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in

@@ -15,7 +15,7 @@ namespace {
 using Relation = OrderConstraint::Relation;
 
 constexpr int max_nesting = 20;
-constexpr std::size_t max_legs = 64;
+constexpr std::size_t max_legs = 64, max_constraints = 500, max_decays = 100;
 
 /// The constraint on the order that `name` stands for, with `value` counting the powers in one unit of it.
 std::optional<OrderConstraint> find_order(std::string_view name, const Model& model) {
@@ -78,6 +78,8 @@ class Parser {
     const char* start = tokens_.peek().text.data();
     ProcessLine line = process();
     while (tokens_.accept(",") && !tokens_.peek().text.empty()) {
+      if (++decays_ > max_decays)
+        throw UserError(where_, "the process lists more than {} decays, which is the limit", max_decays);
       const bool nested = tokens_.accept("(");
       ProcessLine decay = nested ? chain(depth + 1) : process();
       if (nested && !tokens_.accept(")")) tokens_.unexpected("')'");
@@ -170,7 +172,7 @@ class Parser {
   std::vector<int> filter_particles() {
     std::vector<int> particles;
     for (const std::string_view word : unpolarised(take_list(true)))
-      std::ranges::copy(names_.particles(word, where_), std::back_inserter(particles));
+      for (const int particle : names_.particles(word, where_)) add_once(particles, particle);
     return particles;
   }
 
@@ -181,6 +183,9 @@ class Parser {
   /// One filter, coupling order or tag. They come in any order.
   bool read_qualifier(ProcessLine& line) {
     if (at_constraint()) {
+      if (line.constraints.size() == max_constraints)
+        throw UserError(where_, "the process has more than {} coupling orders, which is the limit",
+                        max_constraints);
       line.constraints.push_back(constraint());
     } else if (tokens_.accept("/")) {
       for (const int particle : filter_particles()) {
@@ -250,6 +255,7 @@ class Parser {
   const Model& model_;
   Location where_;
   int tag_ = 0;
+  std::size_t decays_ = 0;
   bool tagged_ = false, constraint_after_tag_ = false;
 };
 

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 
+#include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit {
 namespace {
 
+constexpr std::size_t max_statements = 10'000;
+
 void add_statements(std::string_view line, const Location& where, std::vector<Statement>& statements) {
   for (const std::string_view piece : split(line.substr(0, line.find('#')), ';')) {
     const std::string_view text = trim(piece);
     if (text.empty()) continue;
+    if (statements.size() == max_statements)
+      throw UserError(where, "the card has more than {} commands, which is the limit", max_statements);
     Statement statement{"", std::string(text), where, static_cast<int>(text.data() - line.data()) + 1};
     statement.command = take_keyword(statement);
     statements.push_back(std::move(statement));
@@ -20,15 +25,17 @@ void add_statements(std::string_view line, const Location& where, std::vector<St
 }  // namespace
 
 std::vector<Statement> split_statements(std::string_view text, const std::string& name) {
+  check_text_size(text, name, largest_process_card);
   std::vector<Statement> statements;
   std::string joined;
   Location where{name, 1};
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    joined += line;
+    const std::size_t start = joined.size();
+    joined += with_plain_spaces(line);
     // MadGraph breaks long lines anywhere, even inside a word, so no space is put in.
-    if (trim(line).ends_with('\\')) {
+    if (trim(std::string_view(joined).substr(start)).ends_with('\\')) {
       joined.erase(joined.rfind('\\'));
       continue;
     }

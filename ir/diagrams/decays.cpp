@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include <fmt/format.h>
@@ -62,7 +63,10 @@ DecayChoices decays_of(int particle, std::span<const DecayChoices> clauses) {
 
 }  // namespace
 
-std::vector<Chain> attach_decays(const Chain& core, const std::vector<DecayChoices>& clauses) {
+std::vector<Chain> attach_decays(const Chain& core, const std::vector<DecayChoices>& clauses,
+                                 SearchBudget& budget) {
+  constexpr std::uint64_t steps_of_a_signature = 150;
+  for (const DecayChoices& clause : clauses) budget.spend(core.outgoing.size() * clause.size(), *core.line);
   std::vector<std::size_t> decaying;
   for (std::size_t leg = 0; leg < core.outgoing.size(); ++leg) {
     if (!decays_of(core.outgoing[leg].particle, clauses).empty()) decaying.push_back(leg);
@@ -79,6 +83,10 @@ std::vector<Chain> attach_decays(const Chain& core, const std::vector<DecayChoic
     choices.push_back(in_turn ? own_clause(k) : decays_of(core.outgoing[decaying[k]].particle, clauses));
     sizes.push_back(choices.back().size());
   }
+  const std::uint64_t ways =
+      std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, saturating_multiply);
+  budget.require_room(ways, *core.line);
+  budget.spend(ways * decaying.size() * steps_of_a_signature, *core.line);
   std::vector<Chain> chains;
   std::set<std::multiset<std::pair<std::string, std::vector<int>>>> seen;
   for_each_choice(sizes, [&](const std::vector<std::size_t>& choice) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/diagrams/chain.h"
+#include "ir/diagrams/search_budget.h"
 
 namespace feynjit {
 
@@ -10,6 +11,7 @@ using DecayChoices = std::vector<std::shared_ptr<const Chain>>;
 
 /// Every distinct way to decay the outgoing particles of `core`, each with its symmetry factor. If there is a
 /// clause for each decaying particle in turn, each takes its own; else each takes any that fits it.
-std::vector<Chain> attach_decays(const Chain& core, const std::vector<DecayChoices>& clauses);
+std::vector<Chain> attach_decays(const Chain& core, const std::vector<DecayChoices>& clauses,
+                                 SearchBudget& budget);
 
 }  // namespace feynjit

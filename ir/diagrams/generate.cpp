@@ -6,8 +6,14 @@
 #include <tuple>
 #include <utility>
 
+#include "ir/diagrams/search_budget.h"
+
 namespace feynjit {
 namespace {
+
+/// Bounds a graph's memory. No process with so many could be planned.
+constexpr std::size_t max_joins = 2'000'000;
+constexpr std::uint64_t steps_of_a_leg = 30, steps_of_a_vertex = 2, steps_of_a_join = 10;
 
 bool holds(const std::vector<int>& list, int value) { return std::ranges::find(list, value) != list.end(); }
 
@@ -34,13 +40,13 @@ std::vector<int> all_helicities(const Particle& particle) {
 /// decay.
 class DiagramGenerator::Level {
  public:
-  Level(const DiagramGenerator& generator, const Chain& chain, DiagramGraph& graph)
+  Level(const DiagramGenerator& generator, const Chain& chain, DiagramGraph& graph, SearchBudget& budget)
       : generator_(generator),
         model_(*generator.model_),
         chain_(chain),
         line_(*chain.line),
         graph_(graph),
-
+        budget_(budget),
         limits_(generator.counter_.limits(line_, chain.weighted_limit)) {
     for (const std::vector<int>& alternative : line_.required_s_channels) {
       std::uint64_t wanted = 0;
@@ -102,6 +108,7 @@ class DiagramGenerator::Level {
   }
 
   void add_atoms(const std::vector<ChainLeg>& legs, int position, bool incoming) {
+    budget_.spend(steps_of_a_leg * legs.size() + line_.required_s_channels.size(), line_);
     std::vector<std::pair<const ChainLeg*, int>> placed;
     for (const ChainLeg& leg : legs)
       placed.emplace_back(&leg, std::exchange(position, position + leg_count(leg)));
@@ -111,8 +118,9 @@ class DiagramGenerator::Level {
     });
     for (const auto& [leg, first_position] : placed) {
       const std::size_t first_leg = graph_.legs.size();
-      atoms_.push_back(leg->decay ? Level(generator_, *leg->decay, graph_).decay(*leg, first_position)
-                                  : std::vector{add_leg(*leg, first_position, incoming)});
+      atoms_.push_back(leg->decay
+                           ? Level(generator_, *leg->decay, graph_, budget_).decay(*leg, first_position)
+                           : std::vector{add_leg(*leg, first_position, incoming)});
       int& weight = weights_.emplace_back(0);
       for (std::size_t k = first_leg; k < graph_.legs.size(); ++k) {
         weight += weight_of(model_.particles[graph_.legs[k].particle]);
@@ -213,6 +221,7 @@ class DiagramGenerator::Level {
     const std::uint64_t seen = meeting.seen;
     LegSet more = 0;
     do {
+      budget_.spend(1 + branches_[lowest | more].size(), line_);
       for (const Branch& branch : branches_[lowest | more]) {
         const VertexIndex::Key key = particles + VertexIndex::key(graph_.nodes[branch.node].particle);
         const VertexIndex::Entry* entry = generator_.index_->find(key);
@@ -232,7 +241,8 @@ class DiagramGenerator::Level {
   }
 
   /// None if the vertex would break a limit.
-  [[nodiscard]] std::optional<Orders> local_orders(int vertex, const Meeting& meeting) const {
+  std::optional<Orders> local_orders(int vertex, const Meeting& meeting) {
+    budget_.spend(steps_of_a_vertex + line_.constraints.size() / 8, line_);
     const Orders orders = meeting.local + generator_.vertex_orders_[vertex];
     const bool fits = std::ranges::equal(orders, limits_, std::less_equal());
     if (!fits || !OrderCounter::allows(line_, model_.vertices[vertex])) return std::nullopt;
@@ -246,7 +256,14 @@ class DiagramGenerator::Level {
   }
 
   /// A vertex is symmetric in its identical particles, so any one assignment to them serves.
-  [[nodiscard]] Join join(int vertex, int open, const Meeting& meeting) const {
+  Join join(int vertex, int open, const Meeting& meeting) {
+    budget_.spend(steps_of_a_join, line_);
+    if (++joins_ > max_joins) {
+      throw UserError(line_.where,
+                      "'{:.200}' is too large: the graph of its diagrams has over {} vertices, which is the "
+                      "limit; take fewer legs, or limit the coupling orders",
+                      line_.text, max_joins);
+    }
     const std::vector<int>& particles = model_.vertices[vertex].particles;
     Join join{vertex, std::vector<int>(particles.size(), Join::open)};
     for (const int node : meeting.nodes) {
@@ -264,7 +281,9 @@ class DiagramGenerator::Level {
   const Chain& chain_;
   const ProcessLine& line_;
   DiagramGraph& graph_;
+  SearchBudget& budget_;
 
+  std::size_t joins_ = 0;
   Orders limits_;
   std::vector<int> required_;
   std::vector<std::uint64_t> wanted_;
@@ -279,15 +298,16 @@ DiagramGenerator::DiagramGenerator(const Model& model, const VertexIndex& index,
   for (const Vertex& vertex : model.vertices) vertex_orders_.push_back(counter_.of(vertex));
 }
 
-DiagramGraph DiagramGenerator::generate(const Chain& chain) const {
-  const std::size_t legs = chain.incoming.size() + chain.final_state().size();
-  if (legs > max_legs) {
-    throw UserError(chain.line->where, "the process has {} legs, and at most {} are supported", legs,
-                    max_legs);
-  }
+DiagramGraph DiagramGenerator::generate(const Chain& chain, SearchBudget& budget) const {
+  FJ_CHECK(chain.incoming.size() + chain.final_state().size() <= max_legs);
   DiagramGraph graph;
-  Level(*this, chain, graph).close();
+  Level(*this, chain, graph, budget).close();
   return graph;
+}
+
+DiagramGraph DiagramGenerator::generate(const Chain& chain) const {
+  SearchBudget budget;
+  return generate(chain, budget);
 }
 
 }  // namespace feynjit

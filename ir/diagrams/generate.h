@@ -7,12 +7,15 @@
 
 namespace feynjit {
 
+class SearchBudget;
+
 class DiagramGenerator {
  public:
   DiagramGenerator(const Model& model, const VertexIndex& index, OrderCounter counter);
 
   /// Each diagram is closed at its centroid. So no node has more than half the weight of the legs, and the
   /// larger subsets are never visited.
+  [[nodiscard]] DiagramGraph generate(const Chain& chain, SearchBudget& budget) const;
   [[nodiscard]] DiagramGraph generate(const Chain& chain) const;
 
   [[nodiscard]] const OrderCounter& counter() const { return counter_; }

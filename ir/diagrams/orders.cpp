@@ -1,6 +1,7 @@
 #include "ir/diagrams/orders.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <numeric>
@@ -84,14 +85,20 @@ std::size_t OrderCounter::place(Order order) const {
 std::string OrderCounter::name(Order order) const { return order ? model_->orders[*order].name : "WEIGHTED"; }
 
 Orders OrderCounter::of(const Vertex& vertex) const {
+  // The product of two diagrams must still fit into Orders.
+  constexpr int max_power = 1000;
   Orders orders{};
   for (std::size_t k = 0; k < counted_.size(); ++k) {
-    int power = 0;
+    double power = 0;
     if (const Order order = counted_[k]) {
       power = vertex.orders[*order];
     } else {
       for (std::size_t j = 0; j < vertex.orders.size(); ++j)
-        power += vertex.orders[j] * model_->orders[j].hierarchy;
+        power += static_cast<double>(vertex.orders[j]) * model_->orders[j].hierarchy;
+    }
+    if (std::abs(power) > max_power) {
+      throw UserError(vertex.where, "the vertex {} has the order {}={}, and {} is the limit", vertex.name,
+                      name(counted_[k]), power, max_power);
     }
     orders[k] = static_cast<std::int16_t>(power);
   }

@@ -17,7 +17,7 @@ struct Subprocess {
 /// Owns a card and everything that its subprocesses refer to.
 class SubprocessList {
  public:
-  /// In MadGraph's order. Throws UserError if a line or a decay has no diagram.
+  /// In MadGraph's order. Throws UserError if a line or a decay has no diagram, or the card is too large.
   SubprocessList(ProcessCard card, bool split_orders);
   SubprocessList(const SubprocessList&) = delete;
   SubprocessList& operator=(const SubprocessList&) = delete;

@@ -188,6 +188,10 @@ class Parser {
 }  // namespace
 
 Expression parse_expression(std::string_view text, const Location& where) {
+  // A tree takes some 50 bytes for each of the text.
+  constexpr std::size_t most_mebibytes = 4;
+  if (text.size() > most_mebibytes << 20)
+    throw UserError(where, "a formula is longer than the limit of {} MiB", most_mebibytes);
   return Parser(text, where).parse();
 }
 

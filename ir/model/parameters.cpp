@@ -100,7 +100,7 @@ void Parameters::warn_of_broken_assumptions(const Location& where) const {
 }
 
 void Parameters::read_card(const std::filesystem::path& file) {
-  parse_card(read_text_file(file), file.string());
+  parse_card(read_text_file(file, largest_param_card), file.string());
 }
 
 void Parameters::parse_card(std::string_view text, const std::string& name) {

@@ -41,7 +41,7 @@ void use_conventional_names(Model& model) {
     changed = false;
     for (Particle& particle : model.particles) {
       const std::string name = conventional_name(particle);
-      if (model.find_particle(name)) continue;
+      if (name == particle.name || model.find_particle(name)) continue;
       particle.name = name;
       changed = true;
     }

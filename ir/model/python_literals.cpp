@@ -59,6 +59,14 @@ class ValueReader {
     if (!lexer_.accept(word)) refuse_python(lexer_);
   }
 
+  /// The next item of a list, a dictionary or a call that has `count` so far.
+  PythonValue item(std::size_t count) {
+    constexpr std::size_t max_items = 1'000'000;
+    if (count >= max_items)
+      throw UserError(lexer_.where(), "a list is longer than the limit of {} items", max_items);
+    return sum();
+  }
+
   PythonValue combine(std::string_view symbol, const PythonValue& a, const PythonValue& b) {
     if (a.kind == Kind::unknown) return a;
     if (b.kind == Kind::unknown) return b;
@@ -147,7 +155,7 @@ class ValueReader {
       } else if (known != ufo_classes().end() && position < known->second.size()) {
         field = known->second[position];
       }
-      made.fields.emplace_back(field, sum());
+      made.fields.emplace_back(field, item(position));
       if (!lexer_.peek().is(")")) expect(",");
     }
     if (made.type == "anti" && owner != nullptr && owner->kind == Kind::object) {
@@ -186,7 +194,7 @@ class ValueReader {
   PythonValue sequence(std::string_view closer) {
     std::vector<PythonValue> items;
     while (!lexer_.accept(closer)) {
-      items.push_back(sum());
+      items.push_back(item(items.size()));
       if (items.size() == 1 && closer == ")" && lexer_.accept(closer)) return items[0];
       if (!lexer_.peek().is(closer)) expect(",");
     }
@@ -196,9 +204,9 @@ class ValueReader {
   PythonValue dictionary() {
     std::vector<PythonValue> items;
     while (!lexer_.accept("}")) {
-      items.push_back(sum());
+      items.push_back(item(items.size()));
       expect(":");
-      items.push_back(sum());
+      items.push_back(item(items.size()));
       if (!lexer_.peek().is("}")) expect(",");
     }
     return collection(Kind::dictionary, std::move(items));

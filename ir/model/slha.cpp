@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit {
@@ -22,11 +23,13 @@ double to_number(const SlhaCard::Entry& entry, const Parameter& parameter) {
 bool SlhaCard::Entry::is_automatic() const { return lower_case(text).starts_with("auto"); }
 
 SlhaCard::SlhaCard(std::string_view text, std::string name) : name_(std::move(name)) {
+  check_text_size(text, name_, largest_param_card);
   std::string block;  // empty among branching ratios and cross sections
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
+    const std::string plain = with_plain_spaces(line.substr(0, line.find('#')));
+    std::vector<std::string_view> words = split_words(plain);
     if (words.empty()) continue;
     const std::string keyword = lower_case(words[0]);
     if (keyword == "block") {

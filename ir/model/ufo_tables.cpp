@@ -11,6 +11,9 @@ namespace {
 
 using Kind = PythonValue::Kind;
 
+/// Particles are found by going through them, and each vertex has a power of each order.
+constexpr std::size_t max_particles = 5000, max_orders = 1000;
+
 /// A value is usually a formula in a string, and sometimes a bare number.
 Expression read_formula(const UfoObject& object) {
   if (object.get("value").kind == Kind::number)
@@ -22,8 +25,12 @@ Parameter read_parameter(const UfoObject& object) {
   Parameter parameter;
   parameter.name = object.text("name");
   parameter.where = object.where;
-  parameter.real = object.text("type") == "real";
-  if (object.text("nature") != "external") {
+  parameter.real = lower_case(object.text("type")) == "real";
+  const std::string nature = lower_case(trim(object.text("nature")));
+  if (nature != "external" && nature != "internal")
+    throw UserError(object.where, "the nature of {} is '{}', and must be 'external' or 'internal'",
+                    parameter.name, nature);
+  if (nature == "internal") {
     parameter.formula = read_formula(object);
     return parameter;
   }
@@ -90,7 +97,7 @@ class TableReader {
   Model read() && {
     model_.parameters = read_parameter_table(objects_);
     for (const UfoObject* object : objects_.all("CouplingOrder"))
-      model_.orders.push_back(read_order(*object));
+      add_order(read_order(*object), object->where);
     for (const UfoObject* object : objects_.all("FormFactor"))
       model_.form_factors.push_back(
           {std::string(object->text("name")), std::string(object->text("value")), object->where});
@@ -112,6 +119,17 @@ class TableReader {
     const auto [place, is_new] = indices_.emplace(&object, static_cast<int>(table.size()));
     if (is_new) table.push_back(make());
     return place->second;
+  }
+
+  void add_order(CouplingOrder order, const Location& where) {
+    if (model_.orders.size() == max_orders)
+      throw UserError(where, "the model has more than {} coupling orders, which is the limit", max_orders);
+    model_.orders.push_back(std::move(order));
+  }
+
+  [[nodiscard]] std::optional<int> find_pdg(int pdg) const {
+    const auto found = by_pdg_.find(pdg);
+    return found == by_pdg_.end() ? std::nullopt : std::optional(found->second);
   }
 
   void read_particles() {
@@ -139,8 +157,7 @@ class TableReader {
     particle.name = particle_name(object, "name");
     particle.where = object.where;
     // An antiparticle is entered together with its particle.
-    if (const auto known = model_.find_pdg(particle.pdg);
-        known && model_.particles[*known].name == particle.name)
+    if (const auto known = find_pdg(particle.pdg); known && model_.particles[*known].name == particle.name)
       return;
     particle.spin = object.integer("spin");
     particle.colour = object.integer("color");
@@ -169,9 +186,13 @@ class TableReader {
   }
 
   void add_particle(const Particle& particle) {
-    if (model_.find_pdg(particle.pdg) || model_.find_particle(particle.name))
+    if (find_pdg(particle.pdg) || model_.find_particle(particle.name))
       throw UserError(particle.where, "another particle has the code {} or the name '{}'", particle.pdg,
                       particle.name);
+    if (model_.particles.size() == max_particles)
+      throw UserError(particle.where, "the model has more than {} particles, which is the limit",
+                      max_particles);
+    by_pdg_.emplace(particle.pdg, static_cast<int>(model_.particles.size()));
     model_.particles.push_back(particle);
   }
 
@@ -211,7 +232,7 @@ class TableReader {
     for (const PythonValue& value : object.list("particles")) {
       const UfoObject& particle = object.object("particles", value, "Particle");
       if (!is_physical(particle)) return;
-      const auto index = model_.find_pdg(particle.integer("pdg_code"));
+      const auto index = find_pdg(particle.integer("pdg_code"));
       if (!index) throw UserError(object.where, "'{}' is its own antiparticle", particle.text("name"));
       blank.particles.push_back(*index);
     }
@@ -227,7 +248,7 @@ class TableReader {
                           .formula = read_formula(coupling)};
         });
         const auto [place, is_new] = by_orders.emplace(read_orders(coupling), model_.vertices.size());
-        if (is_new) model_.vertices.emplace_back(blank).orders = powers(place->first);
+        if (is_new) model_.vertices.emplace_back(blank).orders = powers(place->first, coupling.where);
         model_.vertices[place->second].terms.push_back(term);
       }
     }
@@ -260,12 +281,12 @@ class TableReader {
     return orders;
   }
 
-  std::vector<int> powers(const Orders& orders) {
+  std::vector<int> powers(const Orders& orders, const Location& where) {
     std::vector<int> result;
     for (const auto& [name, power] : orders) {
       const auto index = static_cast<std::size_t>(
           std::ranges::find(model_.orders, name, &CouplingOrder::name) - model_.orders.begin());
-      if (index == model_.orders.size()) model_.orders.push_back({.name = std::string(name)});
+      if (index == model_.orders.size()) add_order({.name = std::string(name)}, where);
       result.resize(model_.orders.size());
       result[index] = power;
     }
@@ -284,6 +305,7 @@ class TableReader {
   Model model_;
   std::unordered_map<const UfoObject*, int> indices_;
   std::unordered_map<std::string, int> colours_;
+  std::unordered_map<int, int> by_pdg_;
 };
 
 }  // namespace

@@ -22,6 +22,11 @@ class EventSource {
 
   /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
   bool read(EventChunk& chunk, std::size_t limit);
+  /// Random events only: the next `read` begins at this event.
+  void seek(std::uint64_t first) {
+    undrawn_.count = undrawn_.first + undrawn_.count - first;
+    undrawn_.first = first;
+  }
   [[nodiscard]] EventPlace place(const EventChunk& chunk, std::size_t row) const;
 
  private:

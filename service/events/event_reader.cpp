@@ -66,6 +66,7 @@ EventReader::EventReader(const std::filesystem::path& file, std::optional<std::s
 void EventReader::find_layout(std::optional<std::size_t> legs) {
   Heading commented_header;
   Heading title;
+  Heading too_short;
   while (const auto line = lines_.next()) {
     const auto [text, comment] = split_comment(*line);
     split_fields(text, fields_);
@@ -76,13 +77,23 @@ void EventReader::find_layout(std::optional<std::size_t> legs) {
     } else if (is_header(fields_)) {
       layout_ = layout_from_header(fields_, legs, lines_.where());
       return;
+    } else if (is_mostly_numbers(fields_) && fields_.size() < 4) {
+      // Above a header, this is a title such as the number of events. Else it may be what is left of an
+      // event.
+      if (too_short.fields.empty()) too_short = {{fields_.begin(), fields_.end()}, lines_.where()};
     } else if (is_mostly_numbers(fields_)) {
+      if (!too_short.fields.empty()) break;
       layout_ = infer_layout(fields_.size(), commented_header, title, legs, lines_.where());
       row_is_waiting_ = true;
       return;
     } else {
       title = {{fields_.begin(), fields_.end()}, lines_.where()};
     }
+  }
+  if (!too_short.fields.empty()) {
+    throw UserError(too_short.where,
+                    "the row is too short for an event; if it is a title, put '#' before it, or a header "
+                    "E1 px1 py1 pz1 E2 ... after it");
   }
   throw UserError({name()},
                   "no event table here: expected a header E1 px1 py1 pz1 E2 ... and a row for each event");
@@ -91,9 +102,12 @@ void EventReader::find_layout(std::optional<std::size_t> legs) {
 bool EventReader::next_row() {
   if (std::exchange(row_is_waiting_, false)) return true;
   while (const auto line = lines_.next()) {
-    split_fields(split_comment(*line).first, fields_);
+    const std::size_t cells = split_fields(split_comment(*line).first, fields_);
     // Tables that were joined end to end repeat their header.
-    if (!fields_.empty() && !std::ranges::equal(fields_, layout_.names)) return true;
+    if (fields_.empty() || std::ranges::equal(fields_, layout_.names)) continue;
+    // A last column of remarks is mostly empty.
+    fields_.resize(std::max(fields_.size(), std::min(cells, layout_.names.size())));
+    return true;
   }
   return false;
 }

@@ -62,7 +62,7 @@ bool may_group_thousands(std::string_view number) {
 
 }  // namespace
 
-void split_fields(std::string_view line, std::vector<std::string_view>& fields) {
+std::size_t split_fields(std::string_view line, std::vector<std::string_view>& fields) {
   if (line.find(';') != npos) {
     split_outside_quotes(line, [](char c) { return c == ';'; }, fields);
   } else {
@@ -72,7 +72,9 @@ void split_fields(std::string_view line, std::vector<std::string_view>& fields) 
     }
   }
   for (std::string_view& field : fields) field = without_quotes(trim(field));
+  const std::size_t count = fields.size();
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return count;
 }
 
 std::optional<double> parse_field(std::string_view field) {

@@ -11,8 +11,8 @@
 namespace feynjit {
 
 /// Fields are separated by semicolons, commas or blanks, and lose their quotes. Empty ones at the end of the
-/// line are dropped. `fields` is overwritten, so that its memory serves every line.
-void split_fields(std::string_view line, std::vector<std::string_view>& fields);
+/// line are dropped, but count in the result. `fields` is overwritten, so that its memory serves every line.
+std::size_t split_fields(std::string_view line, std::vector<std::string_view>& fields);
 
 /// A number with a decimal point or comma, and an E or D exponent; also "nan" and "inf".
 std::optional<double> parse_field(std::string_view field);

@@ -49,13 +49,9 @@ std::optional<std::string> find_imbalance(std::span<const double> momenta, const
   return std::nullopt;
 }
 
-/// True if every leg's last number is large enough to be the energy of the three before it. With the energy
-/// first, that takes all legs to be massless and along +z.
 bool has_energy_last(std::span<const double> momenta) {
-  constexpr double rounding = 1e-3;
-  for (std::size_t start = 0; start < momenta.size(); start += 4) {
-    const double last = momenta[start + 3];
-    if (last <= 0 || last < (1 - rounding) * std::sqrt(length_squared(momenta.subspan(start)))) return false;
+  for (; !momenta.empty(); momenta = momenta.subspan(4)) {
+    if (!may_be_energy(momenta[3], {momenta[0], momenta[1], momenta[2]})) return false;
   }
   return true;
 }
@@ -63,6 +59,11 @@ bool has_energy_last(std::span<const double> momenta) {
 bool is_finite(double number) { return std::isfinite(number); }
 
 }  // namespace
+
+bool may_be_energy(double number, const std::array<double, 3>& momentum) {
+  constexpr double rounding = 1e-3;
+  return number > 0 && number >= (1 - rounding) * std::sqrt(length_squared(momentum));
+}
 
 void require_finite(std::span<const double> momenta, const EventPlace& place) {
   const auto found = std::ranges::find_if_not(momenta, is_finite);
@@ -76,17 +77,19 @@ void KinematicCheck::inspect(std::span<const double> momenta, const ExternalMass
                              const EventPlace& place) {
   FJ_CHECK(momenta.size() == 4 * legs.masses.size());
   if (!std::ranges::all_of(momenta, is_finite)) return;
-  if (has_energy_last(momenta)) {
+  const bool is_suspect = has_energy_last(momenta);
+  if (has_warned_ && !is_suspect) return;
+  auto fault = find_off_shell(momenta, legs);
+  if (!fault) fault = find_imbalance(momenta, legs);
+  // A decay that flies fast along z is suspect too, but sound as it stands.
+  if (!fault) return;
+  if (is_suspect) {
     throw UserError(
         place.location(),
         "event {}: the momenta look like px py pz E, but are read as E px py pz; put the energy first, "
         "or name the columns in a header as they stand (px1 py1 pz1 E1 ...)",
         place.number);
   }
-  if (has_warned_) return;
-  auto fault = find_off_shell(momenta, legs);
-  if (!fault) fault = find_imbalance(momenta, legs);
-  if (!fault) return;
   has_warned_ = true;
   spdlog::warn("{}event {}: {}; it is evaluated as given, and later such events are not reported",
                place.location().prefix(), place.number, *fault);

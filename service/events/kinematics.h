@@ -1,6 +1,7 @@
 // Checks of an event's momenta against its process.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -24,6 +25,9 @@ struct EventPlace {
 
   [[nodiscard]] Location location() const { return {std::string(file), line}; }
 };
+
+/// Whether a number is large enough, but for rounding, to be the energy of that momentum.
+bool may_be_energy(double number, const std::array<double, 3>& momentum);
 
 /// Throws UserError if a component is NaN or infinite.
 void require_finite(std::span<const double> momenta, const EventPlace& place);

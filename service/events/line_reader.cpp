@@ -5,6 +5,8 @@
 #include <limits>
 #include <system_error>
 
+#include "ir/support/files.h"
+
 namespace feynjit {
 namespace {
 
@@ -29,10 +31,7 @@ bool LineReader::refill() {
   buffer_.erase(0, start_);
   start_ = 0;
   const std::size_t kept = buffer_.size();
-  if (kept > longest_line) {
-    throw UserError({where_.file, where_.line + 1}, "the line is longer than the limit of {} bytes",
-                    longest_line);
-  }
+  check_line_length(buffer_, {where_.file, where_.line + 1});
   buffer_.resize(kept + block_size);
   buffer_.resize(kept + std::fread(&buffer_[kept], 1, block_size, file_.get()));
   if (std::ferror(file_.get()) != 0) {

@@ -15,8 +15,6 @@ namespace feynjit {
 
 class LineReader {
  public:
-  static constexpr std::size_t longest_line = std::size_t{1} << 20U;
-
   /// "-" is standard input.
   explicit LineReader(const std::filesystem::path& file);
 

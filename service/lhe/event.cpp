@@ -11,6 +11,7 @@ namespace feynjit::lhe {
 namespace {
 
 constexpr std::size_t fields_of_an_entry = 13;
+constexpr int most_entries = 1000;
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
@@ -35,7 +36,8 @@ class EventParser {
   void parse(Event& event) {
     if (!start_line()) fail("it is empty");
     const int count = number<int>("number of particles");
-    if (count < 1) fail(fmt::format("its number of particles is {}", count));
+    if (count < 1 || count > most_entries)
+      fail(fmt::format("its number of particles is {}, and must be from 1 to {}", count, most_entries));
     event.process = number<int>("process number");
     event.weight = number<double>("weight");
     word("scale");
@@ -48,6 +50,15 @@ class EventParser {
       event.entries.push_back(entry(count));
     }
     if (start_line() && is_at_entry()) fail(fmt::format("it announces {} particles, and has more", count));
+    // A line has px py pz E, so this much px would be more than the energy.
+    const auto starts_with_energy = [](const Entry& entry) {
+      const auto& [last, first, second, third] = entry.momentum;
+      return may_be_energy(first, {second, third, last});
+    };
+    if (std::ranges::all_of(event.entries, starts_with_energy)) {
+      next_ = begin_;
+      fail("the momenta look like E px py pz, but an event file has px py pz E; put the energy after pz");
+    }
   }
 
  private:
@@ -90,7 +101,9 @@ class EventParser {
 
   /// Generators may add lines of their own after the particles.
   [[nodiscard]] bool is_at_entry() const {
-    const auto words = split_words({next_, std::find_if(next_, end_, is_line_end)});
+    constexpr std::size_t longest_entry = 4096;
+    const std::string_view line(next_, std::find_if(next_, end_, is_line_end));
+    const auto words = split_words(line.substr(0, longest_entry));
     return words.size() == fields_of_an_entry && parse_int(words[0]) && parse_int(words[1]);
   }
 
@@ -123,8 +136,8 @@ class EventParser {
 
   [[noreturn]] void fail(std::string_view cause) const {
     Location where = place_.location();
-    const std::string read = std::string(begin_, next_) + ' ';
-    if (where.line > 0) where.line += static_cast<int>(split_lines(read).size()) - 1;
+    const auto line_ends = std::max(std::count(begin_, next_, '\n'), std::count(begin_, next_, '\r'));
+    if (where.line > 0) where.line += static_cast<int>(line_ends);
     throw UserError(where, "event {}: {}", place_.number, cause);
   }
 

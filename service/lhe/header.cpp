@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit::lhe {
@@ -33,6 +34,7 @@ std::optional<std::string> Header::card(std::string_view name) const {
 
 std::string Header::run_setting(std::string_view name) const {
   const std::string run_card = card("mgruncard").value_or("");
+  check_text_size(run_card, file, largest_param_card);
   for (const std::string_view line : split_lines(run_card)) {
     const std::vector<std::string_view> sides = split(line.substr(0, line.find_first_of("#!")), '=');
     if (sides.size() == 2 && lower_case(trim(sides[1])) == name) return std::string(trim(sides[0]));

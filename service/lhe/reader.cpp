@@ -1,5 +1,6 @@
 #include "service/lhe/reader.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "ir/support/text.h"
@@ -12,6 +13,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 /// For the header, and for one event with the text before it.
 constexpr std::size_t longest_stretch = 128 * mebibyte;
 constexpr std::size_t full_chunk = 64 * mebibyte;
+constexpr std::size_t most_header_tags = 1'000'000;
 
 bool has_root(std::string_view start) {
   std::size_t position = 0;
@@ -46,7 +48,9 @@ Reader::Reader(const std::filesystem::path& file) : input_(file), header_{input_
 
 void Reader::read_header() {
   bool is_in_banner = false;
-  while (const auto tag = find_tag()) {
+  for (std::size_t tags = 1; const auto tag = find_tag(); ++tags) {
+    if (tags > most_header_tags)
+      fail(tag->begin, fmt::format("the header is longer than the limit of {} tags", most_header_tags));
     if (tag->is("header")) is_in_banner = !tag->is_closing;
     if (tag->opens("init")) is_in_banner = false;
     if (!is_in_banner && (tag->is("event") || tag->is("eventgroup") || tag->closes(root)))
@@ -60,7 +64,12 @@ std::optional<Tag> Reader::find_tag() {
     if (const auto tag = next_tag(buffer_, position_)) return tag;
     if (buffer_.size() - last_event_end_ > longest_stretch)
       fail(position_, fmt::format("no event ends within {} MiB", longest_stretch / mebibyte));
-    if (input_.append_to(buffer_)) continue;
+    // An unfinished tag or comment is searched from its start again, so it must double in between.
+    const std::size_t size = buffer_.size();
+    const std::size_t wanted = std::min(2 * size - position_, last_event_end_ + longest_stretch);
+    while (input_.append_to(buffer_) && buffer_.size() <= wanted) {
+    }
+    if (buffer_.size() > size) continue;
     if (!input_.fault().empty()) fail(buffer_.size(), input_.fault());
     return std::nullopt;
   }

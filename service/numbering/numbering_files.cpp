@@ -62,6 +62,7 @@ std::vector<Row> rows_of(std::string_view text, const std::filesystem::path& fil
   Location where{file.string()};
   for (const std::string_view line : split_lines(text)) {
     ++where.line;
+    check_line_length(line, where);
     const std::size_t sign = line.find('#');
     if (sign != std::string_view::npos) check_version(trim(line.substr(sign + 1)), where);
     if (const std::string_view row = trim(line.substr(0, sign)); !row.empty()) rows.push_back({row, where});

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "ir/model/slha.h"
+#include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit::reweight {
@@ -13,7 +14,8 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-constexpr std::size_t most_points_of_a_scan = 100000;
+/// Each weight keeps a whole parameter point, and each point of a scan a copy of its launch's lines.
+constexpr std::size_t most_weights = 20'000, most_lines_of_all_weights = 2'000'000;
 
 bool is_one_of(std::string_view word, std::string_view list) {
   return std::ranges::count(split_words(list), lower_case(word)) > 0;
@@ -50,8 +52,10 @@ class CardReader {
   std::vector<Launch> read(std::string_view text) && {
     for (const std::string_view line : split_lines(text)) {
       ++where_.line;
+      check_line_length(line, where_);
       // MadGraph's own examples explain themselves after a '!'.
-      for (const std::string_view piece : split(line.substr(0, line.find_first_of("#!")), ';')) {
+      const std::string plain = with_plain_spaces(line.substr(0, line.find_first_of("#!")));
+      for (const std::string_view piece : split(plain, ';')) {
         if (!trim(piece).empty()) execute(trim(piece));
       }
     }
@@ -108,10 +112,16 @@ class CardReader {
   void close_launch() {
     if (!current_) return;
     std::size_t points = 1;
-    for (const auto& [name, axis] : axes_) {
-      points *= axis.length;
-      if (points > most_points_of_a_scan)
-        throw UserError(current_->where, "this scan has over {} points", most_points_of_a_scan);
+    for (const auto& [name, axis] : axes_) points = std::min(points * axis.length, most_weights + 1);
+    if (launches_.size() + points > most_weights)
+      throw UserError(current_->where, "the card asks for over {} weights, which is the limit; split it",
+                      most_weights);
+    lines_of_all_weights_ += points * (current_->settings.size() + current_->change.lines.size());
+    if (lines_of_all_weights_ > most_lines_of_all_weights) {
+      throw UserError(current_->where,
+                      "the card's weights have over {} lines of 'set' and 'change process' in all, which is "
+                      "the limit; split it",
+                      most_lines_of_all_weights);
     }
     for (std::size_t point = 0; point < points; ++point) {
       Launch& launch = launches_.emplace_back(*current_);
@@ -227,11 +237,13 @@ class CardReader {
   std::optional<Launch> current_;
   std::vector<NamedAxis> axes_;
   std::vector<Launch> launches_;
+  std::size_t lines_of_all_weights_ = 0;
 };
 
 }  // namespace
 
 std::vector<Launch> parse_reweight_card(std::string_view text, const std::filesystem::path& file) {
+  check_text_size(text, file.string(), largest_reweight_card);
   return CardReader(file).read(text);
 }
 

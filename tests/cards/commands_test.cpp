@@ -72,7 +72,7 @@ TEST_CASE("what would change a value and is not supported is refused by name") {
   expect_refusal("set MT 170", "MT is a parameter");
   expect_refusal("generate g g > g g\nset complex_mass_scheme", "before 'generate'");
   expect_refusal("add model other", "'add model' is not supported");
-  expect_refusal("import model sm -no_b_mass", "without a space");
+  expect_refusal("import model sm -no_b_mass", "without a space; write 'import model sm-no_b_mass'");
   expect_refusal("genrate g g > g g", "did you mean 'generate'?");
   expect_refusal("generate g g > g g\nadd process t > w+ b", "card:2: a card cannot mix");
   expect_refusal("", "card:1: the card has no process");
@@ -114,6 +114,30 @@ TEST_CASE("a model may be given by a path that has hyphens") {
   };
   CHECK(massive("toy-v2"));
   CHECK_FALSE(massive("toy-v2-light"));
+}
+
+TEST_CASE("no-break spaces, and the byte-order mark of an appended card, are blanks") {
+  const ProcessCard pasted =
+      card("set\u00A0complex_mass_scheme\u00A0True\n\uFEFFgenerate\u00A0g\u00A0g > \\\u00A0\nt t~");
+  CHECK(pasted.model->complex_mass_scheme);
+  CHECK(spell(*pasted.model, pasted.lines.at(0)) == "g g > t t~");
+}
+
+TEST_CASE("a card may reach each limit, and not pass it") {
+  const auto check_limit = [](std::string text, std::string_view piece, int most, std::string_view message) {
+    for (int k = 0; k < most; ++k) text += piece;
+    CHECK_NOTHROW(card(text));
+    expect_refusal(text.append(piece), message);
+  };
+  const std::string start = "generate g g > t t~";
+  check_limit(start, "\nadd process g g > t t~", 999, "card:1001: the card has more than 1000 processes");
+  check_limit(start, "\noutput", 9999, "card:10001: the card has more than 10000 commands");
+  check_limit(start, " QED=0", 500, "more than 500 coupling orders");
+  check_limit(start, ", t > b w+", 100, "more than 100 decays");
+  check_limit(start, " ", (1 << 20) - std::ssize(start), "card: the text is larger than the limit of 1 MiB");
+  std::string imports;
+  for (int k = 0; k < 21; ++k) imports += "import model sm\n";
+  expect_refusal(imports, "card:21: the card loads a model more than 20 times");
 }
 
 }  // namespace feynjit::testing

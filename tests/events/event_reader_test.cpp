@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ir/support/files.h"
 #include "tests/events/captured_log.h"
 #include "tests/support/testing.h"
 
@@ -38,6 +39,8 @@ TEST_CASE("tables as people save them give the same events") {
       {"Fortran", " 0.15D+01 +2. -3 4d2 .118 ! first\n 5 6 7 8 1.0D-01\n"},
       {"titles",
        "Run 7 of 2024\n\nby G\xF6tz\nE1 px1 py1 pz1 alpha_s\n1.5 2 -3 400 0.118\n\n5 6 7 8 0.1\n\n"},
+      {"numbers above the header",
+       "2\nRun 7 2024\nE1 px1 py1 pz1 alpha_s\n1.5 2 -3 400 0.118\n5 6 7 8 0.1\n"},
       {"comments",
        "# E px py pz\nE1 px1 py1 pz1 alpha_s\n1.5 2 -3 400 0.118 # 1\n# 1 2 3 4 5\n5 6 7 8 0.1\n"},
       {"another order", "ALPHAS Px_1 Py_1 Pz_1 e_1\n0.118 2 -3 400 1.5\n0.1 6 7 8 5\n"},
@@ -73,6 +76,11 @@ TEST_CASE("an unknown column is ignored with a warning, since it may be a mistyp
   const EventChunk chunk = read_all("label E1 px1 py1 pz1 alfa_s\nsoft 1 2 3 4 0.1\n");
   CHECK(chunk.momenta == std::vector<double>{1, 2, 3, 4});
   CHECK(log.text().ends_with("ignoring the unknown columns 'label', 'alfa_s'\n"));
+}
+
+TEST_CASE("a last column of remarks may have empty cells") {
+  CHECK(read_all("E1;px1;py1;pz1;remark\n1;2;3;4;\n5;6;7;8;soft\n").momenta ==
+        std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8});
 }
 
 TEST_CASE("the subprocess column counts from 1, and the header can tell the number of legs") {
@@ -118,6 +126,9 @@ TEST_CASE("a faulty row is refused with its file and line") {
                  "events.txt:4: the row is too short: it has 3 columns");
   expect_refusal("E1 px1 py1 pz1\n1 2 3 4 5\n", "events.txt:2: the row is too long");
   expect_refusal("1 2 3\n", "events.txt:1: the row is too short");
+  expect_refusal("1 2\n1 2 3 4\n", "events.txt:1: the row is too short");
+  expect_refusal("E1,px1,py1,pz1,alpha_s\n1,2,3,4,\n", "events.txt:2: column alpha_s is empty");
+  expect_refusal("E1,px1,py1,pz1,remark\n1,2,3,4\n", "events.txt:2: the row is too short");
   expect_refusal("1 2 3 4 5 6 7 8\n", "events.txt:1: the row is too long");
   expect_refusal("1 2 3 4 0.1\n1 2 3 4\n", "events.txt:2: the row is too short");
   expect_refusal("E1 px1 py1 pz1\n1 2 3x 4\n", "events.txt:2: '3x' in column py1 is not a number");
@@ -147,7 +158,7 @@ TEST_CASE("what is no table is refused") {
   expect_refusal("", "no event table here");
   expect_refusal("import model sm\n", "no event table here");
   expect_refusal("E\0001\0 \0"sv, "save it as UTF-8");
-  expect_refusal(std::string(2 * LineReader::longest_line, '1'), "events.txt:1: the line is longer than");
+  expect_refusal(std::string(2 * longest_line, '1'), "events.txt:1: the line is longer than");
   const testing::TemporaryFolder folder;
   expect_user_error([&] { const EventReader reader(folder.path() / "absent", 1); }, "absent: cannot open");
   expect_user_error([&] { const EventReader reader(folder.path(), 1); }, "cannot read");

@@ -54,6 +54,13 @@ TEST_CASE("the order px py pz E is recognised") {
                              "events.txt:8: event 7: the momenta look like px py pz E");
 }
 
+TEST_CASE("a fast decay along z is not taken for the order px py pz E") {
+  const testing::CapturedLog log;
+  const std::vector<double> event = {2501, 0, 0, 2499, 1250.5, 50, 0, 1249.5, 1250.5, -50, 0, 1249.5};
+  KinematicCheck().inspect(event, {1, {100, 0, 0}}, place);
+  CHECK(log.text().empty());
+}
+
 TEST_CASE("NaN and infinity are errors that name the event") {
   auto event = good_event();
   CHECK_NOTHROW(require_finite(event, place));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/diagrams/search_budget.h"
 #include "ir/diagrams/subprocesses.h"
 #include "ir/passes/group_diagrams.h"
 #include "tests/support/testing.h"
@@ -55,6 +56,30 @@ TEST_CASE("groups partition the diagrams exactly") {
       if (limit >= expected.size()) CHECK(groups.size() == 1);
     }
   }
+}
+
+TEST_CASE("a card that is too large is refused before its diagrams are looked for") {
+  const auto expect = [](const std::string& process, std::string_view message) {
+    testing::expect_user_error([&] { subprocesses(process); }, message);
+  };
+  expect("p p > 9j j", "card:1: 'p p > 9j j' is too large: with it, finding the card's diagrams takes over");
+  // The first line has no diagram, which a search would have found first.
+  expect("g g > e+ e-\nadd process p p > 7j", "card:2: 'p p > 7j' is too large");
+  expect("e+ e- > z h, h > 9j j j", "card:1: 'h > 9j j j' is too large");
+  expect("all all > 5all", "over 200000 combinations of particles");
+  expect("e+ e- > 6z, z > all all", "over 200000 combinations of particles");
+  std::string chain = "h > h h h";
+  for (int depth = 0; depth < 18; ++depth) chain = "h > h h h, (" + chain + ")";
+  expect(chain, "has 28 legs with its decays, and at most 16 are supported");
+}
+
+TEST_CASE("the search stops when it has used up its budget") {
+  const SubprocessList list = subprocesses("g g > t t~ g g g");
+  const Subprocess& subprocess = list.all().at(0);
+  SearchBudget budget;
+  budget.spend(SearchBudget::max_steps - 1000, *subprocess.chain.line);
+  testing::expect_user_error([&] { (void)subprocess.generator->generate(subprocess.chain, budget); },
+                             "is too large");
 }
 
 }  // namespace

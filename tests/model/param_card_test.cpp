@@ -99,4 +99,20 @@ TEST_CASE("a written card declares new particles") {
   CHECK(write_param_card(Parameters(ToyModel().load())).find("Block QNUMBERS 99") != std::string::npos);
 }
 
+TEST_CASE("no-break spaces in a param card are blanks") {
+  Parameters parameters(ToyModel().load());
+  std::string card;
+  for (const char c : ToyModel::card("7", "8")) card += c == ' ' ? "\u00A0" : std::string(1, c);
+  parameters.parse_card(card, "card");
+  CHECK(parameter(parameters, "y").value == 8.0);
+}
+
+TEST_CASE("a param card that is too large is refused, from memory and from a file") {
+  Parameters parameters(ToyModel().load());
+  const std::string card = ToyModel::card("7", "8") + std::string(8 << 20, ' ');
+  const std::string_view message = "card: the text is larger than the limit of 8 MiB";
+  expect_user_error([&] { parameters.parse_card(card, "card"); }, message);
+  expect_user_error([&] { parameters.read_card(TemporaryFolder().write("card", card)); }, message);
+}
+
 }  // namespace feynjit::testing

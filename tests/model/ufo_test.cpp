@@ -138,4 +138,27 @@ TEST_CASE("a faulty table is refused at its line") {
   expect_user_error([&] { (void)incomplete.load(); }, "lorentz.py: the model lacks this file");
 }
 
+TEST_CASE("a parameter's nature is read in any letter case, and never guessed") {
+  const ToyModel toy =
+      ToyModel().add("parameters.py", "Parameter('z', 'External', 'Real', 7, '', 'Toy', [3])");
+  CHECK(parameter(Parameters(toy.load()), "z").adjustable);
+  expect_refusal("parameters.py", "Parameter('z', 'extrenal', 'real', 7)", "the nature of z is 'extrenal'");
+}
+
+TEST_CASE("a model beyond the limits is refused") {
+  std::string particles, orders, list = "a = [";
+  for (int k = 100; k < 2600; ++k) {
+    particles += fmt::format("Particle({0}, 'p{0}', 'q{0}', 1, 1, Param.MS, Param.WS)\n", k);
+    orders += fmt::format("CouplingOrder('o{}')\n", k);
+  }
+  for (int k = 0; k <= 1'000'000; ++k) list += "1,";
+  expect_refusal("particles.py", particles, "more than 5000 particles");
+  expect_refusal("coupling_orders.py", orders,
+                 "coupling_orders.py:1001: the model has more than 1000 coupling");
+  expect_refusal("lorentz.py", list, "lorentz.py:2: a list is longer than the limit");
+  expect_refusal("lorentz.py", std::string(4'000'000, '\n'), "longer than the limit of 4000000 lines");
+  expect_refusal("parameters.py", fmt::format("Parameter('z', 'internal', 'real', '{:>5000000}')", 1),
+                 "a formula is longer than the limit of 4 MiB");
+}
+
 }  // namespace feynjit::testing

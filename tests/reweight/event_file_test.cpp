@@ -1,5 +1,6 @@
 // Reading and writing event files, and reading reweight cards. Nothing here computes a matrix element.
 #include <algorithm>
+#include <fstream>
 #include <sstream>
 
 #if __has_include(<HepMC3/LHEF.h>)
@@ -140,11 +141,40 @@ TEST_CASE("damage is named by its line and event") {
   expect(py, std::string(8, '\0'), "in.lhe:61: event 3: the file has zero bytes");
   expect(third, "<event>\n 5 0 1 1.775", "in.lhe:63: event 3: it announces 5 particles, and has 4");
   expect(third, "<event>\n 3 0 1 1.775", "in.lhe:62: event 3: it announces 3 particles, and has more");
+  expect(third, "<event>\n 1001 0 1 1.775", "in.lhe:58: event 3: its number of particles is 1001");
   expect(third, "\n 4 0 1 1.775", "in.lhe:63: after event 2: this </event> has no <event>");
   expect(fmt::format("</event>\n{}", third), third, "event 2: the next <event> comes before its </event>");
   expect("6  1    1    2  502    0 -2.4", "6 1 7 7 502 0 -2.4", "event 3: the mother 7 is not one of its 4");
   expect_user_error([] { read_text(top_pairs() + top_pairs()); }, "after event 5: a second file begins");
   expect_user_error([] { read_text(four_legs); }, "not a Les Houches event file");
+}
+
+TEST_CASE("an event with the energy first is recognised") {
+  const std::string_view event =
+      "<event>\n3 1 1 1 1 0.1\n23 -1 0 0 0 0 90 0 0 0 90 0 9\n"
+      "11 1 1 1 0 0 45 0 27 36 0 0 9\n-11 1 1 1 0 0 45 0 -27 -36 0 0 9\n</event>\n</LesH";
+  expect_user_error([&] { read_text(replaced(top_pairs(), "</LesH", event)); },
+                    "in.lhe:80: event 6: the momenta look like E px py pz");
+}
+
+TEST_CASE("a small gzip file that unpacks to endless text is refused") {
+  const auto expect = [](std::string_view start, std::string_view piece, int copies,
+                         std::string_view message) {
+    const TemporaryFolder folder;
+    const auto packed = [&](std::string_view text) {
+      lhe::OutputFile file(folder.path() / "piece.gz", 1);
+      file.write(text);
+      file.commit();
+      return (std::ostringstream() << std::ifstream(folder.path() / "piece.gz").rdbuf()).str();
+    };
+    std::string mebibyte;
+    while (mebibyte.size() < 1 << 20) mebibyte += piece;
+    std::string file = packed(start);
+    for (const std::string member = packed(mebibyte); copies > 0; --copies) file += member;
+    expect_user_error([&] { read_text(file); }, message);
+  };
+  expect("<LesHouchesEvents>\n<event>\n<open", " ", 200, "event 1: no event ends within 128 MiB");
+  expect("<LesHouchesEvents>\n", "<a>", 4, "the header is longer than the limit of 1000000 tags");
 }
 
 TEST_CASE("gzip, over many blocks and on any number of threads") {
@@ -221,7 +251,7 @@ TEST_CASE("a boost lands on exact rest") {
 TEST_CASE("a reweight card's launches, changes and scans") {
   const auto launches = reweight::parse_reweight_card(
       "change mode NLO # no effect\r\n"
-      "set MT = 1.7D2 ! before any launch\n"
+      "set\u00A0MT = 1.7D2 ! before any launch\n"
       "change helicity False; change process g g > t t~\nchange process u u~ > t t~ --add\n"
       "LAUNCH --rwgt_name=grid --rwgt_info='two words'\n"
       "\tset param_card mass 25 scan1:[1, 2]\nset WT scan:[3,4,5]\nset WH scan1: [6, 7]\ndone\n",
@@ -256,6 +286,19 @@ TEST_CASE("what a reweight card can't ask for") {
       {"change output 2.0\nlaunch", ":1: 'change output 2.0' is not supported"}};
   for (const auto& card : cards)
     expect_user_error([&] { reweight::parse_reweight_card(card.first, "card.dat"); }, card.second);
+}
+
+TEST_CASE("a reweight card has a limit on its weights, however they come about") {
+  const auto parse = [](std::string_view start, std::string_view piece, int copies) {
+    std::string text(start);
+    for (; copies > 0; --copies) text += piece;
+    return reweight::parse_reweight_card(text, "card.dat");
+  };
+  CHECK(parse("", "launch\n", 20'000).size() == 20'000);
+  expect_user_error([&] { parse("", "launch\n", 20'001); }, ":20001: the card asks for over 20000 weights");
+  expect_user_error([&] { parse("launch\n", "set a scan:[1,2]\n", 70); }, "over 20000 weights");
+  expect_user_error([&] { parse("", "set a scan1:[1,2,3,4,5,6,7,8,9,10]\n", 200'001); },
+                    "over 2000000 lines");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-# In a fermion vertex, leg 1 is the antifermion and leg 2 the fermion. All momenta flow in.
+# In a fermion vertex, leg 1 is the antifermion and leg 2 the fermion. All momenta flow out.
 
 three_scalars = Lorentz("three_scalars", [1, 1, 1], "1")
 four_scalars = Lorentz("four_scalars", [1, 1, 1, 1], "1")
