@@ -12,7 +12,7 @@ feynjit_add_library(feynjit_jit
     gpu/kernel.cpp
     gpu/libraries.cpp
     gpu/stream.cpp
-  LIBRARIES ${CMAKE_DL_LIBS})
+  LIBRARIES feynjit_support ${CMAKE_DL_LIBS})
 target_compile_definitions(feynjit_jit PRIVATE FEYNJIT_CPU_PLUGIN="libfeynjit_clang.so")
 
 if(FEYNJIT_CPU_JIT)

@@ -14,12 +14,16 @@
 
 #include <spdlog/spdlog.h>
 
-#include "ir/support/error.h"
+#include "ir/support/pending_file.h"
 
 namespace feynjit::jit {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr off_t largest_entry = off_t{1} << 30U;
+
+CachePeers* current_peers = nullptr;
 
 /// An entry is this line, then the content. The line holds the format's version.
 std::string first_line(const std::string& key, std::string_view content) {
@@ -46,8 +50,10 @@ class OpenFile {
     return (about.st_uid != geteuid() && about.st_uid != 0) || (about.st_mode & (S_IWGRP | S_IWOTH)) != 0;
   }
 
+  /// Empty for what cannot be an entry, such as a pipe, or a file whose size was damaged.
   [[nodiscard]] std::string read_all() const {
-    std::string bytes(status().st_size, '\0');
+    const struct stat about = status();
+    std::string bytes(S_ISREG(about.st_mode) && about.st_size <= largest_entry ? about.st_size : 0, '\0');
     for (std::size_t done = 0; done < bytes.size();) {
       const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, &bytes[done], bytes.size() - done));
       if (count < 0) throw_errno();
@@ -55,14 +61,6 @@ class OpenFile {
       done += count;
     }
     return bytes;
-  }
-
-  void write_all(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor_, bytes.data(), bytes.size()));
-      if (count < 0) throw_errno();
-      bytes.remove_prefix(count);
-    }
   }
 
  private:
@@ -88,19 +86,6 @@ void make_private_folders(const fs::path& folder) {
   }
 }
 
-/// No fsync: after a power cut, the checksum rejects what did not reach the disk.
-void replace_file(const fs::path& file, std::string_view bytes) {
-  std::string temporary = file.string() + ".part-XXXXXX";
-  const OpenFile output(mkostemp(temporary.data(), O_CLOEXEC));
-  try {
-    output.write_all(bytes);
-    if (rename(temporary.c_str(), file.c_str()) != 0) throw_errno();
-  } catch (const std::system_error&) {
-    unlink(temporary.c_str());
-    throw;
-  }
-}
-
 /// A job may compile hundreds of kernels, and the cause is the same for all.
 void warn_once(const fs::path& folder, std::string_view cause) {
   static std::atomic<std::size_t> last_warning;
@@ -115,7 +100,7 @@ fs::path path_in_variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// A write that was cut short leaves its temporary file, which counts as a kernel that is never used.
+/// A write that was cut short may leave its temporary file, which counts as a kernel that is never used.
 std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
   constexpr std::size_t key_size = 32;
   const std::string name = file.path().filename().string(), key = name.substr(0, name.find(".part-"));
@@ -127,10 +112,14 @@ std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
   if (!fs::is_regular_file(file.symlink_status(error))) return std::nullopt;
   constexpr std::string_view mark = "feynjit-cache ";
   std::string start(mark.size(), '\0');
-  std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start));
+  const auto length =
+      std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start)).gcount();
   CacheEntry entry{name, file.file_size(error), {}, name.ends_with(".tuning")};
   if (!error) entry.last_use = file.last_write_time(error);
-  if (error || start != mark) return std::nullopt;
+  // A kill or a full disk can leave less than the mark.
+  const bool is_stump = name != key && entry.bytes == static_cast<std::uintmax_t>(length) &&
+                        mark.starts_with(start.substr(0, length));
+  if (error || (start != mark && !is_stump)) return std::nullopt;
   const bool is_being_written =
       name != key && entry.last_use > fs::file_time_type::clock::now() - std::chrono::hours(1);
   return is_being_written ? std::nullopt : std::optional(entry);
@@ -159,11 +148,18 @@ fs::path Cache::default_folder() {
   return {};
 }
 
+void Cache::set_peers(CachePeers* peers) { current_peers = peers; }
+
 std::optional<std::string> Cache::find(const std::string& key) const {
+  return current_peers != nullptr ? current_peers->find(key) : read(key);
+}
+
+std::optional<std::string> Cache::read(const std::string& key) const {
   try {
     const OpenFile folder = open_folder(folder_);
     if (folder.others_can_write()) return std::nullopt;
-    const OpenFile entry(openat(folder.descriptor(), key.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC));
+    const OpenFile entry(
+        openat(folder.descriptor(), key.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     if (entry.others_can_write()) return std::nullopt;
 
     const std::string bytes = entry.read_all();
@@ -187,11 +183,11 @@ void Cache::store(const std::string& key, std::string_view content) const {
       warn_once(folder_, "other users can write to it (chmod go-w mends that)");
       return;
     }
-    replace_file(folder_ / key, first_line(key, content).append(content));
-    keep_under_limit(content.size());
-  } catch (const std::system_error& error) {
-    warn_once(folder_, error.what());
+    replace_file(folder_ / key, first_line(key, content).append(content), FileKind::cache_entry);
+  } catch (const std::runtime_error& error) {
+    return warn_once(folder_, error.what());
   }
+  keep_under_limit(content.size());
 }
 
 std::uintmax_t Cache::limit() {
@@ -251,9 +247,16 @@ void Cache::keep_under_limit(std::size_t added_bytes) const {
 }
 
 std::string Cache::find_or_build(const std::string& key, const std::function<std::string()>& build) const {
-  if (std::optional<std::string> found = find(key)) return std::move(*found);
-  std::string content = build();
-  store(key, content);
+  if (std::optional<std::string> found = read(key)) return std::move(*found);
+  const auto build_and_store = [&] {
+    spdlog::debug("running the compiler for {}", key);
+    std::string content = build();
+    store(key, content);
+    return content;
+  };
+  if (current_peers == nullptr) return build_and_store();
+  std::string content = current_peers->build_once(key, build_and_store);
+  if (!read(key)) store(key, content);
   return content;
 }
 

@@ -28,6 +28,17 @@ struct CacheEntry {
   bool is_tuning = false;
 };
 
+/// The other programs of one job, which need not see the same folder.
+class CachePeers {
+ public:
+  virtual ~CachePeers() = default;
+
+  /// The same answer for all.
+  virtual std::optional<std::string> find(const std::string& key) = 0;
+  /// One of those that ask for a key calls `build`, and all get its result.
+  virtual std::string build_once(const std::string& key, const std::function<std::string()>& build) = 0;
+};
+
 /// No fault of the disk is an error: a bad entry counts as absent, and a failed write gives a warning.
 /// A folder or an entry that another user could have written is never read.
 class Cache {
@@ -38,6 +49,9 @@ class Cache {
   /// Bytes that the kernels may take: $FEYNJIT_CACHE_LIMIT, else 1 GiB. Throws UserError if that is no size.
   static std::uintmax_t limit();
 
+  /// For every Cache of this program. No other thread may be using one.
+  static void set_peers(CachePeers* peers);
+
   /// The folder is made on the first write. With an empty path, nothing is kept.
   explicit Cache(std::filesystem::path folder = default_folder()) : folder_(std::move(folder)) {}
 
@@ -45,6 +59,8 @@ class Cache {
 
   /// `key` is a file's name: a `cache_key`, with an extension that tells the kind of entry.
   [[nodiscard]] std::optional<std::string> find(const std::string& key) const;
+  /// As `find`, but it never asks the peers.
+  [[nodiscard]] std::optional<std::string> read(const std::string& key) const;
 
   /// Replaces the entry in one step, so that readers need no lock. Near the limit, it drops the kernels
   /// that were used least recently.

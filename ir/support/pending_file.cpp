@@ -12,26 +12,36 @@
 namespace feynjit {
 namespace {
 
-constexpr mode_t usual_permissions = 0666;
 /// The only way to name a nameless file without privileges.
 constexpr const char* descriptors = "/proc/self/fd";
 
-}  // namespace
-
-PendingFile::PendingFile(const std::filesystem::path& file) : where_{file.string()} {
+/// A link stays, and its target is replaced.
+std::filesystem::path target_of(const std::filesystem::path& file) {
+  const Location where{file.string()};
   std::error_code error;
   if (std::filesystem::exists(file, error) && !std::filesystem::is_regular_file(file, error)) {
-    throw UserError(where_, "cannot replace this, since it is not a plain file");
+    throw UserError(where, "cannot replace this, since it is not a plain file");
   }
-  // A link stays, and its target is replaced.
-  const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
-  if (error) throw UserError(where_, "cannot create the file: {}", error.message());
+  auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+  if (error) throw UserError(where, "cannot create the file: {}", error.message());
+  return target;
+}
+
+}  // namespace
+
+PendingFile::PendingFile(const std::filesystem::path& file, FileKind kind)
+    : where_{file.string()}, kind_(kind) {
+  const std::filesystem::path target = kind == FileKind::output ? target_of(file) : file;
+  const mode_t permissions = kind == FileKind::output ? DEFFILEMODE : S_IRUSR | S_IWUSR;
+  // A process number would not do: threads share it, and machines and containers repeat it.
+  std::uint64_t random = 0;
+  require(getentropy(&random, sizeof random) == 0);
   target_ = target.string();
-  temporary_ = fmt::format("{}.{}.part", target_, getpid());
+  temporary_ = fmt::format("{}.part-{:016x}", target_, random);
   if (access(descriptors, X_OK) == 0)
-    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, usual_permissions);
+    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions);
   if (descriptor_ >= 0) return;
-  descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, usual_permissions);
+  descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, permissions);
   if (descriptor_ < 0)
     throw UserError(where_, "cannot create the file: {}", std::generic_category().message(errno));
   has_name_ = true;
@@ -57,9 +67,11 @@ void PendingFile::write(std::string_view bytes) {
 }
 
 void PendingFile::commit() {
-  // Not every file system has permissions, so a failure is none.
-  if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
-  require(fsync(descriptor_) == 0);
+  if (kind_ == FileKind::output) {
+    // Not every file system has permissions, so a failure is none.
+    if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
+    require(fsync(descriptor_) == 0);
+  }
   if (!has_name_) {
     const std::string self = fmt::format("{}/{}", descriptors, descriptor_);
     require(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
@@ -68,6 +80,12 @@ void PendingFile::commit() {
   require(close(std::exchange(descriptor_, -1)) == 0);
   require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
   has_name_ = false;
+}
+
+void replace_file(const std::filesystem::path& file, std::string_view bytes, FileKind kind) {
+  PendingFile pending(file, kind);
+  pending.write(bytes);
+  pending.commit();
 }
 
 }  // namespace feynjit

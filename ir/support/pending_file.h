@@ -1,6 +1,7 @@
 // An output file that is either as it was, or whole.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,12 +10,19 @@
 
 namespace feynjit {
 
+enum class FileKind : std::uint8_t {
+  /// It keeps its permissions, a link to it stays one, and it survives a power cut.
+  output,
+  /// Only its owner may use it, whatever had its name before. Its reader must detect a power cut.
+  cache_entry,
+};
+
 /// What is written takes the file's place in `commit`, and vanishes without it. Where the file system has
-/// nameless files, that holds for a process that is killed too; elsewhere it leaves FILE.PID.part.
+/// nameless files, that holds for a process that is killed too; elsewhere it leaves FILE.part-RANDOM.
 class PendingFile {
  public:
   /// Throws UserError if the file can't be created.
-  explicit PendingFile(const std::filesystem::path& file);
+  explicit PendingFile(const std::filesystem::path& file, FileKind kind = FileKind::output);
   ~PendingFile();
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -27,9 +35,14 @@ class PendingFile {
   void require(bool success) const;
 
   Location where_;
+  FileKind kind_;
   std::string target_, temporary_;
   int descriptor_ = -1;
   bool has_name_ = false;
 };
+
+/// A PendingFile in one step.
+void replace_file(const std::filesystem::path& file, std::string_view bytes,
+                  FileKind kind = FileKind::output);
 
 }  // namespace feynjit

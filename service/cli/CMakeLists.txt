@@ -21,7 +21,6 @@ add_executable(feynjit
   model_report.cpp
   numbering.cpp
   numbering_report.cpp
-  replace_file.cpp
   report.cpp
   result_table.cpp
   reweight.cpp

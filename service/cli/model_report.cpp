@@ -1,7 +1,7 @@
 #include "service/cli/model_report.h"
 
 #include "ir/model/param_card.h"
-#include "service/cli/replace_file.h"
+#include "ir/support/pending_file.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 

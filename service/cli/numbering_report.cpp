@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "service/cli/replace_file.h"
+#include "ir/support/pending_file.h"
 #include "service/numbering/numbering_files.h"
 
 namespace feynjit::cli {

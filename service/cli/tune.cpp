@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "service/cli/replace_file.h"
+#include "ir/support/pending_file.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "ir/support/files.h"
-#include "service/cli/replace_file.h"
+#include "ir/support/pending_file.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"

@@ -42,12 +42,6 @@ std::vector<fs::path> folders_named(const fs::path& folder, std::string_view sta
   return found;
 }
 
-void write(const fs::path& file, std::string_view bytes) {
-  PendingFile pending(file);
-  pending.write(bytes);
-  pending.commit();
-}
-
 /// Also true of a copy in which links have become files.
 bool is_switched(const fs::path& directory) { return fs::exists(fs::symlink_status(directory / set_aside)); }
 
@@ -85,9 +79,9 @@ void require_makefile(const fs::path& directory) {
 
 void switch_over(const fs::path& directory, std::string_view library) {
   fs::create_directory(directory / our_folder);
-  write(directory / our_library, library);
-  write(directory / no_libraries, no_libraries_text);
-  write(directory / our_makefile, makefile_text);
+  replace_file(directory / our_library, library);
+  replace_file(directory / no_libraries, no_libraries_text);
+  replace_file(directory / our_makefile, makefile_text);
   if (!is_switched(directory))
     fs::copy(directory / makefile, directory / set_aside, fs::copy_options::copy_symlinks);
   // The makefile is a link to one that all directories share, so its name is replaced and not its text.

@@ -35,6 +35,25 @@ TEST_CASE("a stored tuning serves its own process, where nothing else is asked f
         1);
 }
 
+TEST_CASE("a tuning that is damaged, or that others could have written, is not used") {
+  namespace fs = std::filesystem;
+  const TemporaryFolder folder;
+  const ScopedVariable cache("FEYNJIT_CACHE_DIR", folder.path().string());
+  Process tuned = load(card, interpreted);
+  tuned.set_schedule(0, {.diagrams_per_group = 4});
+  tuned.store_schedule(0);
+  REQUIRE(load(card, interpreted).summary(0).tuned);
+  const fs::path entry = fs::directory_iterator(folder.path())->path();
+  SUBCASE("cut at a line's end") {
+    fs::resize_file(entry, fs::file_size(entry) - std::string("slices 0\n").size());
+  }
+  SUBCASE("an open folder") {
+    fs::permissions(folder.path(), fs::perms::all);
+    expect_system_error([&] { tuned.store_schedule(0); }, "could not be stored");
+  }
+  CHECK_FALSE(load(card, interpreted).summary(0).tuned);
+}
+
 TEST_CASE("a tuning in format 1 is read") {
   const TemporaryFolder folder;
   const ScopedVariable cache("FEYNJIT_CACHE_DIR", folder.path().string());

@@ -8,6 +8,8 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "jit/shared_library.h"
 #include "jit/shared_objects.h"
@@ -19,6 +21,36 @@ namespace {
 namespace fs = std::filesystem;
 using testing::ScopedVariable;
 using testing::TemporaryFolder;
+
+constexpr uid_t nobody = 65534;
+
+/// Another program, whose exit status is 0 if `action` returns true.
+pid_t start(const std::function<bool()>& action) {
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child > 0) return child;
+  try {
+    _exit(action() ? 0 : 1);
+  } catch (...) {
+    _exit(2);
+  }
+}
+
+int wait_for(pid_t child) {
+  int status = -1;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  return status;
+}
+
+/// Unlike a file's permissions, this holds for root too.
+bool limit_file_size(rlim_t bytes, void (*when_reached)(int)) {
+  const rlimit limit{bytes, bytes};
+  return std::signal(SIGXFSZ, when_reached) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &limit) == 0;
+}
+
+auto count_files(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
+
+std::string kernel_name(int number) { return digest(std::to_string(number)) + ".cpu"; }
 
 TEST_CASE("each part of a source changes the key") {
   const std::set<std::string> keys = {cache_key({"a"}, {}),
@@ -67,6 +99,20 @@ TEST_CASE("an entry is built once, and again if it cannot be trusted") {
   SUBCASE("truncated") { fs::resize_file(entry, fs::file_size(entry) - 1); }
   SUBCASE("one byte changed") { std::fstream(entry).seekp(-3, std::ios::end).put('?'); }
   SUBCASE("writable by others") { fs::permissions(entry, fs::perms::others_write, fs::perm_options::add); }
+  SUBCASE("zeros, as after a power cut") {
+    const auto size = fs::file_size(entry);
+    fs::resize_file(entry, 0);
+    fs::resize_file(entry, size);
+  }
+  SUBCASE("larger than memory") { fs::resize_file(entry, std::uintmax_t{1} << 40U); }
+  SUBCASE("a pipe") { REQUIRE((fs::remove(entry) && mkfifo(entry.c_str(), S_IRWXU) == 0)); }
+  SUBCASE("a link") {
+    fs::rename(entry, folder.path() / "elsewhere");
+    fs::create_symlink(folder.path() / "elsewhere", entry);
+  }
+  SUBCASE("another user's") {
+    if (chown(entry.c_str(), nobody, nobody) != 0) return testing::skip("only root can give a file away");
+  }
   SUBCASE("another key's") {
     cache.store("other", "other content");
     fs::rename(cache.folder() / "other", entry);
@@ -83,6 +129,11 @@ TEST_CASE("a folder that others can write to is neither read nor written") {
   REQUIRE(cache.find("old").has_value());
   SUBCASE("group") { fs::permissions(folder.path(), fs::perms::group_write, fs::perm_options::add); }
   SUBCASE("anyone") { fs::permissions(folder.path(), fs::perms::others_write, fs::perm_options::add); }
+  SUBCASE("anyone, as /tmp") { fs::permissions(folder.path(), fs::perms::all | fs::perms::sticky_bit); }
+  SUBCASE("its owner") {
+    if (chown(folder.path().c_str(), nobody, nobody) != 0)
+      return testing::skip("only root can give a file away");
+  }
   CHECK(!cache.find("old").has_value());
   cache.store("new", "content");
   CHECK(!fs::exists(folder.path() / "new"));
@@ -96,17 +147,91 @@ TEST_CASE("a folder that cannot be made does not stop the job") {
   }
 }
 
-TEST_CASE("a write that fails half way leaves nothing behind") {
+TEST_CASE("a full disk stops no job, spoils no entry, and leaves nothing behind") {
   const TemporaryFolder folder;
-  rlimit limit{};
-  REQUIRE(getrlimit(RLIMIT_FSIZE, &limit) == 0);
-  const rlimit small{.rlim_cur = 1 << 20, .rlim_max = limit.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  REQUIRE(setrlimit(RLIMIT_FSIZE, &small) == 0);
-  Cache(folder.path()).store("key", std::string(2 << 20, 'x'));
-  REQUIRE(setrlimit(RLIMIT_FSIZE, &limit) == 0);
-  std::ignore = std::signal(SIGXFSZ, handler);
-  CHECK(fs::is_empty(folder.path()));
+  const Cache cache(folder.path());
+  const std::string large(2 << 20, 'x');
+  cache.store("old", "content");
+  CHECK(wait_for(start([&] {
+          if (!limit_file_size(1 << 20, SIG_IGN)) return false;
+          cache.store("old", large);
+          return cache.find_or_build("new", [&] { return std::string(large); }) == large;
+        })) == 0);
+  CHECK(cache.find("old") == "content");
+  CHECK(count_files(folder.path()) == 1);
+}
+
+TEST_CASE("a read-only cache is read, and stops no job") {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path());
+  cache.store("old", "content");
+  // As an administrator would provide it. Root could write to it all the same, so the reader is not root.
+  REQUIRE(chmod((folder.path() / "old").c_str(), 0444) == 0);
+  REQUIRE(chmod(folder.path().c_str(), 0555) == 0);
+  CHECK(wait_for(start([&] {
+          return (geteuid() != 0 || setuid(nobody) == 0) && cache.find("old") == "content" &&
+                 cache.find_or_build("new", [] { return "built"; }) == "built";
+        })) == 0);
+  CHECK(count_files(folder.path()) == 1);
+  fs::permissions(folder.path(), fs::perms::owner_all);
+}
+
+TEST_CASE("a kill in the middle of a write leaves the old entry") {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path());
+  cache.store("key", "old");
+  const int status = wait_for(start([&] {
+    if (limit_file_size(1 << 20, [](int) { kill(getpid(), SIGKILL); }))
+      cache.store("key", std::string(2 << 20, 'x'));
+    return false;
+  }));
+  REQUIRE((WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
+  CHECK(cache.find("key") == "old");
+  cache.store("key", "new");
+  CHECK(cache.find("key") == "new");
+}
+
+TEST_CASE("what a kill leaves on a network's file system is cleared, once nobody can be writing it") {
+  const TemporaryFolder folder;
+  const auto leave = [&](const std::string& name, std::string_view text, int hours_ago) {
+    const fs::path file = folder.write(name, text);
+    fs::last_write_time(file, fs::file_time_type::clock::now() - std::chrono::hours(hours_ago));
+    return file;
+  };
+  leave(kernel_name(1) + ".part-0", "feynjit-cache 1 and so on", 2);
+  leave(kernel_name(2) + ".part-0", "", 2);
+  const fs::path fresh = leave(kernel_name(3) + ".part-0", "feynjit-cache 1", 0);
+  const fs::path foreign = leave(kernel_name(4) + ".part-0", "notes", 2);
+  CHECK(Cache(folder.path()).clear(false) == 2);
+  CHECK(fs::exists(fresh));
+  CHECK(fs::exists(foreign));
+}
+
+TEST_CASE("16 programs make, fill, trim and clear one cache at once") {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path() / "not" / "yet");
+  const ScopedVariable limit("FEYNJIT_CACHE_LIMIT", "200K");
+  const auto content = [](int number) {
+    return std::string(30'000 + number, static_cast<char>('a' + number));
+  };
+  std::vector<pid_t> programs;
+  for (int program = 0; program < 16; ++program) {
+    programs.push_back(start([&] {
+      for (int round = 0; round < 50; ++round) {
+        const int number = (program + round) % 12;
+        if (cache.find_or_build(kernel_name(number), [&] { return content(number); }) != content(number))
+          return false;
+        if (round == program) std::ignore = cache.clear(true);
+      }
+      return true;
+    }));
+  }
+  for (const pid_t program : programs) CHECK(wait_for(program) == 0);
+  cache.store(kernel_name(0), content(0));
+  const std::vector<CacheEntry> entries = cache.entries();
+  CHECK(std::ssize(entries) == count_files(cache.folder()));
+  CHECK((!entries.empty() && entries.size() <= 6));
+  for (const CacheEntry& entry : entries) CHECK(cache.find(entry.name).has_value());
 }
 
 TEST_CASE("readers always find a whole entry while others replace it") {
@@ -126,7 +251,7 @@ TEST_CASE("readers always find a whole entry while others replace it") {
   }
   threads.clear();
   CHECK(misses == 0);
-  CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
+  CHECK(count_files(folder.path()) == 1);
 }
 
 TEST_CASE("a shared object is built once while it is held") {

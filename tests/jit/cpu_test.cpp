@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 #include <future>
+#include <set>
 
 #include <elf.h>
 #include <malloc.h>
@@ -147,6 +148,22 @@ TEST_CASE_FIXTURE(EmptyCache, "a second load reads the cache, and mends it") {
   std::filesystem::resize_file(entry, size / 2);
   CHECK(value_of(constant(7)) == 7);
   CHECK(std::filesystem::file_size(entry) == size);
+}
+
+TEST_CASE_FIXTURE(EmptyCache, "machines with different CPUs share a folder, and never each other's code") {
+  const CpuTarget wide = cpu_target("skylake-avx512");
+  CpuTarget virtual_machine = wide;  // the same name, with features hidden
+  virtual_machine.features = "-avx512f";
+  const std::vector<CpuTarget> targets = {wide, virtual_machine, cpu_target("sse4"), cpu_target("neon")};
+  const auto compile_for_all = [&] {
+    std::set<std::string> objects;
+    for (const CpuTarget& target : targets) objects.insert(compile_for_cpu(multiply_add(wide), target));
+    return objects;
+  };
+  const std::set<std::string> fresh = compile_for_all();
+  CHECK(fresh.size() == 4);
+  CHECK(compile_for_all() == fresh);
+  CHECK(entries() == 4);
 }
 
 TEST_CASE_FIXTURE(EmptyCache, "compiling and loading keep no memory") {
