@@ -42,4 +42,9 @@ std::filesystem::path own_folder() {
   return std::filesystem::weakly_canonical(file).parent_path();
 }
 
+std::vector<std::filesystem::path> places_of_plugin(std::string_view name) {
+  const std::filesystem::path here = own_folder();
+  return {here.parent_path() / "lib" / name, here / name};
+}
+
 }  // namespace feynjit::jit

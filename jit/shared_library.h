@@ -36,4 +36,7 @@ class SharedLibrary {
 /// The folder of the program or shared library that this code is linked into.
 std::filesystem::path own_folder();
 
+/// Where a plug-in of ours lies, as seen from the program or from the library.
+std::vector<std::filesystem::path> places_of_plugin(std::string_view name);
+
 }  // namespace feynjit::jit

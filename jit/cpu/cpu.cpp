@@ -20,9 +20,8 @@ int binding() {
 }
 
 const CpuPlugin* open_plugin() {
-  const std::filesystem::path here = own_folder();
   const SharedLibrary library(
-      {here.parent_path() / "lib" / FEYNJIT_CPU_PLUGIN, here / FEYNJIT_CPU_PLUGIN},
+      places_of_plugin(FEYNJIT_CPU_PLUGIN),
       "the cpu back end needs the plug-in " FEYNJIT_CPU_PLUGIN
       " and Clang 19's libraries (Debian: libclang-cpp19); install them, or choose another back end",
       binding());

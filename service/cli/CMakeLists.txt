@@ -21,9 +21,11 @@ add_executable(feynjit
   model_report.cpp
   numbering.cpp
   numbering_report.cpp
+  on_ranks.cpp
   report.cpp
   result_table.cpp
   reweight.cpp
+  row_output.cpp
   setup.cpp
   subprocess_choice.cpp
   tune.cpp

@@ -139,6 +139,8 @@ void add_eval_options(Section& section, Request& request) {
   section.text("--events", "FILE",
                "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s] (- is standard input), or FILE.lhe",
                request.events);
+  section.text("-o,--output", "FILE", "written whole or not at all (default: standard output)",
+               request.output);
   add_lhe_options(section, request);
   section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
   add_random_options(section, request);
@@ -348,7 +350,7 @@ std::variant<Request, std::string> parse_arguments(int argc, const char* const* 
       "  feynjit eval proc_card.dat --random 5\n\n"
       "`feynjit VERB --help` lists a verb's options.\n"
       "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels and tunings),\n"
-      "FEYNJIT_CACHE_LIMIT (its size).\n"
+      "FEYNJIT_CACHE_LIMIT (its size), FEYNJIT_MPI=off (under mpirun or srun, each rank works alone).\n"
       "Exit status: 0 done, 2 a fault in the input, 1 any other failure.");
 
   // CLI11 would call a mistyped verb an unexpected argument.

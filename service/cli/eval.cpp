@@ -5,8 +5,20 @@
 
 #include "service/cli/event_source.h"
 #include "service/cli/result_table.h"
+#include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
+
+namespace feynjit {
+
+static auto fields_of(EventChunk& chunk) {
+  auto& [first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity, random_colour,
+         random_diagram, lines] = chunk;
+  return std::tie(first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity,
+                  random_colour, random_diagram, lines);
+}
+
+}  // namespace feynjit
 
 namespace feynjit::cli {
 namespace {
@@ -19,81 +31,122 @@ std::size_t chunk_size(const Options& options, std::size_t row_numbers) {
   return std::clamp<std::size_t>(most_numbers / (row_numbers + 1), 1, busy);
 }
 
+struct Task {
+  std::string file;
+  EventChunk chunk;  ///< random events are only counted, and the rank that evaluates them draws them
+};
+auto fields_of(Task& task) { return std::tie(task.file, task.chunk); }
+
 class Evaluation {
  public:
-  Evaluation(const Request& request, Console& console)
+  Evaluation(const Request& request, Console& console, const ranks::Ranks& ranks)
       : request_(request),
         console_(console),
+        ranks_(ranks),
         process_(load_process(request, console)),
-        source_(request, process_),
-        table_(request, process_, source_.subprocess()) {}
+        source_(ranks.is_first() || request.random ? std::make_unique<EventSource>(request, process_)
+                                                   : nullptr),
+        subprocess_(ranks.from_first([this] { return source_->subprocess(); })),
+        choices_(request),
+        table_(request, process_, subprocess_) {}
 
   void run() {
-    while (source_.read(chunk_, chunk_size(request_.options, table_.row_numbers()))) {
-      compile_what_is_new();
-      console_.step(request_.random ? fmt::format("{} of {} events done", chunk_.first, *request_.random)
-                                    : fmt::format("{} events done", chunk_.first));
-      evaluate();
-      if (std::ranges::count(request_.columns, Column::status) == 0) require_good_status();
-      console_.print(table_.text(chunk_));
-    }
-    if (chunk_.first == 0 && request_.events)
+    RowOutput output(request_, console_, ranks_);
+    ranks_.share<Task, std::string>({chunk_size(request_.options, table_.row_numbers()),
+                                     [this](Task& task, std::size_t limit) { return next(task, limit); },
+                                     [this](Task& task, std::string& rows) { work(task, rows); },
+                                     [&output](const std::string& rows) { output.write(rows); }});
+    if (ranks_.is_first() && dealt_ == 0 && request_.events)
       spdlog::warn("{}: the table has no events", request_.events->string());
+    output.commit();
   }
 
  private:
-  void compile_what_is_new() {
+  bool next(Task& task, std::size_t limit) {
+    if (request_.random) {
+      task.chunk.first = dealt_;
+      task.chunk.count = std::min<std::uint64_t>(limit, *request_.random - dealt_);
+    } else if (source_->read(task.chunk, limit)) {
+      task.file = source_->place(task.chunk, 0).file;
+    }
+    dealt_ += task.chunk.count;
+    return task.chunk.count > 0;
+  }
+
+  void work(Task& task, std::string& rows) {
+    EventChunk& chunk = task.chunk;
+    if (request_.random) {
+      source_->seek(chunk.first);
+      source_->read(chunk, chunk.count);
+    }
+    compile_what_is_new(chunk);
+    console_.step(request_.random ? fmt::format("{} of {} events done", chunk.first, *request_.random)
+                                  : fmt::format("{} events done", chunk.first));
+    evaluate(chunk);
+    if (std::ranges::count(request_.columns, Column::status) == 0) require_good_status(task);
+    rows = table_.text(chunk);
+  }
+
+  void compile_what_is_new(const EventChunk& chunk) {
     const auto compile = [this](std::size_t subprocess) {
       if (compiled_.insert(subprocess).second) compile_to_run(process_, subprocess, table_.detail());
     };
-    if (const auto subprocess = source_.subprocess()) compile(*subprocess);
-    std::ranges::for_each(chunk_.subprocess, compile);
+    if (subprocess_) compile(*subprocess_);
+    std::ranges::for_each(chunk.subprocess, compile);
   }
 
-  void evaluate() {
-    Events events{.count = chunk_.count,
-                  .momenta = chunk_.momenta.data(),
-                  .event_stride = chunk_.momenta.size() / chunk_.count,
-                  .alpha_s = chunk_.alpha_s.empty() ? nullptr : chunk_.alpha_s.data()};
-    source_.choices().hand_over(chunk_, events);
-    const Results results = table_.make_room(chunk_.count);
-    if (const auto subprocess = source_.subprocess()) {
-      process_.evaluate(*subprocess, events, results);
+  void evaluate(const EventChunk& chunk) {
+    Events events{.count = chunk.count,
+                  .momenta = chunk.momenta.data(),
+                  .event_stride = chunk.momenta.size() / chunk.count,
+                  .alpha_s = chunk.alpha_s.empty() ? nullptr : chunk.alpha_s.data()};
+    choices_.hand_over(chunk, events);
+    const Results results = table_.make_room(chunk.count);
+    if (subprocess_) {
+      process_.evaluate(*subprocess_, events, results);
     } else {
-      process_.evaluate(chunk_.subprocess, events, results);
+      process_.evaluate(chunk.subprocess, events, results);
     }
   }
 
   /// The source has already refused bad momenta and a bad alpha_s.
-  [[nodiscard]] std::string fault(EventStatus status, std::size_t row) {
+  [[nodiscard]] std::string fault(EventStatus status, const EventChunk& chunk, std::size_t row) {
     if (status == EventStatus::not_finite || status == EventStatus::bad_input)
       return "the value is not finite, as on the pole of a propagator without a width";
-    const std::size_t subprocess =
-        chunk_.subprocess.empty() ? source_.subprocess().value_or(0) : chunk_.subprocess[row];
-    return source_.choices().fault(status, chunk_, row, process_.numbering(subprocess));
+    const std::size_t subprocess = chunk.subprocess.empty() ? subprocess_.value_or(0) : chunk.subprocess[row];
+    return choices_.fault(status, chunk, row, process_.numbering(subprocess));
   }
 
-  void require_good_status() {
+  void require_good_status(const Task& task) {
     const std::vector<EventStatus>& status = table_.status();
     const auto bad = std::ranges::find_if(status, [](EventStatus one) { return one != EventStatus::ok; });
     if (bad == status.end()) return;
     const auto row = static_cast<std::size_t>(bad - status.begin());
-    const EventPlace place = source_.place(chunk_, row);
-    throw UserError(place.location(), "event {}: {}; add `status` to --columns to mark such events and go on",
-                    place.number, fault(*bad, row));
+    throw UserError({task.file, request_.random ? 0 : task.chunk.lines[row]},
+                    "event {}: {}; add `status` to --columns to mark such events and go on",
+                    task.chunk.first + row + 1, fault(*bad, task.chunk, row));
   }
 
   const Request& request_;
   Console& console_;
+  const ranks::Ranks& ranks_;
   Process process_;
-  EventSource source_;
+  std::unique_ptr<EventSource> source_;  ///< only the first rank reads a table
+  std::optional<std::size_t> subprocess_;
+  EventChoices choices_;
   ResultTable table_;
   std::set<std::size_t> compiled_;
-  EventChunk chunk_;
+  std::uint64_t dealt_ = 0;
 };
 
 }  // namespace
 
-void run_eval(const Request& request, Console& console) { Evaluation(request, console).run(); }
+void run_eval(const Request& request, Console& console, const ranks::Ranks& ranks) {
+  if (ranks.from_first([&request] { return has_lhe_events(request); })) {
+    run_eval_lhe(request, console, ranks);
+  } else {
+    Evaluation(request, console, ranks).run();
+  }
+}
 
 }  // namespace feynjit::cli

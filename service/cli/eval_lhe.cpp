@@ -3,11 +3,10 @@
 
 #include "ir/model/slha.h"
 #include "ir/support/text.h"
+#include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
-#include "service/lhe/reader.h"
-#include "service/reweight/reweight_file.h"
-#include "service/reweight/weigher.h"
+#include "service/reweight/shared_reader.h"
 
 namespace feynjit::cli {
 namespace {
@@ -58,30 +57,28 @@ bool has_lhe_events(const Request& request) {
   return false;
 }
 
-void run_eval_lhe(const Request& request, Console& console) {
+void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& ranks) {
   if (request.subprocess || request.numbering || request.columns != std::vector{Column::value}) {
     throw UserError({},
                     "a Les Houches event file gives the values alone, and each event finds its own "
                     "subprocess; drop --columns, --numbering and --subprocess");
   }
-  lhe::Reader reader(*request.events);
+  reweight::SharedReader reader(*request.events, ranks);
   const auto [card, parameters] = load_cards(request, reader.header(), console);
   const Options options = options_with_steps(request, console);
   reweight::Evaluator evaluator(card, {parameters}, options, reader.header(),
                                 {request.helicity.value_or(reweight::Helicity::sum), request.frame},
                                 reweight::MayLack::nothing);
-  ThreadPool pool(options.threads);
-  lhe::Chunk chunk;
-  std::vector<lhe::Event> events;
+  RowOutput output(request, console, ranks);
   std::vector<double> values;
-  while (reader.read(chunk, reweight::events_per_chunk(options, 1))) {
-    lhe::parse_events(chunk, events, pool);
+  const auto evaluate = [&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {
     evaluator.load(chunk, events);
     evaluator.evaluate(chunk, 0, reweight::Quantity::value, values);
-    if (!values.empty()) console.print(fmt::format("{:.16e}\n", fmt::join(values, "\n")));
-    console.step(reweight::describe_progress(chunk.first + events.size(), reader.share_read()));
-  }
-  if (chunk.first == 0) spdlog::warn("{}: the file has no events", chunk.file);
+    rows = values.empty() ? "" : fmt::format("{:.16e}\n", fmt::join(values, "\n"));
+  };
+  reader.for_each_chunk<std::string>(options, 1, evaluate,
+                                     [&](const std::string& rows) { output.write(rows); });
+  output.commit();
 }
 
 }  // namespace feynjit::cli

@@ -4,7 +4,10 @@
 #include <new>
 
 #include "service/cli/arguments.h"
+#include "service/cli/on_ranks.h"
 #include "service/cli/verbs.h"
+#include "service/ranks/job.h"
+#include "service/ranks/launcher.h"
 
 namespace feynjit::cli {
 namespace {
@@ -12,11 +15,12 @@ namespace {
 constexpr int other_failure = 1;
 constexpr int fault_in_input = 2;
 
-void run(const Request& request) {
+void run(const Request& request, std::span<char*> arguments) {
   Console console(request.verbosity);
+  if (ranks::launched_ranks() > 1) return run_on_ranks(request, arguments, console);
   switch (request.verb) {
     case Verb::eval:
-      (has_lhe_events(request) ? run_eval_lhe : run_eval)(request, console);
+      run_eval(request, console);
       break;
     case Verb::reweight:
       run_reweight(request, console);
@@ -58,7 +62,8 @@ void run(const Request& request) {
 }
 
 int fail(const char* message, int status) {
-  std::cerr << message << '\n';
+  std::cerr << std::string(message) + '\n';  // in one piece, since other ranks may be writing too
+  ranks::abort_job(status);
   return status;
 }
 
@@ -72,7 +77,7 @@ int main(int argc, char** argv) {
   try {
     const auto parsed = cli::parse_arguments(argc, argv);
     if (const auto* request = std::get_if<cli::Request>(&parsed)) {
-      cli::run(*request);
+      cli::run(*request, std::span(argv, argc));
     } else {
       cli::write_to_standard_output(std::get<std::string>(parsed));
     }

@@ -37,15 +37,16 @@ std::string summary_of(const reweight::Totals& totals) {
 
 }  // namespace
 
-void run_reweight(const Request& request, Console& console) {
+void run_reweight(const Request& request, Console& console, const ranks::Ranks& ranks) {
   if (request.subprocess) throw UserError({}, "--subprocess has no use here: each event finds its own");
   if (request.output == "-")
     throw UserError({}, "-o needs a file, since standard output could be left with half the events");
   check_model_path(request);
   console.step("reading " + request.events->string());
-  console.print(summary_of(reweight::reweight_file(
+  const reweight::Totals totals = reweight::reweight_file(
       *request.events, request.output, {request.process_card, request.param_card, request.model_path},
-      launches_of(request), options_with_steps(request, console))));
+      launches_of(request), options_with_steps(request, console), ranks);
+  if (ranks.is_first()) console.print(summary_of(totals));
 }
 
 }  // namespace feynjit::cli

@@ -7,5 +7,6 @@ feynjit_add_library(feynjit_reweight
     parameter_points.cpp
     reweight_card.cpp
     reweight_file.cpp
+    shared_reader.cpp
     weigher.cpp
-  LIBRARIES feynjit_frontend feynjit_lhe)
+  LIBRARIES feynjit_frontend feynjit_lhe feynjit_ranks)

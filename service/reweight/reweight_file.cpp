@@ -1,55 +1,52 @@
 #include "service/reweight/reweight_file.h"
 
-#include <spdlog/spdlog.h>
-
 #include "service/lhe/output_file.h"
-#include "service/lhe/reader.h"
-#include "service/reweight/weigher.h"
+#include "service/reweight/shared_reader.h"
 
 namespace feynjit::reweight {
 namespace {
 
-void add_to(Totals& totals, std::span<const lhe::Event> events, std::span<const double> values) {
-  auto value = values.begin();
-  for (const lhe::Event& event : events) {
-    totals.old_weight.add(event.weight);
+struct WeighedChunk {
+  std::string text;
+  std::vector<double> old_weights, new_weights;
+};
+auto fields_of(WeighedChunk& chunk) { return std::tie(chunk.text, chunk.old_weights, chunk.new_weights); }
+
+/// Event by event, so that the sums depend neither on the chunks nor on the ranks.
+void add_to(Totals& totals, const WeighedChunk& chunk) {
+  auto value = chunk.new_weights.begin();
+  for (const double old_weight : chunk.old_weights) {
+    totals.old_weight.add(old_weight);
     for (WeightSums& sums : totals.new_weights) sums.add(*value++);
   }
-  totals.events += events.size();
+  totals.events += chunk.old_weights.size();
 }
 
 }  // namespace
 
-std::string describe_progress(std::uint64_t events, std::optional<double> share) {
-  return fmt::format("{} events done{}", events, share ? fmt::format(" ({:.0f}%)", 100 * *share) : "");
-}
-
 Totals reweight_file(const std::filesystem::path& input, const std::filesystem::path& output,
-                     const Overrides& overrides, const std::vector<Launch>& launches,
-                     const Options& options) {
-  lhe::Reader reader(input);
-  lhe::OutputFile file(output, options.threads);
+                     const Overrides& overrides, const std::vector<Launch>& launches, const Options& options,
+                     const ranks::Ranks& ranks) {
+  SharedReader reader(input, ranks);
+  std::optional<lhe::OutputFile> file;
+  if (ranks.is_first()) file.emplace(output, options.threads);
   Weigher weigher(reader.header(), overrides, launches, options);
   const std::vector<lhe::WeightInfo>& weights = weigher.weights();
-  file.write(lhe::declare_weights(reader.header(), weights));
+  if (file) file->write(lhe::declare_weights(reader.header(), weights));
 
   Totals totals;
   for (const lhe::WeightInfo& weight : weights) totals.new_weights.push_back({weight.id});
-  ThreadPool pool(options.threads);
-  lhe::Chunk chunk;
-  std::vector<lhe::Event> events;
-  std::vector<double> values;
-  std::string text;
-  while (reader.read(chunk, events_per_chunk(options, weights.size()))) {
-    lhe::parse_events(chunk, events, pool);
-    weigher.weigh(chunk, events, values);
-    lhe::insert_weights(chunk, weights, values, reader.header().line_end(), text);
-    file.write(text);
-    add_to(totals, events, values);
-    if (options.on_step) options.on_step(describe_progress(totals.events, reader.share_read()));
-  }
-  if (totals.events == 0) spdlog::warn("{}: the file has no events", reader.header().file);
-  file.commit();
+  const auto weigh = [&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, WeighedChunk& weighed) {
+    weigher.weigh(chunk, events, weighed.new_weights);
+    lhe::insert_weights(chunk, weights, weighed.new_weights, reader.header().line_end(), weighed.text);
+    weighed.old_weights.clear();
+    for (const lhe::Event& event : events) weighed.old_weights.push_back(event.weight);
+  };
+  reader.for_each_chunk<WeighedChunk>(options, weights.size(), weigh, [&](const WeighedChunk& weighed) {
+    file->write(weighed.text);
+    add_to(totals, weighed);
+  });
+  if (file) file->commit();
   return totals;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "service/core/options.h"
+#include "service/ranks/ranks.h"
 #include "service/reweight/origin.h"
 
 namespace feynjit::reweight {
@@ -28,10 +29,9 @@ struct Totals {
 };
 
 /// `output` is written whole or not at all, and may be `input`. Options::on_step hears of the progress.
+/// The first rank alone opens the two files, and has the totals.
 Totals reweight_file(const std::filesystem::path& input, const std::filesystem::path& output,
-                     const Overrides& overrides, const std::vector<Launch>& launches, const Options& options);
-
-/// "4096 events done (12%)"
-std::string describe_progress(std::uint64_t events, std::optional<double> share);
+                     const Overrides& overrides, const std::vector<Launch>& launches, const Options& options,
+                     const ranks::Ranks& ranks = {});
 
 }  // namespace feynjit::reweight

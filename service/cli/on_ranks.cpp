@@ -1,0 +1,111 @@
+#include "service/cli/on_ranks.h"
+
+#include <algorithm>
+#include <fstream>
+#include <numeric>
+
+#include <spdlog/spdlog.h>
+
+#include "jit/cache.h"
+#include "jit/gpu/device.h"
+#include "service/cli/verbs.h"
+#include "service/cli/words.h"
+#include "service/core/gpu_memory.h"
+#include "service/ranks/job.h"
+#include "service/ranks/launcher.h"
+#include "service/ranks/node_share.h"
+
+namespace feynjit::cli {
+namespace {
+
+bool is_given(const Request& request, std::string_view key) {
+  return std::ranges::any_of(request.given_options, [key](const auto& given) { return given.first == key; });
+}
+
+std::vector<int> own_cards(const Request& request, const ranks::Node& node) {
+  const bool is_chosen = is_given(request, "device");
+  std::vector<int> cards = request.options.devices;
+  if (!is_chosen || cards.empty()) {
+    // With none, opening the first tells why.
+    cards.resize(std::max(1, jit::gpu::device_count(vendor_of(request.options.backend))));
+    std::iota(cards.begin(), cards.end(), 0);
+  }
+  cards = ranks::share_of_cards(node, cards);
+  if (!is_chosen) cards.resize(1);
+  return cards;
+}
+
+void take_share(Request& request, const ranks::Node& node) {
+  Options& options = request.options;
+  if (!is_given(request, "threads")) options.threads = ranks::share_of_threads(node, options.threads);
+  spdlog::debug("threads: {}", options.threads);
+  if (!is_gpu(options.backend)) return;
+  options.devices = own_cards(request, node);
+  spdlog::debug("cards: {}", fmt::join(options.devices, ","));
+}
+
+/// The card may be a whole event file, so only its start is read. A pipe is left for its one reader.
+std::string digest_of_file(const std::filesystem::path& file) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(file, error)) return "no plain file";
+  std::string start(std::size_t{1} << 22U, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  start.resize(stream.read(start.data(), std::ssize(start)).gcount());
+  return jit::digest(start);
+}
+
+/// A wrapper may give each rank threads and cards of its own.
+std::string common_words(std::span<char*> arguments) {
+  std::string words;
+  for (std::size_t index = 1; index < arguments.size(); ++index) {
+    const std::string_view word = arguments[index], name = word.substr(0, word.find('='));
+    if (name != "--threads" && name != "--device") {
+      words.append(word) += '\0';
+    } else if (name == word) {
+      ++index;
+    }
+  }
+  return words;
+}
+
+/// A rank with a stale copy of a card would give wrong numbers. And ranks with a seed or a file each were
+/// not meant to share a job.
+void require_one_job(const Request& request, std::span<char*> arguments, const ranks::Ranks& ranks) {
+  const auto differs = [&ranks](const std::string& own) {
+    return ranks.from_first([&own] { return own; }) != own;
+  };
+  if (differs(FEYNJIT_VERSION)) throw SystemError("feynjit " FEYNJIT_VERSION " is not the version of rank 0");
+  if (differs(common_words(arguments)))
+    throw UserError({}, "the command line is not that of rank 0; {}", ranks::how_to_run_apart);
+
+  std::vector<std::filesystem::path> cards = request.new_param_cards;
+  for (const auto& card :
+       {std::optional(request.card), request.param_card, request.process_card, request.reweight_card}) {
+    if (card && !card->empty()) cards.push_back(*card);
+  }
+  for (const std::filesystem::path& card : cards) {
+    if (differs(digest_of_file(card)))
+      throw UserError({card.string()}, "each rank needs this file, and the same as rank 0 has");
+  }
+}
+
+}  // namespace
+
+void run_on_ranks(Request request, std::span<char*> arguments, Console& console) {
+  if (request.verb != Verb::eval && request.verb != Verb::reweight && request.verb != Verb::bench) {
+    throw UserError({},
+                    "{} ranks were started, but only eval, reweight and bench share their work; run `{}` "
+                    "without a launcher, or, {}",
+                    ranks::launched_ranks(), verb_words().word_for(request.verb), ranks::how_to_run_apart);
+  }
+  ranks::run_job([&](const ranks::Ranks& ranks, const ranks::Node& node) {
+    require_one_job(request, arguments, ranks);
+    ranks.wait_for_all();
+    take_share(request, node);
+    if (request.verb == Verb::eval) run_eval(request, console, ranks);
+    if (request.verb == Verb::reweight) run_reweight(request, console, ranks);
+    if (request.verb == Verb::bench) run_bench(request, console, ranks);
+  });
+}
+
+}  // namespace feynjit::cli

@@ -1,0 +1,55 @@
+// An event file that the first rank reads, and whose events all ranks share.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "service/core/options.h"
+#include "service/lhe/event.h"
+#include "service/lhe/reader.h"
+#include "service/ranks/ranks.h"
+#include "service/reweight/weigher.h"
+
+namespace feynjit::lhe {
+
+inline auto fields_of(Chunk& chunk) {
+  auto& [file, text, first, events] = chunk;
+  return std::tie(file, text, first, events);
+}
+
+}  // namespace feynjit::lhe
+
+namespace feynjit::reweight {
+
+class SharedReader {
+ public:
+  SharedReader(const std::filesystem::path& file, const ranks::Ranks& ranks);
+
+  [[nodiscard]] const lhe::Header& header() const { return header_; }
+
+  /// Some rank calls `work(chunk, events, result)` for each chunk, and the first calls `take(result)` in the
+  /// file's order. A result has `weights` numbers for each event. Options::on_step hears of the progress.
+  template <class Result, class Work, class Take>
+  void for_each_chunk(const Options& options, std::size_t weights, const Work& work, const Take& take) {
+    ThreadPool pool(options.threads);
+    std::vector<lhe::Event> events;
+    ranks_.share<lhe::Chunk, Result>(
+        {events_per_chunk(options, weights),
+         [&](lhe::Chunk& chunk, std::size_t limit) { return read(chunk, limit, options); },
+         [&](const lhe::Chunk& chunk, Result& result) {
+           lhe::parse_events(chunk, events, pool);
+           work(chunk, std::span<const lhe::Event>(events), result);
+         },
+         take});
+  }
+
+ private:
+  bool read(lhe::Chunk& chunk, std::size_t limit, const Options& options);
+
+  const ranks::Ranks& ranks_;
+  std::optional<lhe::Reader> reader_;  ///< on the first rank
+  lhe::Header header_;
+};
+
+}  // namespace feynjit::reweight
