@@ -7,6 +7,7 @@ option(FEYNJIT_CPU_JIT "Build the Clang plug-in, which the CPU back end needs" O
 option(FEYNJIT_MPI "Build the MPI plug-in, if MPI is installed" ON)
 option(FEYNJIT_TESTS "Build the tests" ON)
 option(FEYNJIT_WERROR "Treat warnings as errors" OFF)
+set(FEYNJIT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 # For a wheel of a finished build: this project then compiles nothing, and installs that one.
 set(FEYNJIT_PREBUILT "" CACHE PATH "A build folder to install in place of building")
@@ -16,6 +17,7 @@ if(FEYNJIT_PREBUILT)
 endif()
 
 include(scripts/cmake/settings.cmake)
+include(scripts/cmake/sanitize.cmake)
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/targets.cmake)
 

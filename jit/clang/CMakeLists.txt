@@ -10,3 +10,7 @@ target_link_libraries(feynjit_clang PRIVATE clang-cpp LLVM feynjit_base)
 target_link_options(feynjit_clang PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # The time is spent in LLVM, and its headers are slow to optimise.
 target_compile_options(feynjit_clang PRIVATE $<$<CONFIG:Release>:-O1>)
+# Under AddressSanitizer LLVM's headers poison memory that its library, which is not instrumented, never unpoisons.
+if(FEYNJIT_SANITIZE)
+  target_compile_options(feynjit_clang PRIVATE -fno-sanitize=address)
+endif()

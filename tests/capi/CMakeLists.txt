@@ -1,5 +1,7 @@
 if(FEYNJIT_CPU_JIT)
   feynjit_add_test(NAME capi SOURCES capi_test.cpp guest_test.cpp LIBRARIES feynjit::feynjit)
+  # It counts allocations with an operator new of its own, and a sanitizer brings the other forms.
+  set_tests_properties(capi PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::alloc_dealloc_mismatch=0)
   add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports
     $<TARGET_FILE:feynjit_capi> fj_ $<TARGET_FILE:feynjit_clang> feynjit_cpu_plugin_)
 endif()

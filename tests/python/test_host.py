@@ -100,6 +100,8 @@ use_other_llvm()
 def test_another_llvm_is_loaded_globally(top_pair, tmp_path, first):
     if not ctypes.util.find_library("LLVM-14") or not ctypes.util.find_library("clang-cpp"):
         pytest.skip("no second LLVM (Debian: libclang-cpp14)")
+    if first == "other" and "FEYNJIT_SANITIZE" in os.environ:
+        pytest.skip("the sanitizers forbid RTLD_DEEPBIND")
     environment = {**os.environ, "FEYNJIT_CACHE_DIR": str(tmp_path)}
     done = subprocess.run(
         [sys.executable, "-c", BESIDE_LLVM, first], env=environment, capture_output=True, text=True
