@@ -168,7 +168,7 @@ std::optional<std::string> Cache::read(const std::string& key) const {
       futimens(entry.descriptor(), nullptr);  // marks the use; in a read-only cache it may fail
       return content;
     }
-    spdlog::info("the cache entry {} is damaged, and will be rebuilt", (folder_ / key).string());
+    spdlog::info("the cache entry {} is damaged, and is not used", (folder_ / key).string());
   } catch (const std::system_error& error) {
     spdlog::debug("no cache entry {}: {}", key, error.what());
   }

@@ -100,7 +100,8 @@ def digest(text):
 def test_the_first_ranks_tuning_serves_all(here):
     line = "g g > t t~ g"
     (here.path / "ttg.dat").write_text(f"generate {line}\n")
-    name = digest(f"model sm\nline {line}\nsubprocess {line}\nprecision double\ndevice interpreter") + ".tuning"
+    subject = f"model sm\nline {line}\nsubprocess {line}\nprecision double\ndevice interpreter"
+    name = f"{digest(subject)}.tuning"
     tuning = "feynjit-tuning 1\ndiagrams-per-group 1\n"
     (here.path / "cache0").mkdir(0o700)
     (here.path / "cache0" / name).touch(0o600)
