@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -57,17 +58,21 @@ inline std::vector<std::string_view> names_of(const char* const* names, std::siz
   return list;
 }
 
-/// A later version's struct passes as long as it leaves the members that we don't know at zero.
+/// A copy, in which the members that an earlier version lacks are zero. A later version's struct passes as
+/// long as it leaves the members that we don't know at zero.
 template <class Struct>
-const Struct& sized(const Struct* given, const char* name) {
+Struct sized(const Struct* given, const char* name) {
   constexpr std::size_t largest = 4096;
   const std::size_t size = required(given, name)->size;
-  if (size < sizeof(Struct) || size > largest)
+  if (size <= sizeof size || size % alignof(Struct) != 0 || size > largest)
     throw UserError({}, "{0}.size is {1}; begin with FJ_INIT({0})", name, size);
   const auto* bytes = reinterpret_cast<const unsigned char*>(given);
-  if (std::any_of(bytes + sizeof(Struct), bytes + size, [](unsigned char byte) { return byte != 0; }))
+  const std::size_t known = std::min(size, sizeof(Struct));
+  if (std::any_of(bytes + known, bytes + size, [](unsigned char byte) { return byte != 0; }))
     throw UserError({}, "{} uses members that feynjit " FEYNJIT_VERSION " does not know", name);
-  return *given;
+  Struct copy{};
+  std::memcpy(&copy, given, known);
+  return copy;
 }
 
 }  // namespace feynjit::capi

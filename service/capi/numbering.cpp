@@ -58,13 +58,14 @@ fj_status fj_get_numbering(fj_process* process, int32_t subprocess, fj_numbering
     const Numbering& own = session.process().numbering(session.checked(subprocess));
     thread_local FlatNumbering flat;
     flat = flatten(own);
-    *numbering = {size,
-                  own.helicities.size(),
-                  flat.helicities.data(),
-                  own.flows.size(),
-                  flat.flows.data(),
-                  flat.channels.size(),
-                  flat.channels.data()};
+    const fj_numbering filled = {size,
+                                 own.helicities.size(),
+                                 flat.helicities.data(),
+                                 own.flows.size(),
+                                 flat.flows.data(),
+                                 flat.channels.size(),
+                                 flat.channels.data()};
+    std::memcpy(numbering, &filled, std::min(size, sizeof filled));
   });
 }
 

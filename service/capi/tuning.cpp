@@ -1,6 +1,6 @@
 #include "service/capi/handles.h"
 #include "service/frontend/phase_space.h"
-#include "service/tune/tune.h"
+#include "service/remote/remote.h"
 
 using namespace feynjit;
 using namespace feynjit::capi;
@@ -10,7 +10,7 @@ fj_status fj_tune(fj_process* process, int32_t subprocess, double seconds, doubl
     const std::size_t index = session.checked(subprocess);
     Process& loaded = session.process();
     const tune::Tuning tuning =
-        tune::tune_subprocess(loaded, index, {seconds, {.energy = usual_energy(loaded, index)}}).tuning;
+        remote::tune_where_it_runs(loaded, index, {seconds, {.energy = usual_energy(loaded, index)}}).tuning;
     if (gain != nullptr) *gain = tuning.relative_rate(tuning.winner);
   });
 }

@@ -26,6 +26,7 @@ add_executable(feynjit
   result_table.cpp
   reweight.cpp
   row_output.cpp
+  serve.cpp
   setup.cpp
   subprocess_choice.cpp
   tune.cpp
@@ -34,5 +35,6 @@ add_executable(feynjit
 target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(feynjit PRIVATE feynjit_reweight)
 target_link_libraries(feynjit PRIVATE feynjit_madevent)
+target_link_libraries(feynjit PRIVATE feynjit_remote feynjit_server)
 target_link_libraries(feynjit PRIVATE feynjit_check feynjit_draw feynjit_stamp feynjit_tune)
 feynjit_precompile(feynjit)

@@ -194,6 +194,30 @@ void add_umami_options(Section& section, Request& request) {
                request.device_name);
 }
 
+void add_serve_options(Section& section, Request& request) {
+  constexpr std::uint64_t most = 1 << 24;
+  server::Settings& settings = request.serve;
+  section.option("--port", "N", "default: 8642; 0 takes a free one", [&settings](const std::string& word) {
+    settings.port = parse_in_range("--port", word, 0, UINT16_MAX);
+  });
+  section.text("--socket", "PATH", "a Unix socket instead, for this user alone", settings.socket);
+  section.text("--host", "ADDRESS", "default: 127.0.0.1; beyond loopback a token is needed", settings.host);
+  section.text("--token-file", "FILE", "clients must bring this token", settings.token_file);
+  section
+      .option("--allow-host", "NAME", "a further name of this server; repeatable", [](const std::string&) {})
+      ->each([&settings](const std::string& name) { settings.allowed_hosts.push_back(name); })
+      ->take_all();
+  section.count("--max-body", 1, 2048, "MiB of a request or an answer (default: 64)", settings.max_body_mib);
+  section.count("--max-memory", 128, most, "MiB for requests and kernels (default: half of the machine's)",
+                settings.max_memory_mib);
+  section.count("--max-processes", 1, most, "handles at a time (default: 512)", settings.max_processes);
+  section.count("--max-connections", 1, most, "default: 512", settings.max_connections);
+  section.option("--timeout", "S", "how long a client may stall (default: 5)",
+                 [&settings](const std::string& word) {
+                   settings.timeout = std::min(parse_positive("--timeout", word), 1e6);
+                 });
+}
+
 void add_emit_options(Section& section, Request& request) {
   section.choice("--stage", stage_words(), "default: source", request.stage);
 }
@@ -256,6 +280,10 @@ const std::vector<VerbHelp>& verbs() {
       {Verb::umami, add_umami_options, "Write a UMAMI library of each subprocess, for MadGraph7's madspace",
        "  feynjit umami proc_card.dat -o lib\n"
        "  feynjit umami PROC/Cards/proc_card_mg5.dat --numbering PROC -o PROC/lib --backend cuda"},
+      {Verb::serve, add_serve_options, "Answer many clients over HTTP, from one set of warm kernels",
+       "  feynjit serve proc_card.dat --backend cuda\n"
+       "  feynjit eval proc_card.dat --random 5 --backend remote --server http://127.0.0.1:8642",
+       "CARD", "process cards to load and compile first"},
       {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
        "  feynjit emit proc_card.dat --stage diagrams\n"
        "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},
@@ -285,10 +313,27 @@ const std::vector<VerbHelp>& verbs() {
 
 void leave_out_what_the_input_decides(CLI::App& verb, Verb name) {
   if (name == Verb::reweight || name == Verb::check) verb.remove_option(verb.get_option("--numbering"));
+  if (name == Verb::serve) {
+    for (const char* option : {"--numbering", "--subprocess", "--server"})
+      verb.remove_option(verb.get_option(option));
+  }
   if (name != Verb::numbering && name != Verb::madevent) return;
   for (const char* option : {"--numbering", "--param-card", "--zero-t-channel-widths"})
     verb.remove_option(verb.get_option(option));
   if (name == Verb::madevent) verb.remove_option(verb.get_option("--subprocess"));
+}
+
+void add_input(CLI::App& verb, const VerbHelp& help, Request& request) {
+  if (help.verb == Verb::serve) {
+    verb.add_option(help.input, request.serve.cards, help.input_help)->type_name("");
+    return;
+  }
+  Section general(verb, "Options");
+  CLI::Option* const input =
+      help.verb == Verb::reweight
+          ? general.text("EVENTS", "", "a Les Houches event file, plain or gzip", request.events)
+          : general.text(help.input, "", help.input_help, request.card);
+  input->required()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
 }
 
 void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
@@ -297,16 +342,12 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
   verb.callback([&request, &help] { request.verb = help.verb; });
   Section general(verb, "Options");
   if (help.verb == Verb::cache) return help.add_options(general, request);  // it has no process
-  CLI::Option* const input =
-      help.verb == Verb::reweight
-          ? general.text("EVENTS", "", "a Les Houches event file, plain or gzip", request.events)
-          : general.text(help.input, "", help.input_help, request.card);
-  input->required()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_input(verb, help, request);
   help.add_options(general, request);
   general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
   general.flag("-q,--quiet", "log only errors, and show no progress",
                [&request] { request.verbosity = Verbosity::quiet; });
-  for (const char* reserved : {"--server", "--rescue"}) general.refuse(reserved);
+  general.refuse("--rescue");
   add_process_options(verb, request);
   if (help.verb == Verb::reweight)
     verb.get_option("--param-card")->description("the events' own parameter values (default: the banner's)");
@@ -324,6 +365,8 @@ void check_combinations(const CLI::App& verb, const Request& request) {
     forbid(!is_gpu(request.options.backend), option, "--backend cuda or --backend hip");
   }
   forbid(request.options.backend != Backend::cpu, "--cpu-arch", "--backend cpu");
+  forbid(request.verb != Verb::serve && request.options.backend != Backend::remote, "--server",
+         "--backend remote");
   if (request.verb != Verb::eval) return;
   if (request.events.has_value() == request.random.has_value()) {
     throw UserError({}, "eval needs one source of events: either --events FILE or --random N");
@@ -350,7 +393,8 @@ std::variant<Request, std::string> parse_arguments(int argc, const char* const* 
       "  feynjit eval proc_card.dat --random 5\n\n"
       "`feynjit VERB --help` lists a verb's options.\n"
       "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels and tunings),\n"
-      "FEYNJIT_CACHE_LIMIT (its size), FEYNJIT_MPI=off (under mpirun or srun, each rank works alone).\n"
+      "FEYNJIT_CACHE_LIMIT (its size), FEYNJIT_MPI=off (under mpirun or srun, each rank works alone),\n"
+      "FEYNJIT_TOKEN or FEYNJIT_TOKEN_FILE (for a server).\n"
       "Exit status: 0 done, 2 a fault in the input, 1 any other failure.");
 
   // CLI11 would call a mistyped verb an unexpected argument.

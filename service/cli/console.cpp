@@ -35,8 +35,8 @@ void write_to_standard_output(std::string_view text) {
   }
 }
 
-Console::Console(Verbosity verbosity) {
-  const bool shows_progress = verbosity != Verbosity::quiet && isatty(STDERR_FILENO) != 0;
+Console::Console(Verbosity verbosity, bool has_steps) {
+  const bool shows_progress = has_steps && verbosity != Verbosity::quiet && isatty(STDERR_FILENO) != 0;
   auto logger = std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
   logger->set_pattern(fmt::format("{}%l: %v", shows_progress ? erase_line : ""));
   logger->set_level(log_level(verbosity));

@@ -21,7 +21,7 @@ void write_to_standard_output(std::string_view text);
 /// elapsed time.
 class Console {
  public:
-  explicit Console(Verbosity verbosity);
+  explicit Console(Verbosity verbosity, bool has_steps = true);
   ~Console();
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;

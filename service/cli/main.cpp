@@ -8,6 +8,7 @@
 #include "service/cli/verbs.h"
 #include "service/ranks/job.h"
 #include "service/ranks/launcher.h"
+#include "service/remote/remote.h"
 
 namespace feynjit::cli {
 namespace {
@@ -16,7 +17,8 @@ constexpr int other_failure = 1;
 constexpr int fault_in_input = 2;
 
 void run(const Request& request, std::span<char*> arguments) {
-  Console console(request.verbosity);
+  Process::connect_with(remote::connect);
+  Console console(request.verbosity, request.verb != Verb::serve);
   if (ranks::launched_ranks() > 1) return run_on_ranks(request, arguments, console);
   switch (request.verb) {
     case Verb::eval:
@@ -39,6 +41,9 @@ void run(const Request& request, std::span<char*> arguments) {
       break;
     case Verb::draw:
       run_draw(request, console);
+      break;
+    case Verb::serve:
+      run_serve(request);
       break;
     case Verb::umami:
       run_umami(request, console);

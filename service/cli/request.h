@@ -11,6 +11,7 @@
 #include "service/core/process.h"
 #include "service/draw/page.h"
 #include "service/reweight/method.h"
+#include "service/server/settings.h"
 
 namespace feynjit::cli {
 
@@ -27,6 +28,7 @@ enum class Verb : std::uint8_t {
   numbering,
   madevent,
   draw,
+  serve,
   umami
 };
 enum class Column : std::uint8_t {
@@ -91,6 +93,8 @@ struct Request {
   // draw and umami, which take the output too
   draw::PageOptions page;
   std::optional<std::string> device_name;
+
+  server::Settings serve;
 
   // emit
   Stage stage = Stage::source;

@@ -10,6 +10,7 @@
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
+#include "service/remote/remote.h"
 #include "service/tune/plot.h"
 
 namespace feynjit::cli {
@@ -91,7 +92,7 @@ void run_tune(const Request& request, Console& console) {
       break;
     }
     const std::string& name = process.subprocesses()[subprocess].name;
-    const tune::Outcome outcome = tune::tune_subprocess(
+    const tune::Outcome outcome = remote::tune_where_it_runs(
         process, subprocess,
         {.seconds = std::max(seconds, 1e-3) / static_cast<double>(left),
          .events = random_events_for(request, process, subprocess),

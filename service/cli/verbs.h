@@ -15,6 +15,7 @@ void run_check(const Request& request, Console& console);
 void run_numbering(const Request& request, Console& console);
 void run_madevent(const Request& request, Console& console);
 void run_draw(const Request& request, Console& console);
+void run_serve(const Request& request);
 void run_umami(const Request& request, Console& console);
 void run_emit(const Request& request, Console& console);
 void run_bench(const Request& request, Console& console, const ranks::Ranks& ranks = {});

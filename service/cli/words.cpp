@@ -11,14 +11,14 @@ const Words<Verb>& verb_words() {
                                   {"check", Verb::check},
                                   {"draw", Verb::draw},
                                   {"umami", Verb::umami},
+                                  {"serve", Verb::serve},
                                   {"emit", Verb::emit},
                                   {"bench", Verb::bench},
                                   {"tune", Verb::tune},
                                   {"compile", Verb::compile},
                                   {"cache", Verb::cache},
                                   {"numbering", Verb::numbering},
-                                  {"madevent", Verb::madevent}},
-                                 {"serve"}};
+                                  {"madevent", Verb::madevent}}};
   return words;
 }
 

@@ -1,21 +1,26 @@
 #include "service/core/process.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "ir/passes/estimate_size.h"
 #include "ir/support/text.h"
 #include "kernels/emit/emit.h"
 #include "service/core/gpu_runner.h"
 #include "service/core/machine.h"
 #include "service/core/precision_warning.h"
 #include "service/core/random_events.h"
+#include "service/core/remote_engine.h"
 
 namespace feynjit {
 namespace {
+
+std::atomic<Process::Connect> connect_to_server = nullptr;
 
 SubprocessInfo describe(const Chain& chain, const Model& model) {
   SubprocessInfo info{.outgoing = chain.final_state(), .diagrams = chain.diagrams, .tag = chain.line->tag};
@@ -30,7 +35,12 @@ Options resolved(Options options, const ProcessCard& card) {
   if (!options.diagrams_per_group) options.diagrams_per_group = card.diagrams_per_group;
   if (!options.fusion) options.fusion = card.fusion;
   if (is_gpu(options.backend) && options.gpu_arch.empty()) options.gpu_arch = architecture_at_hand(options);
-  check_options(options);
+  if (options.backend == Backend::remote) {
+    if (options.server.empty()) throw UserError({}, "the remote back end needs the option `server`");
+    options.threads = 1;  // the server does the work, and only it can check the options
+  } else {
+    check_options(options);
+  }
   return options;
 }
 
@@ -67,11 +77,12 @@ struct Process::State {
     bool is_tuned = false;
   };
 
-  State(ProcessCard card, Options given)
+  /// Without `known` subprocesses it finds those of the card.
+  State(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known)
       : names_architecture(!given.gpu_arch.empty()),
         options(resolved(std::move(given), card)),
         card_name(is_gpu(options.backend) ? name_of_card(options) : ""),
-        list(std::move(card), options.split_orders),
+        owned_list(known ? std::move(known) : std::make_shared<SubprocessList>(card, options.split_orders)),
         parameters(list.card().model),
         pool(options.threads),
         entries(list.all().size()) {
@@ -111,6 +122,7 @@ struct Process::State {
   /// With the subprocess's schedule.
   Options options_for(std::size_t subprocess) {
     Entry& entry = entries[checked(subprocess)];
+    if (remote) return with_schedule(options, remote->schedule(subprocess));
     if (!entry.schedule && schedule_of(options) == Schedule()) {
       entry.schedule = find_tuning(tuning_subject(subprocess));
       entry.is_tuned = entry.schedule.has_value();
@@ -130,9 +142,11 @@ struct Process::State {
     return *plan;
   }
 
-  ListedGraph listing(std::size_t subprocess) {
+  /// A numbering does not depend on the groups, and so needs no server.
+  ListedGraph listing(std::size_t subprocess, bool needs_groups = false) {
     announce("listing the diagrams of", checked(subprocess));
-    return list_subprocess(list.all()[subprocess], parameters, options_for(subprocess));
+    return list_subprocess(list.all()[subprocess], parameters,
+                           remote && !needs_groups ? options : options_for(subprocess));
   }
 
   const MatchedNumbering& numbering(std::size_t subprocess) {
@@ -182,6 +196,7 @@ struct Process::State {
     if (events.count == 0) return;
     check_arrays(events, results, options);
     if (events.memory == Memory::device) first_card();
+    if (remote) return remote->evaluate(subprocess, events, results);
     Runner& ready = runner(subprocess, detail);
     if (!entry.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
     if (!entry.has_slots) {
@@ -208,17 +223,35 @@ struct Process::State {
   bool names_architecture, has_warned = false;
   Options options;
   std::string card_name;
-  SubprocessList list;
+  std::shared_ptr<const SubprocessList> owned_list;
+  const SubprocessList& list = *owned_list;
   Parameters parameters;
   std::vector<SubprocessInfo> infos;
   std::mutex mutex;  // for what the threads of `compile_all` share
   ThreadPool pool;
   std::vector<std::unique_ptr<GpuContext>> cards;
   std::vector<Entry> entries;
+  std::unique_ptr<RemoteEngine> remote;
 };
 
+void Process::connect_with(Connect connect) { connect_to_server = connect; }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand their card over
 Process::Process(ProcessCard card, Options options)
-    : state_(std::make_unique<State>(std::move(card), std::move(options))) {}
+    : state_(std::make_unique<State>(card, std::move(options), nullptr)) {
+  if (state_->options.backend != Backend::remote) return;
+  const Connect connect = connect_to_server;
+  if (connect == nullptr) throw UserError({}, "this program has no remote back end");
+  state_->remote = connect(card, *this);
+}
+
+Process::Process(const Process& other, Options options)
+    : state_(
+          std::make_unique<State>(other.state_->list.card(), std::move(options), other.state_->owned_list)) {
+  FJ_CHECK(state_->options.split_orders == other.options().split_orders);
+  FJ_CHECK(state_->options.backend != Backend::remote);
+}
+
 Process::Process(Process&& other) noexcept = default;
 Process& Process::operator=(Process&& other) noexcept = default;
 Process::~Process() = default;
@@ -227,10 +260,12 @@ const Model& Process::model() const { return state_->parameters.model(); }
 const Options& Process::options() const { return state_->options; }
 const std::vector<SubprocessInfo>& Process::subprocesses() const { return state_->infos; }
 const Parameters& Process::parameters() const { return state_->parameters; }
+RemoteEngine* Process::remote() { return state_->remote.get(); }
 
 void Process::set_parameters(Parameters parameters) {
   if (&parameters.model() != &model())
     throw UserError({}, "the parameters belong to another copy of the model");
+  if (remote() != nullptr) remote()->set_parameters(parameters);
   state_->parameters = std::move(parameters);
   for (State::Entry& entry : state_->entries) {
     for (State::Compiled& kernel : entry.kernels) {
@@ -242,7 +277,7 @@ void Process::set_parameters(Parameters parameters) {
 
 std::vector<ListedDiagram> Process::diagrams(std::size_t subprocess) {
   std::vector<ListedDiagram> listed;
-  ListedGraph all = state_->listing(subprocess);
+  ListedGraph all = state_->listing(subprocess, true);
   for (DiagramList::Entry& entry : all.list.diagrams)
     listed.push_back({std::move(entry.diagram), entry.group});
   return listed;
@@ -258,11 +293,13 @@ void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
   entry.numbering = std::make_unique<const MatchedNumbering>(
       match_numbering(std::move(numbering), graph, diagrams, model()));
   for (State::Compiled& kernel : entry.kernels) kernel.has_numbering = false;
+  if (remote() != nullptr) remote()->set_numbering(subprocess, entry.numbering->numbering);
 }
 
 Schedule Process::schedule(std::size_t subprocess) { return schedule_of(state_->options_for(subprocess)); }
 
 void Process::set_schedule(std::size_t subprocess, const Schedule& schedule) {
+  if (remote() != nullptr) return remote()->set_schedule(state_->checked(subprocess), schedule);
   check_options(with_schedule(options(), schedule));
   State::Entry& entry = state_->entries[state_->checked(subprocess)];
   if (entry.schedule == schedule) return;
@@ -272,22 +309,32 @@ void Process::set_schedule(std::size_t subprocess, const Schedule& schedule) {
 }
 
 void Process::store_schedule(std::size_t subprocess) {
+  if (remote() != nullptr) throw UserError({}, "a server stores only the schedules that it has tuned itself");
   store_tuning(state_->tuning_subject(state_->checked(subprocess)), schedule(subprocess));
   state_->entries[subprocess].is_tuned = true;
 }
 
+double Process::estimate_bytes(std::size_t subprocess, std::uint64_t diagrams_per_group) const {
+  const Subprocess& chosen = state_->list.all()[state_->checked(subprocess)];
+  const std::uint64_t limit = diagrams_per_group == 0 ? UINT64_MAX : diagrams_per_group;
+  return estimate_size(chosen.generator->generate(chosen.chain), model(), limit).bytes;
+}
+
 Summary Process::summary(std::size_t subprocess) {
+  if (remote() != nullptr) return remote()->summary(state_->checked(subprocess));
   Summary summary = state_->plan(subprocess).summary;
   summary.tuned = state_->entries[subprocess].is_tuned;
   return summary;
 }
 
 void Process::plan_all() {
+  if (remote() != nullptr) return;
   state_->pool.for_each(subprocesses().size(),
                         [this](std::size_t subprocess, int) { state_->plan(subprocess); });
 }
 
 std::string Process::emit(std::size_t subprocess, Stage stage) {
+  if (remote() != nullptr) return remote()->emit(state_->checked(subprocess), stage);
   if (stage != Stage::source) {
     return stage_text(state_->list.all()[state_->checked(subprocess)], parameters(),
                       state_->options_for(subprocess), stage);
@@ -300,6 +347,7 @@ std::string Process::emit(std::size_t subprocess, Stage stage) {
 }
 
 KernelInfo Process::compile(std::size_t subprocess, Detail detail) {
+  if (remote() != nullptr) return remote()->compile(state_->checked(subprocess), detail);
   return state_->runner(subprocess, detail).info();
 }
 
@@ -318,6 +366,7 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
 }
 
 PhaseSeconds Process::time_phases(std::size_t subprocess, const Events& events, const Results& results) {
+  if (remote() != nullptr) throw UserError({}, "the remote back end cannot time the parts of a kernel");
   Events waiting = events;
   waiting.stream = nullptr;
   const auto seconds = [&](unsigned phases) {

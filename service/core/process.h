@@ -13,11 +13,20 @@
 
 namespace feynjit {
 
-/// One thread at a time may use a Process. Separate ones share nothing but compiled code.
+class RemoteEngine;
+
+/// One thread at a time may use a Process. Separate ones share nothing that changes.
 class Process {
  public:
+  using Connect = std::unique_ptr<RemoteEngine> (*)(const ProcessCard& card, const Process& process);
+  /// Gives this program the remote back end, which the core does not contain.
+  static void connect_with(Connect connect);
+
   /// Finds the subprocesses and their diagrams. Throws UserError if a line has none.
   Process(ProcessCard card, Options options);
+  /// A new process of the other's card, without the search for its subprocesses. Any number of threads may
+  /// do this at once. Options::split_orders must be the same.
+  Process(const Process& other, Options options);
   Process(Process&& other) noexcept;
   Process& operator=(Process&& other) noexcept;
   ~Process();
@@ -39,6 +48,8 @@ class Process {
   /// Makes the present schedule the tuning of this subprocess, at this precision on this kind of device.
   void store_schedule(std::size_t subprocess);
 
+  /// The memory that a plan would need, good to a factor of a few. Zero diagrams per group is `auto`.
+  [[nodiscard]] double estimate_bytes(std::size_t subprocess, std::uint64_t diagrams_per_group) const;
   [[nodiscard]] Summary summary(std::size_t subprocess);
   /// Works out every summary now, on Options::threads threads.
   void plan_all();
@@ -72,6 +83,9 @@ class Process {
   /// Fills rows of momenta that lie end to end, and alpha_s. In device memory, the device makes them.
   void random_events(std::size_t subprocess, const RandomEvents& request, Memory memory, double* momenta,
                      double* alpha_s);
+
+  /// Null unless the back end is remote.
+  [[nodiscard]] RemoteEngine* remote();
 
  private:
   struct State;

@@ -49,6 +49,8 @@ auto in_shape(int LaunchShape::* member) {
 void add_compiler_options(Table& table) {
   table.heading = "Compiler";
   table.choice("backend", backend_words(), "default: cpu", &Options::backend);
+  table.option("server", "URL", "for the remote back end: http://HOST:PORT or unix:PATH",
+               [](Options& options, Word, Word word) { options.server = word; });
   table.choice("precision", precision_words(), "default: double; mixed sums the colours in float",
                &Options::precision);
   table.option("diagrams-per-group", "N|auto", "overrides the card's `set diagrams_per_group`",

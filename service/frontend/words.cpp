@@ -12,8 +12,8 @@ const Words<Backend>& backend_words() {
   static const Words<Backend> words{{{"cpu", Backend::cpu},
                                      {"cuda", Backend::cuda},
                                      {"hip", Backend::hip},
-                                     {"interpreter", Backend::interpreter}},
-                                    {"remote"}};
+                                     {"interpreter", Backend::interpreter},
+                                     {"remote", Backend::remote}}};
   return words;
 }
 

@@ -177,6 +177,26 @@ TEST_CASE("a null, empty or closed handle is an error") {
   CHECK_THROWS_AS(static_cast<void>(orphan.text("name")), Error);
 }
 
+TEST_CASE("an earlier version's struct is neither read nor written beyond its size") {
+  const Process process("g g > t t~", interpreted);
+  const Batch batch = process.subprocess().random_events(2);
+  const fj_events events = process.subprocess().events(batch);
+  std::vector<double> values(2), errors(2, -1);
+  fj_results results = values_to(values);
+  results.size = offsetof(fj_results, errors);
+  results.errors = errors.data();
+  CHECK(fj_evaluate(process.handle(), 0, &events, &results) == FJ_OK);
+  CHECK(values == process.subprocess()(batch));
+  CHECK(errors == std::vector<double>(2, -1));
+  ++results.size;
+  expect_refusal(fj_evaluate(process.handle(), 0, &events, &results), "FJ_INIT(fj_results)");
+
+  fj_numbering numbering{.size = offsetof(fj_numbering, channels_length), .channels_length = 12345};
+  CHECK(fj_get_numbering(process.handle(), 0, &numbering) == FJ_OK);
+  CHECK(numbering.flow_count == 2);
+  CHECK(numbering.channels_length == 12345);
+}
+
 TEST_CASE("a faulty batch is an error") {
   const Process process("g g > t t~", interpreted);
   const Subprocess subprocess = process.subprocess();

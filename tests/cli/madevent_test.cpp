@@ -100,6 +100,17 @@ TEST_CASE("the bridge uses the folder's own model, wherever the folder has moved
   here.check_against_eval();
 }
 
+TEST_CASE("the bridge gets the same bits from a server") {
+  const BridgeWorkspace here;
+  if (!here.can_link()) return;
+  here.switch_and_link();
+  const std::string expected = here.output(BridgeWorkspace::drive());
+  here.switch_and_link("--backend remote --server unix:$PWD/socket");
+  here.expect_failure(BridgeWorkspace::drive(), 1, "cannot reach the server");
+  CHECK(here.output("mkfifo url; feynjit serve --socket socket >url & read ready <url; " +
+                    BridgeWorkspace::drive() + "; kill $! && wait $!") == expected);
+}
+
 TEST_CASE("the bridge runs on a GPU") {
   const BridgeWorkspace here;
   if (here.run("feynjit eval tt.dat --random 1 --backend cuda").status != 0)

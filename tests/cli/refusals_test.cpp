@@ -93,13 +93,8 @@ TEST_CASE("faults of usage") {
 
 TEST_CASE("what is not supported is refused by name") {
   const Workspace here;
-  for (const char* verb : {"serve"}) {
-    here.expect_failure(fmt::format("feynjit {} tt.dat", verb), 2,
-                        fmt::format("'{}' is not supported", verb));
-  }
   const std::string eval = "feynjit eval tt.dat --random 1 ";
   here.expect_failure(eval + "--precision quad", 2, "'quad' is not supported");
-  here.expect_failure(eval + "--backend remote", 2, "'remote' is not supported");
   here.expect_failure(eval + "--columns value,error", 2, "'error' is not supported");
 }
 

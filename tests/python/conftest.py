@@ -1,5 +1,6 @@
 import feynjit
 import pytest
+from serving import Server
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +12,9 @@ def top_pair():
 def events(top_pair):
     # More than the first piece of a call.
     return top_pair.random_events(700)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running

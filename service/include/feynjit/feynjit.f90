@@ -44,6 +44,7 @@ module feynjit
     type(c_ptr) :: values = c_null_ptr, status = c_null_ptr, orders = c_null_ptr, weighted = c_null_ptr, &
                    at_helicity = c_null_ptr, helicity = c_null_ptr, colour = c_null_ptr, diagram = c_null_ptr
     type(fj_rows) :: shares, helicity_values, amplitudes
+    type(c_ptr) :: errors = c_null_ptr
   end type
 
   type, bind(c) :: fj_points
@@ -369,7 +370,7 @@ contains
   subroutine evaluate_batch(self, momenta, values, status, alpha_s, subprocess, events_first, channel, &
                             colour_channel, fixed_helicity, random_helicity, random_colour, random_diagram, &
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
-                            helicity_values, amplitudes)
+                            helicity_values, amplitudes, error)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), contiguous, target :: values(:)
@@ -381,7 +382,7 @@ contains
     integer(c_int32_t), intent(in), optional, contiguous, target :: channel(:), colour_channel(:), fixed_helicity(:)
     integer(c_int8_t), intent(out), optional, contiguous, target :: event_status(:)
     real(c_double), intent(out), optional, contiguous, target :: weighted(:), at_helicity(:), orders(:, :), &
-                                                                 shares(:, :), helicity_values(:, :)
+                                                                 shares(:, :), helicity_values(:, :), error(:)
     integer(c_int32_t), intent(out), optional, contiguous, target :: helicity(:), colour(:), diagram(:)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
@@ -413,6 +414,7 @@ contains
     if (present(random_diagram)) call attach(events%random_diagram, c_loc(random_diagram), shape(random_diagram))
     if (present(event_status)) call attach(results%status, c_loc(event_status), shape(event_status))
     if (present(orders)) call attach(results%orders, c_loc(orders), shape(orders), ["orders"])
+    if (present(error)) call attach(results%errors, c_loc(error), shape(error))
     if (present(weighted)) call attach(results%weighted, c_loc(weighted), shape(weighted))
     if (present(at_helicity)) call attach(results%at_helicity, c_loc(at_helicity), shape(at_helicity))
     if (present(helicity)) call attach(results%helicity, c_loc(helicity), shape(helicity))

@@ -214,6 +214,7 @@ typedef struct fj_results {
   fj_rows shares;   /* of each diagram; zero for those that are not channels */
   fj_rows helicity_values; /* the parts of the value */
   fj_rows amplitudes;      /* [helicity][flow][real, imaginary] */
+  double* errors;          /* an estimate of each value's relative rounding error */
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess. Once a subprocess has run, a further call for it on the cpu

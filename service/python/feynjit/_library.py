@@ -57,6 +57,7 @@ class Results(_Sized):
         *_rows("shares"),
         *_rows("helicity_values"),
         *_rows("amplitudes"),
+        ("error", c_void_p),
     ]
 
 

@@ -40,6 +40,7 @@ _OUTPUTS = {
     "values": ("float64", ()),
     "status": ("uint8", ()),
     "orders": ("float64", ("orders",)),
+    "error": ("float64", ()),
     "weighted": ("float64", ()),
     "at_helicity": ("float64", ()),
     "helicity": ("int32", ()),
@@ -287,7 +288,7 @@ class Process:
     ) -> dict[str, Any]:
         """The arrays "values" and those in `outputs`, by name.
 
-        The outputs are status, orders, weighted, at_helicity, helicity, colour, diagram, shares,
+        The outputs are status, orders, error, weighted, at_helicity, helicity, colour, diagram, shares,
         helicity_values and amplitudes. Each further input is a number, or one for each event.
         """
         picks = {

@@ -1,0 +1,207 @@
+#include "service/server/kernel.h"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "service/http/message.h"
+#include "service/protocol/client_options.h"
+#include "service/protocol/fingerprint.h"
+#include "service/server/log.h"
+#include "service/tune/stopwatch.h"
+
+namespace feynjit::server {
+namespace {
+
+/// Enough to keep the hardware busy.
+std::size_t least_turn(const Options& options) {
+  return is_gpu(options.backend) ? 4096 : 64 * static_cast<std::size_t>(options.threads);
+}
+
+std::string key_of(const Recipe& recipe) {
+  const Kind& kind = recipe.kind;
+  std::string key =
+      fmt::format("{} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, static_cast<int>(kind.detail),
+                  kind.has_errors, kind.adds_orders, protocol::fingerprint(*recipe.parameters),
+                  recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
+  for (const auto& [name, word] : protocol::client_options(with_schedule(recipe.options, recipe.schedule)))
+    key += fmt::format(" {}={}", name, word);
+  return key;
+}
+
+}  // namespace
+
+Process Recipe::make_process() const {
+  Process process(card->process, options);
+  process.set_parameters(*parameters);
+  // Asking first lets the summary tell of a stored tuning.
+  if (process.schedule(subprocess) != schedule) process.set_schedule(subprocess, schedule);
+  return process;
+}
+
+Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
+    : recipe_(std::move(recipe)),
+      workshop_(workshop),
+      metrics_(metrics),
+      memory_(workshop.reserve(workshop.bytes_for(recipe_.card->process, recipe_.subprocess,
+                                                  recipe_.schedule.diagrams_per_group,
+                                                  recipe_.kind.detail != Detail::value))),
+      process_(recipe_.make_process()),
+      merger_(
+          [this](const SharedParameters& parameters, const Events& events, const Results& results) {
+            const auto lock = take(parameters);
+            process_.evaluate(recipe_.subprocess, events, results);
+          },
+          least_turn(recipe_.options), is_gpu(recipe_.options.backend), metrics) {}
+
+std::unique_lock<std::mutex> Kernel::take(const SharedParameters& parameters) {
+  std::unique_lock lock(mutex_);
+  if (parameters == applied_) return lock;
+  if (!applied_) {
+    // The library keeps the kernel of the old parameters if it can, and its bits are to be ours.
+    try {
+      const std::lock_guard permit(workshop_.compiling);
+      check_unrolled_size();
+      process_.compile(recipe_.subprocess, recipe_.kind.detail);
+    } catch (const UserError& error) {
+      spdlog::debug("no kernel for the old parameters: {}", error.what());
+    }
+  }
+  process_.set_parameters(*parameters);
+  applied_ = parameters;
+  return lock;
+}
+
+/// Beyond this a compiler would take hours, and nothing could stop it.
+void Kernel::check_unrolled_size() {
+  constexpr std::uint64_t most = 60'000;
+  if (recipe_.schedule.unroll != Switch::on) return;
+  if (const std::uint64_t operations = process_.summary(recipe_.subprocess).operations; operations > most)
+    throw http::Refusal(413, "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
+                        operations);
+}
+
+const protocol::Extents& Kernel::extents(const SharedParameters& parameters) {
+  if (has_extents_) return extents_;
+  const auto lock = take(parameters);
+  if (has_extents_) return extents_;
+  const std::lock_guard permit(workshop_.compiling);
+  const std::size_t subprocess = recipe_.subprocess;
+  const SubprocessInfo& info = process_.subprocesses()[subprocess];
+  extents_ = {.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
+  const bool is_plain = recipe_.kind.detail == Detail::value;
+  if (recipe_.options.split_orders && (is_plain || recipe_.kind.adds_orders))
+    extents_.orders = process_.summary(subprocess).squared_orders.size();
+  if (!is_plain) {
+    if (recipe_.numbering) process_.set_numbering(subprocess, *recipe_.numbering);
+    extents_.helicities = process_.numbering(subprocess).helicities.size();
+    extents_.flows = process_.numbering(subprocess).flows.size();
+  }
+  has_extents_ = true;
+  return extents_;
+}
+
+Summary Kernel::summary(const SharedParameters& parameters) {
+  const auto lock = take(parameters);
+  std::unique_lock permit(workshop_.compiling, std::defer_lock);
+  if (!is_compiled_) permit.lock();
+  return process_.summary(recipe_.subprocess);
+}
+
+const Kernel::Compiled& Kernel::compile(const SharedParameters& parameters) {
+  if (is_compiled_) return compiled_;
+  const std::vector<double> momenta(4 * extents(parameters).legs);
+  const auto lock = take(parameters);
+  if (is_compiled_) return compiled_;
+  const std::lock_guard permit(workshop_.compiling);
+  const Stopwatch stopwatch;
+  const Warnings warnings;
+  check_unrolled_size();
+  compiled_.info = process_.compile(recipe_.subprocess, recipe_.kind.detail);
+  if (recipe_.kind.detail == Detail::value) {
+    // Only a call brings the warnings about precision.
+    double value = 0;
+    process_.evaluate(recipe_.subprocess, {.count = 1, .momenta = momenta.data()}, {.values = &value});
+  }
+  compiled_.warnings = warnings.lines;
+  spdlog::info("compiled {} in {:.2f} s", process_.subprocesses()[recipe_.subprocess].name,
+               stopwatch.seconds());
+  ++metrics_.compilations;
+  is_compiled_ = true;
+  return compiled_;
+}
+
+void Kernel::evaluate(const protocol::Batch& batch, const SharedParameters& parameters,
+                      const std::function<void()>& between_turns) {
+  compile(parameters);
+  merger_.evaluate(batch, parameters, between_turns);
+}
+
+Kernels::Kernels(Workshop& workshop, Metrics& metrics) : workshop_(workshop), metrics_(metrics) {
+  workshop.drop_idle_kernel = [this] { return drop_idle(); };
+  metrics.add_gauge("kernels", "Kernels in memory.", [this] { return filled_slots().size(); });
+}
+
+std::shared_ptr<Slot> Kernels::shared_slot(Recipe recipe) {
+  constexpr std::size_t most_kept = 16;
+  const std::string key = key_of(recipe);
+  std::list<std::shared_ptr<Slot>> forgotten;
+  const std::lock_guard lock(mutex_);
+  std::erase_if(slots_, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<Slot> slot = slots_[key].lock();
+  if (!slot) slots_[key] = slot = std::make_shared<Slot>(std::move(recipe), true);
+  latest_.remove(slot);
+  latest_.push_back(slot);
+  if (latest_.size() > most_kept) forgotten.splice(forgotten.end(), latest_, latest_.begin());
+  return slot;
+}
+
+std::shared_ptr<Slot> Kernels::own_slot(Recipe recipe) {
+  auto slot = std::make_shared<Slot>(std::move(recipe), false);
+  const std::lock_guard lock(mutex_);
+  slots_[std::to_string(++clock_)] = slot;
+  return slot;
+}
+
+std::shared_ptr<Kernel> Kernels::open(Slot& slot) {
+  std::shared_ptr<Kernel> made;
+  std::unique_lock lock(mutex_);
+  if (!slot.kernel_) {
+    lock.unlock();
+    made = std::make_shared<Kernel>(slot.recipe, workshop_, metrics_);
+    lock.lock();
+    if (!slot.kernel_) slot.kernel_ = made;
+  }
+  slot.last_use_ = ++clock_;
+  return slot.kernel_;
+}
+
+bool Kernels::is_compiled(const Slot& slot) {
+  const std::lock_guard lock(mutex_);
+  return slot.kernel_ && slot.kernel_->is_compiled();
+}
+
+std::vector<std::shared_ptr<Slot>> Kernels::filled_slots() {
+  std::vector<std::shared_ptr<Slot>> all, filled;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, slot] : slots_) {
+    if (all.emplace_back(slot.lock()) && all.back()->kernel_) filled.push_back(all.back());
+  }
+  return filled;
+}
+
+bool Kernels::drop_idle() {
+  const std::vector<std::shared_ptr<Slot>> filled = filled_slots();
+  std::shared_ptr<Kernel> dropped;
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<Slot> oldest;
+  for (const std::shared_ptr<Slot>& slot : filled) {
+    if (slot->kernel_.use_count() == 1 && (!oldest || slot->last_use_ < oldest->last_use_)) oldest = slot;
+  }
+  if (!oldest) return false;
+  dropped = std::move(oldest->kernel_);
+  latest_.remove(oldest);
+  return true;
+}
+
+}  // namespace feynjit::server

@@ -1,0 +1,53 @@
+#include "service/server/tuner.h"
+
+#include <spdlog/spdlog.h>
+
+#include "service/http/message.h"
+
+namespace feynjit::server {
+
+TuningRecord::Progress TuningRecord::read() {
+  const std::lock_guard lock(mutex_);
+  if (progress_.is_running) progress_.seconds = stopwatch_.seconds();
+  return progress_;
+}
+
+void TuningRecord::update(const std::function<void(Progress&)>& change) {
+  const std::lock_guard lock(mutex_);
+  progress_.seconds = stopwatch_.seconds();
+  change(progress_);
+}
+
+void Tuner::start(const std::shared_ptr<Handle>& handle, std::size_t subprocess, tune::TuneOptions options) {
+  using Progress = TuningRecord::Progress;
+  const std::lock_guard lock(mutex_);
+  if (latest_ && latest_->read().is_running) throw http::Refusal(429, "another tuning is running; try again");
+  const auto record = std::make_shared<TuningRecord>();
+  thread_ =
+      std::jthread([=, errand = handle->errand(subprocess, false)](const std::stop_token& stop) mutable {
+        options.on_trial = [&](const tune::Tuning& so_far) {
+          record->update([&](Progress& progress) { progress.outcome.tuning = so_far; });
+          if (stop.stop_requested() || record->is_cancelled || handle->is_unloaded)
+            throw std::runtime_error("the tuning was stopped");
+        };
+        Progress result{.is_running = false};
+        try {
+          // The limits on a kernel hold for the search's first one too.
+          const Use use = handle->use(subprocess, {});
+          use.kernel->compile(use.parameters);
+          result.outcome = tune::tune_subprocess(errand.process, subprocess, options);
+          handle->set_schedule(subprocess, errand.process.schedule(subprocess));
+        } catch (const std::exception& error) {
+          result.outcome = record->read().outcome;
+          result.error = error.what();
+        }
+        spdlog::info("tuning {}: {}", errand.process.subprocesses()[subprocess].name,
+                     result.error.empty() ? "done" : result.error);
+        result.seconds = record->read().seconds;
+        record->update([&](Progress& progress) { progress = result; });
+      });
+  latest_ = record;
+  handle->set_tuning(subprocess, record);
+}
+
+}  // namespace feynjit::server

@@ -1,0 +1,48 @@
+#include "service/server/workshop.h"
+
+#include "service/http/message.h"
+
+namespace feynjit::server {
+
+void Turnstile::lock() {
+  constexpr std::size_t most_working = 8, most_waiting = 128;
+  std::unique_lock lock(mutex_);
+  if (waiting_ == most_waiting)
+    throw http::Refusal(429, "{} requests are waiting to {}; try again", waiting_, work_);
+  ++waiting_;
+  has_room_.wait(lock, [this] { return working_ < most_working; });
+  --waiting_;
+  ++working_;
+}
+
+void Turnstile::unlock() {
+  const std::lock_guard lock(mutex_);
+  --working_;
+  has_room_.notify_one();
+}
+
+std::size_t Workshop::bytes_for(const Process& process, std::size_t subprocess,
+                                std::uint64_t diagrams_per_group, bool lists_diagrams) const {
+  // The first is for the code, the threads and the merged batches that any kernel has.
+  constexpr double bytes_of_a_kernel = 16 << 20, bytes_of_a_listed_diagram = 2 << 10;
+  const double planned = process.estimate_bytes(subprocess, diagrams_per_group);
+  const SubprocessInfo& info = process.subprocesses()[subprocess];
+  const double bytes = bytes_of_a_kernel + planned +
+                       (lists_diagrams ? bytes_of_a_listed_diagram * static_cast<double>(info.diagrams) : 0);
+  if (bytes <= static_cast<double>(largest_)) return static_cast<std::size_t>(bytes);
+  throw http::Refusal(413,
+                      "{} is too large for this server: its {} diagrams would need some {:.0f} MiB, and one "
+                      "kernel may have {}; take fewer legs or more diagrams per group, or raise --max-memory",
+                      info.name, info.diagrams, bytes / 0x1p20, largest_ >> 20U);
+}
+
+Reservation Workshop::reserve(std::size_t bytes) {
+  auto share = std::make_unique<http::Budget::Share>(memory_);
+  while (!share->try_to_grow(bytes)) {
+    if (!drop_idle_kernel())
+      throw http::Refusal(503, "the memory for cards and kernels is in use; try again");
+  }
+  return share;
+}
+
+}  // namespace feynjit::server
