@@ -9,6 +9,14 @@
 namespace feynjit {
 namespace {
 
+/// Other fixed couplings get a slot, since their powers would outgrow the exact numbers.
+std::optional<Number> simple_value(const Coupling::Part& part) {
+  constexpr int largest = 6;
+  if (!part.fixed || std::abs(*part.fixed) > largest) return std::nullopt;
+  const std::optional<Number> exact = Number::recognise(*part.fixed);
+  return exact && exact->denominator() <= largest ? exact : std::nullopt;
+}
+
 constexpr std::string_view standard_denominator = "P(-1,id)**2 - PoleMass(id)**2 + 1j*PoleMass(id)*Width(id)";
 
 /// In unitary gauge, and in the notation of a UFO model's own propagators. P flows away from the legs.
@@ -127,7 +135,7 @@ void RuleBook::collect(const Orientation& orientation, const Number& weight, Col
     if (!coupling.refusal.empty()) throw UserError(coupling.where, "{}", coupling.refusal);
     for (int index = 0; std::cmp_less(index, coupling.parts.size()); ++index) {
       const Coupling::Part& part = coupling.parts[index];
-      const std::optional<Number> exact = part.fixed ? Number::recognise(*part.fixed) : std::nullopt;
+      const std::optional<Number> exact = simple_value(part);
       for (auto [monomial, atoms] : monomials(orientation, term.lorentz)) {
         if (!exact) atoms.push_back({Atom::Kind::coupling, term.coupling, index});
         std::ranges::sort(atoms);

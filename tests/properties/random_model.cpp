@@ -197,12 +197,8 @@ std::map<std::string, std::string> ufo_files(const RandomModel& model) {
   for (const Interaction& interaction : model.interactions) {
     std::vector<int> spins;
     for (const int field : interaction.fields) spins.push_back(model.fields[field].spin);
-    // The engine folds a fixed coupling into its exact numbers, and keeps one with a parameter in a slot.
-    // Powers of a fixed mass scale would outgrow those numbers, and the process would be refused.
-    const bool is_dimensionless = std::ranges::all_of(interaction.terms, [](const Term& term) {
-      return std::abs(term.coupling) > 0.1 && std::abs(term.coupling) < 10;
-    });
-    const char* const factor = is_dimensionless && number % 2 == 1 ? "" : "*one";
+    // Every other vertex has a literal coupling, which the engine may fold into its exact numbers.
+    const char* const factor = number % 2 == 1 ? "" : "*one";
     std::string colours, structures, pairs;
     for (int k = 0; k < std::ssize(interaction.terms); ++k, ++number) {
       const Term& term = interaction.terms[k];
