@@ -8,6 +8,8 @@ namespace {
 
 // Measured on g g > t t~ with up to five gluons.
 constexpr double bytes_of_an_amplitude = 160, bytes_of_an_overlap = 1, bytes_of_a_product = 400;
+// On w+ w- > 7z, which has many states, and on four and five lines of identical quarks.
+constexpr double bytes_of_a_vertex_state = 0.3, bytes_of_a_quark_pairing = 40;
 
 /// Chains of generators between each pairing of the triplets, or single traces if there are none.
 double count_flows(int octets, int triplet_pairs) {
@@ -37,6 +39,11 @@ SizeEstimate estimate_size(const DiagramGraph& graph, const Model& model, std::u
   estimate.bytes = bytes_of_an_amplitude * estimate.flows * states +
                    bytes_of_an_overlap * estimate.flows * estimate.flows +
                    (bytes_of_a_product + states) * estimate.groups * in_a_group;
+  auto joins = static_cast<double>(graph.terms.size());
+  for (const Node& node : graph.nodes) joins += static_cast<double>(node.joins.size());
+  const int lines = triplets / 2;
+  estimate.bytes += joins * (bytes_of_a_vertex_state * states +
+                             bytes_of_a_quark_pairing * std::tgamma(lines + 1) * std::pow(2, lines));
   return estimate;
 }
 
