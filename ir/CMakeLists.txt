@@ -15,7 +15,9 @@ feynjit_add_library(feynjit_ir
     diagrams/subprocesses.cpp
     diagrams/vertex_index.cpp
     passes/choose_pivots.cpp
+    passes/colour_symmetries.cpp
     passes/current_pool.cpp
+    passes/estimate_rounding.cpp
     passes/estimate_size.cpp
     passes/group_diagrams.cpp
     passes/lay_out_events.cpp
@@ -24,13 +26,16 @@ feynjit_add_library(feynjit_ir
     passes/match_numbering.cpp
     passes/number_flows.cpp
     passes/plan_colour_sum.cpp
+    passes/rounding_routines.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp
     passes/schedule.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
+    passes/task_pool.cpp
     passes/unroll.cpp
     passes/unroll_colour_sum.cpp
+    passes/weigh_channels.cpp
     program/apply_rule.cpp
     program/builder.cpp
     program/code.cpp

@@ -1,14 +1,11 @@
 #include "ir/passes/make_tables.h"
 
-#include <algorithm>
-#include <deque>
 #include <numeric>
 
-#include "ir/algebra/memo.h"
+#include "ir/passes/estimate_rounding.h"
 #include "ir/passes/lay_out_events.h"
-#include "ir/passes/routine_library.h"
 #include "ir/passes/schedule.h"
-#include "ir/passes/state_maps.h"
+#include "ir/passes/weigh_channels.h"
 
 namespace feynjit {
 namespace {
@@ -21,27 +18,27 @@ using tasks::Item;
 class TableMaker {
  public:
   TableMaker(const Currents& currents, Program& program)
-      : currents_(currents),
-        program_(program),
-        library_(currents, program.precision, program.layout),
-        maps_(currents, program.layout),
-        current_items_(currents.currents.size()) {
+      : currents_(currents), program_(program), pool_(currents, program) {
     lay_out_amplitudes();
   }
 
   void run(const Number& factor, std::uint64_t denominator) && {
+    std::optional<RoundingEstimate> rounding;
+    if (program_.layout.with_errors) rounding.emplace(pool_);
     std::vector<std::vector<Item*>> groups;
     for (const std::vector<Amplitude>& amplitudes : currents_.groups) {
-      add_amplitudes(amplitudes);
-      if (&amplitudes == &currents_.groups.back()) add_channels();
-      groups.push_back(std::exchange(group_items_, {}));
-      ++group_;
+      const bool is_last = &amplitudes == &currents_.groups.back();
+      add_amplitudes(amplitudes, groups.empty());
+      if (rounding) rounding->add(amplitudes);
+      if (is_last && rounding) rounding->finish();
+      if (is_last && program_.layout.for_events) weigh_channels(pool_);
+      groups.push_back(pool_.end_group());
     }
     if (program_.layout.for_events) program_.events = lay_out_events(currents_, program_, maps_, denominator);
     schedule(std::move(groups), program_);
     program_.maps = maps_.take_entries();
-    program_.normalisation = library_.normalisation(factor);
-    std::move(library_).move_to(program_);
+    program_.normalisation = pool_.library().normalisation(factor);
+    std::move(pool_.library()).move_to(program_);
   }
 
  private:
@@ -79,65 +76,6 @@ class TableMaker {
     }
   }
 
-  Item* add(Item item) {
-    item.group = group_;
-    const auto depend_on = [&](const Call& call) {
-      for (const auto& [operand, offset] : call.operands) {
-        operand->stored = operand->stored || operand->group != group_;
-        item.level = std::max(item.level, operand->group == group_ ? operand->level + 1 : 1);
-      }
-    };
-    std::ranges::for_each(item.calls, depend_on);
-    depend_on(item.last);
-    if (item.kind == StepKind::amplitudes) item.level = INT32_MAX;
-    return group_items_.emplace_back(&items_.emplace_back(std::move(item)));
-  }
-
-  Item* add_seed(const Use& use, LegSet legs, unsigned states = 1) {
-    program_.counts.current_operations += use.operations + 4 * std::max(0, std::popcount(legs) - 1);
-    return add({.legs = legs, .states = states, .size = static_cast<unsigned>(use.size), .last = {use.head}});
-  }
-
-  Item* momentum(LegSet legs) {
-    return memoised(momenta_, legs, [&] { return add_seed(library_.momentum(), legs); });
-  }
-  Item* denominator(LegSet legs, int line) {
-    return memoised(denominators_, {legs, line}, [&] { return add_seed(library_.denominator(line), legs); });
-  }
-  Item* strong_power(int power) {
-    return memoised(strong_powers_, power, [&] { return add_seed(library_.strong_power(power), 0); });
-  }
-
-  Item* current(int id) {
-    if (current_items_[id] != nullptr) return current_items_[id];
-    const Current& source = currents_.currents[id];
-    const auto states = static_cast<unsigned>(currents_.state_count(source.legs));
-    if (source.terms.empty())
-      return current_items_[id] = add_seed(library_.external(source), source.legs, states);
-
-    Item item{
-        .kind = StepKind::currents, .states = states, .size = static_cast<unsigned>(source.shape.size())};
-    for (const Term& term : source.terms) {
-      const Use& use = library_.term(term, source.sum_shape);
-      Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false)});
-      for (const int operand : term.operands) call.operands.push_back({current(operand)});
-      for (const std::size_t k : use.fixed) {
-        call.operands.push_back({k < term.operands.size()
-                                     ? momentum(currents_.currents[term.operands[k]].legs)
-                                     : strong_power(term.action.strong_power)});
-      }
-      program_.counts.current_operations += use.operations * states;
-    }
-    const Use& finish = library_.finish(source);
-    item.last.head = finish.head;
-    for (const int k : finish.fixed)
-      item.last.operands.push_back({k == 0 ? momentum(source.legs) : denominator(source.legs, source.line)});
-    program_.counts.current_operations += finish.operations * states;
-    program_.sum_size = std::max(program_.sum_size, source.sum_shape.size());
-    ++program_.counts.currents;
-    return current_items_[id] = add(std::move(item));
-  }
-
   /// The product is symmetric but for a fermion's sign, and one order of the sides halves the routines.
   [[nodiscard]] Product in_usual_order(Product product) const {
     const auto key = [this](int id) {
@@ -149,11 +87,11 @@ class TableMaker {
     return product;
   }
 
-  void add_amplitudes(const std::vector<Amplitude>& amplitudes) {
+  void add_amplitudes(const std::vector<Amplitude>& amplitudes, bool is_first) {
     const AmplitudeLayout& layout = program_.amplitudes;
     std::map<std::pair<int, int>, std::vector<Call>> calls;  // by row and sector
     // The first group writes every amplitude, if only with zeros, and the others add.
-    for (int row = 0; group_ == 0 && row < program_.colour.rows(); ++row) {
+    for (int row = 0; is_first && row < program_.colour.rows(); ++row) {
       for (int sector = 0; std::cmp_less(sector, currents_.sectors.size()); ++sector)
         calls[{row, sector}] = {};
     }
@@ -163,105 +101,31 @@ class TableMaker {
       for (const Product& given : amplitude.products) {
         const Product product = in_usual_order(given);
         const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
-        const Use& use = library_.product(product, maps_.tile_legs(), tile_bits, parts_);
+        const Use& use = pool_.library().product(product, maps_.tile_legs(), tile_bits, parts_);
         list.push_back({use.head, maps_.map(std::array{product.pivot, product.rest}, true)});
         for (const int side : {product.pivot, product.rest}) {
           for (const unsigned offset : maps_.tile_offsets(side))
-            list.back().operands.push_back({current(side), offset});
+            list.back().operands.push_back({pool_.current(side), offset});
         }
-        if (!use.fixed.empty()) list.back().operands.push_back({strong_power(product.strong_power)});
+        if (!use.fixed.empty()) list.back().operands.push_back({pool_.strong_power(product.strong_power)});
         program_.counts.amplitude_operations += use.operations * layout.states * layout.slices;
       }
     }
     for (auto& [place, list] : calls) {
-      add({.kind = StepKind::amplitudes,
-           .states = static_cast<unsigned>(layout.states),
-           .calls = std::move(list),
-           .last = {group_ == 0 ? 0U : 1U},
-           .address = static_cast<unsigned>(place.first * layout.row_stride +
-                                            place.second * layout.states * layout.sums)});
-    }
-  }
-
-  /// A task with one state, which only adds up its calls.
-  Item* add_sum(Item item, Shape shape) {
-    item.kind = StepKind::currents;
-    item.size = shape.size();
-    item.last.head = library_.finish({.spin = density_spin, .sum_shape = shape, .shape = shape}).head;
-    program_.sum_size = std::max(program_.sum_size, shape.size());
-    return add(std::move(item));
-  }
-
-  /// No item if the part is zero.
-  const std::pair<Item*, Shape>& density(const DensityPart& part, bool is_amputated, std::array<int, 2> ids) {
-    return memoised(densities_, {part, is_amputated, ids}, [&]() -> std::pair<Item*, Shape> {
-      const std::array shapes = {currents_.currents[ids[0]].shape, currents_.currents[ids[1]].shape};
-      const int states = static_cast<int>(currents_.state_count(currents_.currents[ids[0]].legs));
-      const int in_a_call = std::gcd(states, 4);
-      const auto& [use, shape] = library_.density(part, is_amputated, shapes, in_a_call);
-      if (shape.is_zero()) return {};
-      Item item;
-      for (int state = 0; state < states; state += in_a_call) {
-        Call& call = item.calls.emplace_back(Call{use.head});
-        std::vector<int> cells;
-        for (int side = 0; side < (part.is_hermitian ? 1 : 2); ++side) {
-          cells.push_back(program_.layout.offset(shapes[side].size(), state));
-          call.operands.push_back({current(ids[side])});
-        }
-        call.map = maps_.map_of_one_state(cells);
-        program_.counts.current_operations += use.operations;
-      }
-      return {add_sum(std::move(item), shape), shape};
-    });
-  }
-
-  /// The helicity sum of a conj(b), and of its conjugate if they differ.
-  void add_interference(const Product& a, const Product& b, int lowest_power, std::vector<Call>& calls) {
-    DensityPart part{{currents_.currents[a.pivot].spin, currents_.currents[b.pivot].spin}, &a == &b};
-    const int power = a.strong_power + b.strong_power - 2 * lowest_power;
-    for (; part.number < part.count(); ++part.number) {
-      const auto [pivot, pivot_shape] = density(part, false, {a.pivot, b.pivot});
-      const auto [rest, rest_shape] = density(part, true, {a.rest, b.rest});
-      const Use& use = library_.density_product(
-          part, {pivot_shape, rest_shape}, a.factor * b.factor.conjugate() * (&a == &b ? 1 : 2), power != 0);
-      if (use.fixed.empty()) continue;
-      calls.push_back({use.head, 0, {{pivot}, {rest}}});
-      if (power != 0) calls.back().operands.push_back({strong_power(power)});
-      program_.counts.current_operations += use.operations;
-    }
-  }
-
-  void add_channels() {
-    int lowest_power = INT32_MAX;
-    for (const auto& channel : currents_.channels) {
-      for (const std::vector<Product>& products : channel) {
-        for (const Product& product : products) lowest_power = std::min(lowest_power, product.strong_power);
-      }
-    }
-    for (int channel = 0; std::cmp_less(channel, currents_.channels.size()); ++channel) {
-      Item item{.channel = channel};
-      for (const std::vector<Product>& products : currents_.channels[channel]) {
-        for (std::size_t i = 0; i < products.size(); ++i) {
-          for (std::size_t j = 0; j <= i; ++j)
-            add_interference(products[i], products[j], lowest_power, item.calls);
-        }
-      }
-      add_sum(std::move(item), Shape().with_real_parts(1));
+      pool_.add({.kind = StepKind::amplitudes,
+                 .states = static_cast<unsigned>(layout.states),
+                 .calls = std::move(list),
+                 .last = {is_first ? 0U : 1U},
+                 .address = static_cast<unsigned>(place.first * layout.row_stride +
+                                                  place.second * layout.states * layout.sums)});
     }
   }
 
   const Currents& currents_;
   Program& program_;
-  RoutineLibrary library_;
-  StateMaps maps_;
+  TaskPool pool_;
+  StateMaps& maps_ = pool_.maps();
   Parts parts_;  // that any amplitude has
-  int group_ = 0;
-  std::deque<Item> items_;
-  std::vector<Item*> group_items_, current_items_;
-  std::map<LegSet, Item*> momenta_;
-  std::map<std::pair<LegSet, int>, Item*> denominators_;
-  std::map<int, Item*> strong_powers_;
-  std::map<std::tuple<DensityPart, bool, std::array<int, 2>>, std::pair<Item*, Shape>> densities_;
 };
 
 }  // namespace
@@ -280,7 +144,8 @@ Program make_tables(const Currents& currents, ColourPlan colour, int outputs, st
   for (const Leg& leg : currents.legs) program.helicities *= leg.helicities.size();
   const Number squared = currents.common_factor * currents.common_factor.conjugate();
   TableMaker(currents, program)
-      .run(squared * program.colour.factor / static_cast<std::int64_t>(denominator), denominator);
+      .run(squared * program.colour.factor * Number::ratio(1, static_cast<std::int64_t>(denominator)),
+           denominator);
   program.counts.colour_operations =
       program.colour.operations() * program.amplitudes.columns * program.amplitudes.slices;
   return program;

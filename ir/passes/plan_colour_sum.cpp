@@ -1,164 +1,213 @@
 #include "ir/passes/plan_colour_sum.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <random>
+#include <set>
+
+#include "ir/passes/colour_symmetries.h"
 
 namespace feynjit {
 namespace {
 
-using Permutation = std::vector<int>;
-using Triangle = std::vector<std::int64_t>;
+using Integers = std::vector<std::int64_t>;
 
-Permutation identity(std::size_t size) {
-  Permutation permutation(size);
-  std::iota(permutation.begin(), permutation.end(), 0);
-  return permutation;
-}
-
-void swap_legs(Permutation& slots, std::size_t a, std::size_t b) {
-  std::swap(slots[2 * a], slots[2 * b]);
-  std::swap(slots[2 * a + 1], slots[2 * b + 1]);
-}
-
-/// Relabellings of the slots that leave every overlap as it is.
-std::vector<Permutation> candidate_symmetries(Representations legs) {
-  std::vector<Permutation> candidates;
-  Permutation conjugation = identity(2 * legs.size());
-  LegSet unpaired = 0;
-  for (std::size_t a = 0; a < legs.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      if (legs[a] == legs[b] && legs[a] != 1)
-        swap_legs(candidates.emplace_back(identity(2 * legs.size())), a, b);
+/// Transforms the overlaps between the images of two flows.
+class OverlapTransform {
+ public:
+  OverlapTransform(const FlowSymmetries& symmetries, const std::vector<int>& firsts)
+      : group_(symmetries.group), size_(group_.size()), weights_(size_) {
+    find_quotients(symmetries.images, firsts);
+    for (int g = 0; g < size_; ++g) {
+      Integers unit(size_);
+      unit[g] = 1;
+      group_.transform(std::span(unit));
+      for (int k = 0; k < size_; ++k) weights_[k] += unit[k] * unit[k];
     }
-    if (legs[a] == 8) std::swap(conjugation[2 * a], conjugation[2 * a + 1]);
-    if (legs[a] == 8 || legs[a] == 1) continue;
-    const std::vector<int> waiting = members(unpaired);
-    const auto partner = std::ranges::find(waiting, -legs[a], [&](int leg) { return legs[leg]; });
-    if (partner != waiting.end()) swap_legs(conjugation, a, *partner);
-    unpaired ^= only(partner == waiting.end() ? static_cast<int>(a) : *partner);
+    for (const std::int64_t norm : weights_) scale_ = std::lcm(scale_, norm);
+    for (std::int64_t& weight : weights_) weight = scale_ / weight;
   }
-  if (unpaired == 0) candidates.push_back(conjugation);
-  return candidates;
-}
 
-/// None unless the relabelling maps the flows onto themselves.
-std::optional<Permutation> action_on(const Interner<ColourFlow>& flows, const Permutation& slots,
-                                     Representations legs) {
-  Permutation images;
-  for (const ColourFlow& flow : flows.values()) {
-    const std::optional<ColourFlow> image = relabel(flow, slots, legs);
-    if (!image || images.emplace_back(flows.find(*image)) < 0) return std::nullopt;
+  /// The entries are too large by its square.
+  [[nodiscard]] std::int64_t scale() const { return scale_; }
+
+  /// From the overlaps of one flow with each image of another, the matrix between their transforms.
+  [[nodiscard]] Integers operator()(const Integers& overlaps) const {
+    Integers matrix(quotients_.size());
+    for (std::size_t k = 0; k < matrix.size(); ++k) matrix[k] = overlaps[quotients_[k]];
+    for (int side = 0; side < 2; ++side) {
+      Integers transposed(matrix.size());
+      for (int g = 0; g < size_; ++g) {
+        const std::span row = std::span(matrix).subspan(g * size_, size_);
+        group_.transform(row);
+        for (int h = 0; h < size_; ++h) transposed[h * size_ + g] = row[h] * weights_[h];
+      }
+      matrix = std::move(transposed);
+    }
+    return matrix;
   }
-  return images;
-}
 
-/// The first flow of each orbit of a group.
-std::vector<int> representatives(const std::vector<Permutation>& group) {
-  std::vector<int> firsts;
-  for (const int flow : group[0]) {
-    if (std::ranges::all_of(group, [flow](const Permutation& g) { return g[flow] >= flow; }))
-      firsts.push_back(flow);
-  }
-  return firsts;
-}
-
-std::size_t cost(const std::vector<Permutation>& group) {
-  const std::size_t orbits = representatives(group).size();
-  return group.size() * orbits * (orbits + 3 + 2 * std::countr_zero(group.size()));
-}
-
-/// Element g is the product of the generators whose bits g has.
-std::vector<Permutation> symmetry_group(const std::vector<ColourFlow>& flows, Representations legs) {
-  Interner<ColourFlow> known;
-  for (const ColourFlow& flow : flows) known.intern(flow);
-  std::vector<Permutation> group = {identity(flows.size())};
-  for (const Permutation& slots : candidate_symmetries(legs)) {
-    const std::optional<Permutation> action = action_on(known, slots, legs);
-    if (!action || group.size() == 1 << max_symmetries) continue;
-    std::vector<Permutation> larger = group;
-    bool commutes = true;
-    for (const Permutation& g : group) {
-      Permutation& product = larger.emplace_back();
-      for (const int flow : group[0]) {
-        product.push_back((*action)[g[flow]]);
-        commutes = commutes && product.back() == g[(*action)[flow]];
+  /// The sets of transformed entries that a matrix can connect, found from one without structure.
+  [[nodiscard]] std::vector<std::vector<int>> components() const {
+    std::minstd_rand generator;  // NOLINT(cert-msc32-c,cert-msc51-cpp): plans must repeat
+    Integers overlaps(size_);
+    for (std::int64_t& overlap : overlaps) overlap = static_cast<std::int64_t>(generator());
+    const Integers matrix = (*this)(overlaps);
+    std::vector<std::vector<int>> found;
+    std::vector<bool> placed(size_);
+    for (int first = 0; first < size_; ++first) {
+      if (placed[first]) continue;
+      std::vector<int>& members = found.emplace_back(1, first);
+      for (std::size_t next = 0; next < members.size(); ++next) {
+        for (int g = first + 1; g < size_; ++g) {
+          if (placed[g] || (matrix[members[next] * size_ + g] == 0 && matrix[g * size_ + members[next]] == 0))
+            continue;
+          placed[g] = true;
+          members.push_back(g);
+        }
       }
     }
-    if (commutes && cost(larger) < cost(group)) group = std::move(larger);
+    return found;
   }
-  return group;
-}
 
-/// For each character of the group, the overlaps between the orbits.
-std::vector<Triangle> transformed_overlaps(const std::vector<ColourFlow>& flows, Representations legs,
-                                           const std::vector<Permutation>& group,
-                                           const std::vector<int>& firsts) {
-  std::vector<Triangle> triangles(group.size());
-  std::vector<std::int64_t> entries(group.size());
-  for (std::size_t i = 0; i < firsts.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j) {
-      for (std::size_t g = 0; g < group.size(); ++g)
-        entries[g] = overlap(flows[firsts[i]], flows[group[g][firsts[j]]], legs);
-      walsh_hadamard(std::span(entries));
-      for (std::size_t g = 0; g < group.size(); ++g) triangles[g].push_back(entries[g]);
+ private:
+  /// Elements that agree on the first flows give the same overlaps.
+  void find_quotients(const std::vector<std::vector<int>>& images, const std::vector<int>& firsts) {
+    std::map<std::vector<int>, int> elements;
+    std::vector<int> inverse(images[0].size()), key(firsts.size());
+    // The identity comes first, and with it every key.
+    for (const std::vector<int>& g : images) {
+      for (const int flow : images[0]) inverse[g[flow]] = flow;
+      for (int h = 0; h < size_; ++h) {
+        for (std::size_t k = 0; k < key.size(); ++k) key[k] = inverse[images[h][firsts[k]]];
+        quotients_.push_back(elements.try_emplace(key, h).first->second);
+      }
+    }
+  }
+
+  ColourGroup group_;
+  int size_;
+  std::vector<int> quotients_;  // the inverse of g times h
+  Integers weights_;
+  std::int64_t scale_ = 1;
+};
+
+/// For each component, the triangle of its overlaps. Member k of orbit o is row `o * members + k`.
+std::vector<Integers> component_overlaps(const std::vector<ColourFlow>& flows, Representations legs,
+                                         const FlowSymmetries& symmetries, const OverlapTransform& transform,
+                                         const std::vector<std::vector<int>>& components) {
+  const std::vector<int> firsts = symmetries.representatives();
+  const std::size_t size = symmetries.images.size();
+  std::vector<Integers> triangles;
+  for (const std::vector<int>& members : components) {
+    const std::size_t rows = firsts.size() * members.size();
+    triangles.emplace_back(rows * (rows + 1) / 2);
+  }
+  Integers overlaps(size);
+  for (std::size_t a = 0; a < firsts.size(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      for (std::size_t g = 0; g < size; ++g)
+        overlaps[g] = overlap(flows[firsts[a]], flows[symmetries.images[g][firsts[b]]], legs);
+      Integers matrix = transform(overlaps);
+      for (std::size_t id = 0; id < components.size(); ++id) {
+        const std::vector<int>& members = components[id];
+        const std::size_t count = members.size();
+        for (std::size_t k = 0; k < count * count; ++k) {
+          const std::size_t i = a * count + k / count, j = b * count + k % count;
+          const std::int64_t entry = std::exchange(matrix[members[k / count] * size + members[k % count]], 0);
+          if (j <= i) triangles[id][i * (i + 1) / 2 + j] = entry;
+        }
+      }
+      FJ_CHECK(std::cmp_equal(std::ranges::count(matrix, 0), matrix.size()));
     }
   }
   return triangles;
 }
 
-/// The block spans the classes of the output's products, with zeros for the products that it lacks.
-ColourPlan::Block make_block(const Triangle& overlaps, int orbits, const SquaredOrder& output) {
+/// Fills in the places, and gives the first of each component.
+std::vector<int> place_rows(const std::vector<std::vector<int>>& components, ColourPlan& plan) {
+  std::vector<int> first_rows;
+  plan.places.resize(plan.rows());
+  int next = 0;
+  for (const std::vector<int>& members : components) {
+    first_rows.push_back(next);
+    for (int orbit = 0; orbit < plan.orbits; ++orbit) {
+      for (const int g : members) plan.places[g * plan.orbits + orbit] = next++;
+    }
+  }
+  return first_rows;
+}
+
+/// The block spans the classes of the output's products, with zeros for the products that it lacks. A class
+/// has `rows` rows.
+ColourPlan::Block make_block(const Integers& overlaps, int rows, const SquaredOrder& output) {
   const int lowest = std::ranges::min(output.products).first;
   const int highest = std::ranges::max(output.products, {}, &std::pair<int, int>::second).second;
-  ColourPlan::Block block{.first_row = lowest * orbits, .size = (highest - lowest + 1) * orbits};
+  ColourPlan::Block block{.first_row = lowest * rows, .size = (highest - lowest + 1) * rows};
   for (int i = 0; i < block.size; ++i) {
     for (int j = 0; j <= i; ++j) {
       const bool wanted =
-          std::ranges::count(output.products, std::pair(lowest + j / orbits, lowest + i / orbits)) > 0;
-      const std::size_t a = std::max(i % orbits, j % orbits), b = std::min(i % orbits, j % orbits);
+          std::ranges::count(output.products, std::pair(lowest + j / rows, lowest + i / rows)) > 0;
+      const std::size_t a = std::max(i % rows, j % rows), b = std::min(i % rows, j % rows);
       block.triangle.push_back(wanted ? (i == j ? 1 : 2) * overlaps[a * (a + 1) / 2 + b] : 0);
     }
   }
   return block;
 }
 
-void rescale(ColourPlan& plan) {
-  std::int64_t largest = 1;
+/// The entries are too large by `excess`.
+void rescale(ColourPlan& plan, std::int64_t excess) {
+  std::int64_t common = 0, largest = 1;
   for (const ColourPlan::Block& block : plan.blocks) {
-    for (const std::int64_t entry : block.triangle) largest = std::max(largest, std::abs(entry));
+    for (const std::int64_t entry : block.triangle) common = std::gcd(common, entry);
   }
-  plan.entry_scale =
-      Number::ratio(1, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(largest))));
-  plan.factor = plan.factor / plan.entry_scale;
+  for (ColourPlan::Block& block : plan.blocks) {
+    for (std::int64_t& entry : block.triangle) largest = std::max(largest, std::abs(entry /= common));
+  }
+  const auto power_of_two = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(largest)));
+  plan.entry_scale = Number::ratio(1, power_of_two);
+  plan.factor = Number::ratio(std::max<std::int64_t>(common, 1), excess) * power_of_two;
 }
 
 }  // namespace
 
 ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations legs, int order_classes,
-                           const std::vector<SquaredOrder>& outputs) {
-  const std::vector<Permutation> group = symmetry_group(flows, legs);
-  const std::vector<int> firsts = representatives(group);
-  const int size = static_cast<int>(group.size()), orbits = static_cast<int>(firsts.size());
-  ColourPlan plan{.symmetries = std::countr_zero(group.size()),
+                           const std::vector<SquaredOrder>& outputs, bool swaps_only) {
+  const FlowSymmetries symmetries = find_colour_symmetries(flows, legs, swaps_only);
+  const std::vector<int> firsts = symmetries.representatives();
+  const int orbits = static_cast<int>(firsts.size());
+  ColourPlan plan{.group = symmetries.group,
                   .orbits = orbits * order_classes,
                   .orbits_of_a_class = orbits,
-                  .row_of_flow = std::vector<int>(flows.size()),
-                  .factor = Number::ratio(1, overlap_denominator(legs) * size)};
-  for (int g = size - 1; g >= 0; --g) {
+                  .row_of_flow = std::vector<int>(flows.size())};
+  for (int g = plan.group.size() - 1; g >= 0; --g) {
     for (int orbit = 0; orbit < orbits; ++orbit)
-      plan.row_of_flow[group[g][firsts[orbit]]] = g * plan.orbits + orbit;
+      plan.row_of_flow[symmetries.images[g][firsts[orbit]]] = g * plan.orbits + orbit;
   }
-  const std::vector<Triangle> overlaps = transformed_overlaps(flows, legs, group, firsts);
+  const OverlapTransform transform(symmetries, firsts);
+  const std::vector<std::vector<int>> components = transform.components();
+  const std::vector<int> first_rows = place_rows(components, plan);
+  const std::vector<Integers> overlaps = component_overlaps(flows, legs, symmetries, transform, components);
+  std::set<std::pair<int, int>> class_pairs;
   for (int output = 0; std::cmp_less(output, outputs.size()); ++output) {
-    for (int g = 0; g < size; ++g) {
-      ColourPlan::Block block = make_block(overlaps[g], orbits, outputs[output]);
+    class_pairs.insert(outputs[output].products.begin(), outputs[output].products.end());
+    for (std::size_t id = 0; id < components.size(); ++id) {
+      ColourPlan::Block block =
+          make_block(overlaps[id], orbits * static_cast<int>(components[id].size()), outputs[output]);
       block.output = output;
-      block.first_row += g * plan.orbits;
+      block.first_row += first_rows[id];
       if (std::ranges::any_of(block.triangle, [](std::int64_t e) { return e != 0; }))
         plan.blocks.push_back(std::move(block));
     }
   }
-  rescale(plan);
+  plan.class_pairs = {class_pairs.begin(), class_pairs.end()};
+  rescale(plan, (Number(overlap_denominator(legs)) * transform.scale() * transform.scale()).numerator());
+  for (const int flow : firsts) {
+    const Number weight = Number::ratio(overlap(flows[flow], flows[flow], legs), overlap_denominator(legs));
+    plan.weight_of_a_flow =
+        std::max(plan.weight_of_a_flow, weight.value().real() / plan.factor.value().real());
+  }
   return plan;
 }
 

@@ -6,9 +6,9 @@
 
 namespace feynjit {
 
-/// Finds commuting symmetries of the flows among swaps of two legs of one representation and charge
-/// conjugation, and computes the blocks that they leave. The whole matrix is never formed.
+/// Computes the blocks that the symmetries of the flows leave of the colour matrix, which is never formed
+/// whole. With `swaps_only` the transform is that of Walsh and Hadamard, and moves no row.
 ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations legs, int order_classes,
-                           const std::vector<SquaredOrder>& outputs);
+                           const std::vector<SquaredOrder>& outputs, bool swaps_only);
 
 }  // namespace feynjit

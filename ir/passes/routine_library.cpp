@@ -18,10 +18,6 @@ Value power(Builder& builder, Value base, int exponent) {
   return exponent % 2 == 0 ? half * half : half * half * base;
 }
 
-Field load_sums(Builder& builder, int components, Shape shape) {
-  return shape.unpack(components, [&](int k) { return builder.load({Kind::sum, 0, k}); });
-}
-
 /// The accumulators that have changed.
 std::vector<Result> changed_sums(Builder& builder, const std::vector<Value>& sums) {
   std::vector<Result> results;
@@ -83,6 +79,24 @@ RoutineLibrary::Use RoutineLibrary::add(Interner<Routine>& family, RoutineWriter
   return use;
 }
 
+RoutineLibrary::Use RoutineLibrary::add_term(RoutineWriter& writer, std::vector<Result> results) {
+  return add(terms_, writer, std::move(results), {});
+}
+
+RoutineLibrary::Use RoutineLibrary::add_finish(RoutineWriter& writer, const std::vector<Value>& numbers,
+                                               int sums) {
+  std::vector<Result> results;
+  for (const Value value : numbers)
+    results.push_back({static_cast<int>(results.size()) * layout_.interleave, narrow(value).ref});
+  return add(finishes_, writer, std::move(results), {.size = static_cast<int>(numbers.size()), .sums = sums});
+}
+
+Complex RoutineLibrary::load_denominator(RoutineWriter& writer, int line) const {
+  RoutineWriter trial = this->writer();
+  const Shape shape = Shape::of({trial.inverse_denominator(currents_.lines[line], trial.momentum(0))});
+  return writer.field(1, 1, shape, layout_.interleave)[0];
+}
+
 RoutineLibrary::Use RoutineLibrary::add_seed(RoutineWriter& writer,
                                              const std::vector<std::vector<Value>>& states) {
   const int size = static_cast<int>(states[0].size());
@@ -100,7 +114,7 @@ RoutineLibrary::Use RoutineLibrary::add_seed(RoutineWriter& writer,
 // have no dimension.
 Value RoutineLibrary::energy_scale(RoutineWriter& writer) const {
   const Value one = writer.builder().constant(1);
-  if (precision_ == Precision::fp64) return one;
+  if (!is_scaled()) return one;
   const Momentum p = writer.input_momentum(input_total);
   const Value s = p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3];
   return Number::ratio(1, 4) * root(select_positive(s, s, one));
@@ -111,7 +125,7 @@ RoutineLibrary::Use RoutineLibrary::external(const Current& current) {
   Momentum p = out.input_momentum(input_momentum);
   for (Value& component : p) component = current.external.incoming ? -component : component;
   const Value energy = energy_scale(out);
-  Value scale = current.spin == 2 && precision_ != Precision::fp64 ? root(energy) : energy;
+  Value scale = current.spin == 2 && is_scaled() ? root(energy) : energy;
   if (current.legs == only(0)) scale = scale * power(out.builder(), energy, -4);
   std::vector<std::vector<Value>> states;
   for (const Field& state :
@@ -141,9 +155,7 @@ RoutineLibrary::Use RoutineLibrary::strong_power(int exponent) {
 }
 
 const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
-  std::vector<Shape> shapes;
-  shapes.reserve(term.operands.size());
-  for (const int operand : term.operands) shapes.push_back(currents_.currents[operand].shape);
+  const std::vector<Shape> shapes = currents_.shapes_of(term.operands);
   const WeightedRule& action = term.action;
   return memoised(term_uses_, {action.rule, action.coefficient, action.strong_power != 0, sum, shapes}, [&] {
     RoutineWriter out = writer();
@@ -152,7 +164,7 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
                                                  : out.coefficient(action.coefficient);
     if (action.strong_power != 0)
       coefficient = out.builder().load({Kind::operand, 2 * count, 0}) * coefficient;
-    Field field = load_sums(out.builder(), component_count(currents_.rules[action.rule].spins.back()), sum);
+    Field field = out.sums(component_count(currents_.rules[action.rule].spins.back()), sum);
     out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
     return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count});
   });
@@ -161,20 +173,12 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
 const RoutineLibrary::Use& RoutineLibrary::finish(const Current& current) {
   return memoised(finish_uses_, {current.line, current.spin, current.sum_shape}, [&] {
     RoutineWriter out = writer();
-    Field field = load_sums(out.builder(), component_count(current.spin), current.sum_shape);
+    Field field = out.sums(component_count(current.spin), current.sum_shape);
     if (current.line >= 0) {
-      RoutineWriter trial = writer();
-      const Line& line = currents_.lines[current.line];
-      const Shape inverse = Shape::of({trial.inverse_denominator(line, trial.momentum(0))});
-      field = out.propagate(line, current.spin, field, out.momentum(0, layout_.interleave),
-                            out.field(1, 1, inverse, layout_.interleave)[0]);
+      field = out.propagate(currents_.lines[current.line], current.spin, field,
+                            out.momentum(0, layout_.interleave), load_denominator(out, current.line));
     }
-    std::vector<Result> results;
-    for (const Value value : current.shape.pack(field)) {
-      results.push_back({static_cast<int>(results.size()) * layout_.interleave, narrow(value).ref});
-    }
-    return add(finishes_, out, std::move(results),
-               {.size = current.shape.size(), .sums = current.sum_shape.size()});
+    return add_finish(out, current.shape.pack(field), current.sum_shape.size());
   });
 }
 
@@ -207,7 +211,7 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
           return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
         };
         const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
-        Field sums = load_sums(out.builder(), 1 << tile_legs, shape);
+        Field sums = out.sums(1 << tile_legs, shape);
         // Component by component, so that only the sums stay in registers for long.
         for (int k = 0; k < component_count(spin); ++k) {
           const auto [partner, sign] = closing_partner(spin, k);
@@ -239,7 +243,7 @@ const std::pair<RoutineLibrary::Use, Shape>& RoutineLibrary::density(const Densi
       return sum;
     };
     const Shape shape = Shape::of(add_states(Field(component_count(density_spin))));
-    const Field sum = add_states(load_sums(out.builder(), component_count(density_spin), shape));
+    const Field sum = add_states(out.sums(component_count(density_spin), shape));
     return std::pair(
         add(terms_, out, changed_sums(out.builder(), shape.pack(sum)), {.mapped = part.is_hermitian ? 1 : 2}),
         shape);
@@ -257,7 +261,7 @@ const RoutineLibrary::Use& RoutineLibrary::density_product(const DensityPart& pa
         feynjit::density_product(part, out.field(0, density_spin, shapes[0], layout_.interleave),
                                  out.field(1, density_spin, shapes[1], layout_.interleave));
     const Complex sum = multiply_add(coefficient, product, {out.builder().load({Kind::sum, 0, 0}), {}});
-    return add(terms_, out, changed_sums(out.builder(), {sum.re}), {});
+    return add_term(out, changed_sums(out.builder(), {sum.re}));
   });
 }
 

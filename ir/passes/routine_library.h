@@ -39,14 +39,21 @@ class RoutineLibrary {
                              bool has_power);
   Code normalisation(const Number& factor);
 
+  // For routines that are written elsewhere, with fixed operands alone.
+  RoutineWriter writer() const;
+  /// The inverse of a line's denominator, as operand 1.
+  Complex load_denominator(RoutineWriter& writer, int line) const;
+  Use add_term(RoutineWriter& writer, std::vector<Result> results);
+  Use add_finish(RoutineWriter& writer, const std::vector<Value>& numbers, int sums);
+
   void move_to(Program& program) &&;
 
  private:
-  RoutineWriter writer() const;
   /// `routine` has all but its code and its fixed operands.
   Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, Routine routine);
   Use add_seed(RoutineWriter& writer, const std::vector<std::vector<Value>>& states);
   unsigned first_slot(const std::vector<Slot>& slots);
+  [[nodiscard]] bool is_scaled() const { return has_single(precision_); }
   Value energy_scale(RoutineWriter& writer) const;
 
   const Currents& currents_;

@@ -11,7 +11,7 @@ namespace {
 using tasks::Call;
 using tasks::Item;
 
-unsigned routine(const Call& call) { return call.head % (1U << routine_bits); }
+unsigned routine(const Call& call) { return routine_of(call.head); }
 
 /// Within a level, tasks that call the same routines become neighbours, so that a GPU's warps diverge least.
 void sort_by_level(std::vector<Item*>& items) {
@@ -106,7 +106,7 @@ void schedule(std::vector<std::vector<Item*>> groups, Program& program) {
   const Layout& layout = program.layout;
   const bool rows_share_a_warp = layout.is_for_gpu() && program.amplitudes.states * layout.events < warp;
   Arena stored(layout);
-  if (program.channels > 0) program.events->channels_at = stored.allocate(program.channels, 1);
+  if (program.result_cells > 0) stored.allocate(program.result_cells, 1);
   for (std::vector<Item*>& items : groups) {
     sort_by_level(items);
     if (!rows_share_a_warp && groups.size() == 1) {
@@ -114,8 +114,8 @@ void schedule(std::vector<std::vector<Item*>> groups, Program& program) {
     }
     Arena local(layout);
     for (Item* item : items) {
-      if (item->channel >= 0) item->address = (program.events->channels_at + item->channel) | stored_bit;
-      if (item->kind == StepKind::amplitudes || item->channel >= 0) continue;
+      if (item->result >= 0) item->address = item->result | stored_bit;
+      if (item->kind == StepKind::amplitudes || item->result >= 0) continue;
       item->address = item->stored ? stored.allocate(item->states, item->size) | stored_bit
                                    : local.allocate(item->states, item->size);
       program.counts.stored_currents += item->stored && item->kind == StepKind::currents ? 1 : 0;

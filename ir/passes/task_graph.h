@@ -28,7 +28,7 @@ struct Item {
   Call last;  ///< a seed's routine, or a current's finish
   int group = 0, level = 0;
   bool stored = false;
-  int channel = -1;  ///< whose squared amplitude it is
+  int result = -1;  ///< its number, if it is one of Program::result_cells
   unsigned address = 0;
 };
 

@@ -54,10 +54,19 @@ class Recorder {
     code_ = builder_.all(std::move(results));
     pending_ = code_.live();
     for (const std::size_t span : columns_) place_span(span);
+    for (const auto& [index, value] : code_.results) {
+      if (value.is_zero()) continue;
+      if (pending_[value.id]) place_span(span_of(value.id));
+      place(value.id);
+    }
     return code_.reordered(order_);
   }
 
  private:
+  [[nodiscard]] std::size_t span_of(int id) const {
+    return std::ranges::upper_bound(starts_, id) - starts_.begin() - 1;
+  }
+
   void place(int id) {
     if (pending_[id]) order_.push_back(id);
     pending_[id] = false;
@@ -78,16 +87,13 @@ class Recorder {
     for (int id = starts_[span]; id < starts_[span + 1]; ++id) {
       if (!is_due(id)) continue;
       for_each_operand(span, id, [this](int operand, bool is_leaf) {
-        if (!is_leaf) place_span(std::ranges::upper_bound(starts_, operand) - starts_.begin() - 1);
+        if (!is_leaf) place_span(span_of(operand));
       });
     }
     for (int id = starts_[span]; id < starts_[span + 1]; ++id) {
       if (!is_due(id)) continue;
       for_each_operand(span, id, [this](int operand, bool) { place(operand); });
       place(id);
-    }
-    for (const Result& result : code_.results) {
-      if (span == columns_.back() && !result.value.is_zero()) place(result.value.id);
     }
   }
 

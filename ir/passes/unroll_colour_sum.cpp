@@ -8,16 +8,9 @@ std::optional<Code> unroll_colour_sum(const Program& program) {
   const ColourPlan& plan = program.colour;
   if (plan.rows() > most_rows || plan.operations() > most_operations) return std::nullopt;
   Builder builder(program.precision == Precision::fp32);
-  std::vector<Value> rows(plan.rows()), orbit(std::size_t{1} << plan.symmetries), sums;
-  for (int first = 0; first < plan.orbits; ++first) {
-    const auto row = [&](std::size_t g) { return static_cast<int>(g) * plan.orbits + first; };
-    for (std::size_t g = 0; g < orbit.size(); ++g) {
-      orbit[g] = builder.load({Source::Kind::operand, 0, row(g) * program.amplitudes.row_stride});
-    }
-    walsh_hadamard(std::span(orbit));
-    for (std::size_t g = 0; g < orbit.size(); ++g) rows[row(g)] = orbit[g];
-  }
-  sums.resize(program.outputs);
+  const std::vector<Value> rows = plan.transformed<Value>(
+      [&](int row) { return builder.load({Source::Kind::operand, 0, row * program.amplitudes.row_stride}); });
+  std::vector<Value> sums(program.outputs);
   for (const ColourPlan::Block& block : plan.blocks) {
     // Each block has a sum of its own, which keeps the chains of additions short.
     Value sum;

@@ -33,13 +33,13 @@ Coefficient Constants::add(Polynomial polynomial) {
   if (polynomial.empty()) return {one, 0};
   Number factor = polynomial.begin()->second;
   scale(polynomial, 1 / factor);
-  if (Parts::of(value(polynomial, planned_)) == Parts{false, true}) {
+  if (Parts::of(value(polynomial, planned_).rounded()) == Parts{false, true}) {
     factor = factor * Number::i();
     scale(polynomial, -Number::i());
   }
   const auto [entry, fresh] = ids_.try_emplace(polynomial, polynomials_.size());
   if (fresh) {
-    parts_.push_back(Parts::of(value(polynomial, planned_)));
+    parts_.push_back(Parts::of(value(polynomial, planned_).rounded()));
     polynomials_.push_back(std::move(polynomial));
   }
   return {entry->second, parts_[entry->second].any() ? factor : 0};
@@ -56,7 +56,7 @@ bool Constants::holds_for(const Parameters& parameters) const try {
     if ((parameters.mass(particle) == 0) != massless) return false;
   }
   for (std::size_t id = 0; id < polynomials_.size(); ++id) {
-    const Parts now = Parts::of(value(polynomials_[id], parameters));
+    const Parts now = Parts::of(value(polynomials_[id], parameters).rounded());
     if ((now.re && !parts_[id].re) || (now.im && !parts_[id].im)) return false;
   }
   return true;
@@ -65,12 +65,11 @@ bool Constants::holds_for(const Parameters& parameters) const try {
   return false;
 }
 
-std::vector<std::complex<double>> Constants::evaluate(const Parameters& parameters,
-                                                      const Model& model) const {
-  std::vector<std::complex<double>> values;
+std::vector<PreciseComplex> Constants::evaluate(const Parameters& parameters, const Model& model) const {
+  std::vector<PreciseComplex> values;
   for (const Polynomial& polynomial : polynomials_) {
     values.push_back(value(polynomial, parameters));
-    if (!std::isfinite(std::abs(values.back()))) {
+    if (!std::isfinite(std::abs(values.back().rounded()))) {
       throw UserError({}, "{} is not finite with these parameters; check the param card",
                       to_text(polynomial, model));
     }
@@ -78,26 +77,33 @@ std::vector<std::complex<double>> Constants::evaluate(const Parameters& paramete
   return values;
 }
 
-std::complex<double> Constants::value(const Polynomial& polynomial, const Parameters& parameters) const {
-  std::complex<double> sum;
+PreciseComplex Constants::value(const Polynomial& polynomial, const Parameters& parameters) const {
+  PreciseComplex sum;
+  std::complex<double> sizes;
   for (const auto& [atoms, weight] : polynomial) {
-    std::complex<double> product = weight.value();
-    for (const Atom& atom : atoms) product *= value(atom, parameters);
-    sum += product;
+    PreciseComplex product = PreciseComplex::of(weight);
+    for (const Atom& atom : atoms) product = product * value(atom, parameters);
+    sum = sum + product;
+    sizes += std::complex(std::abs(product.re.high), std::abs(product.im.high));
   }
+  // What is left of a cancellation, below the rounding of the atoms, means nothing.
+  constexpr double rounding = 0x1p-54;
+  if (std::abs(sum.re.high) < rounding * sizes.real()) sum.re = 0;
+  if (std::abs(sum.im.high) < rounding * sizes.imag()) sum.im = 0;
   return sum;
 }
 
-std::complex<double> Constants::value(const Atom& atom, const Parameters& parameters) const {
-  if (atom.kind == Atom::Kind::coupling) return parameters.coupling(atom.id, atom.part);
+PreciseComplex Constants::value(const Atom& atom, const Parameters& parameters) const {
+  if (atom.kind == Atom::Kind::coupling) return PreciseComplex::of(parameters.coupling(atom.id, atom.part));
   if (atom.kind == Atom::Kind::formula)
-    return parameters.evaluate(formulas_[atom.id].first, formulas_[atom.id].second);
+    return PreciseComplex::of(parameters.evaluate(formulas_[atom.id].first, formulas_[atom.id].second));
   const double pole = parameters.mass(atom.id), width = parameters.width(atom.id);
-  if (atom.kind == Atom::Kind::pole_mass) return pole;
-  if (atom.kind == Atom::Kind::width) return width;
-  std::complex<double> mass = pole;
-  if (atom.part != 0 && pole != 0) mass *= std::sqrt(std::complex(1., -width / pole));
-  return atom.kind == Atom::Kind::mass ? mass : 1. / (mass * mass);
+  if (atom.kind == Atom::Kind::pole_mass) return {pole};
+  if (atom.kind == Atom::Kind::width) return {width};
+  const bool is_complex = atom.part != 0 && pole != 0;
+  const PreciseComplex mass =
+      PreciseComplex::of(is_complex ? pole * std::sqrt(std::complex(1., -width / pole)) : pole);
+  return atom.kind == Atom::Kind::mass ? mass : (mass * mass).inverse();
 }
 
 std::string Constants::to_text(const Coefficient& coefficient) const {

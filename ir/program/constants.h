@@ -8,6 +8,7 @@
 #include "ir/algebra/hash.h"
 #include "ir/algebra/number.h"
 #include "ir/model/parameters.h"
+#include "ir/program/precise_complex.h"
 
 namespace feynjit {
 
@@ -67,14 +68,13 @@ class Constants {
   /// Whether all that was assumed holds for other parameters.
   [[nodiscard]] bool holds_for(const Parameters& parameters) const;
   /// The value of each constant. Throws UserError if one is not finite.
-  [[nodiscard]] std::vector<std::complex<double>> evaluate(const Parameters& parameters,
-                                                           const Model& model) const;
+  [[nodiscard]] std::vector<PreciseComplex> evaluate(const Parameters& parameters, const Model& model) const;
   [[nodiscard]] std::string to_text(const Coefficient& coefficient) const;
   [[nodiscard]] std::string to_text(const Model& model) const;
 
  private:
-  [[nodiscard]] std::complex<double> value(const Polynomial& polynomial, const Parameters& parameters) const;
-  [[nodiscard]] std::complex<double> value(const Atom& atom, const Parameters& parameters) const;
+  [[nodiscard]] PreciseComplex value(const Polynomial& polynomial, const Parameters& parameters) const;
+  [[nodiscard]] PreciseComplex value(const Atom& atom, const Parameters& parameters) const;
   [[nodiscard]] std::string to_text(const Polynomial& polynomial, const Model& model) const;
 
   Parameters planned_;

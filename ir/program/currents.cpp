@@ -44,6 +44,13 @@ std::uint64_t Currents::state_count(LegSet set) const {
   return count;
 }
 
+std::vector<Shape> Currents::shapes_of(const std::vector<int>& ids) const {
+  std::vector<Shape> shapes;
+  shapes.reserve(ids.size());
+  for (const int id : ids) shapes.push_back(currents[id].shape);
+  return shapes;
+}
+
 std::uint64_t Currents::cells() const {
   std::uint64_t count = 0;
   for (const Current& current : currents) count += state_count(current.legs) * current.shape.size();

@@ -87,6 +87,7 @@ struct Currents {
   int common_strong_power = 0;
 
   [[nodiscard]] std::uint64_t state_count(LegSet set) const;
+  [[nodiscard]] std::vector<Shape> shapes_of(const std::vector<int>& ids) const;
   /// The real numbers in all currents.
   [[nodiscard]] std::uint64_t cells() const;
   /// A lower bound, which costs little to know.

@@ -20,8 +20,6 @@ struct EventLayout {
   std::map<ColourFlow, int> flow_rows;  ///< in the first order class
   /// Times the root of the normalisation, this makes an amplitude the coefficient of its flow.
   std::complex<double> amplitude_factor;
-  /// The stored cell with the first channel's squared amplitude. The others follow.
-  unsigned channels_at = 0;
 };
 
 }  // namespace feynjit

@@ -1,49 +1,101 @@
 #include "ir/program/interpreter.h"
 
-#include <cmath>
 #include <numbers>
+
+#include "ir/program/walk.h"
 
 namespace feynjit {
 namespace {
 
-double compute(Instruction::Op op, double a, double b, double c) {
-  switch (op) {
-    case Instruction::Op::add:
-      return a + b;
-    case Instruction::Op::multiply:
-      return a * b;
-    case Instruction::Op::divide:
-      return a / b;
-    case Instruction::Op::root:
-      return std::sqrt(a);
-    case Instruction::Op::select:
-      return a > 0 ? b : c;
-    default:
-      return a;
+/// `Real` is double or Twofold.
+template <class Real>
+struct Arithmetic {
+  using Scalar = Real;
+  static constexpr bool is_plain = std::is_same_v<Real, double>;
+  std::span<const double> slots;
+  bool single = false;
+
+  static Real constant(const Number& number) { return Real(number.numerator()) / Real(number.denominator()); }
+
+  [[nodiscard]] Real slot(std::size_t index, bool /*wide*/) const {
+    if constexpr (is_plain) {
+      return slots[index];
+    } else {
+      return {slots[2 * index], slots[2 * index + 1]};
+    }
   }
-}
+
+  [[nodiscard]] Real apply(const Instruction& instruction, Real a, Real b, Real c) const {
+    const Real result = compute(instruction.op, a, b, c);
+    return single && !instruction.wide ? Real(static_cast<float>(leading(result))) : result;
+  }
+
+  void begin_call() {}
+  void begin_column() {}
+
+  static Real compute(Instruction::Op op, Real a, Real b, Real c) {
+    switch (op) {
+      case Instruction::Op::add:
+        return a + b;
+      case Instruction::Op::multiply:
+        return a * b;
+      case Instruction::Op::divide:
+        return a / b;
+      case Instruction::Op::root:
+        return square_root(a);
+      case Instruction::Op::select:
+        return if_positive(a, b, c);
+      default:
+        return a;
+    }
+  }
+};
+
+template <class Real>
+class InterpreterOf final : public Interpreter {
+ public:
+  InterpreterOf(const Program& program, std::span<const double> slots)
+      : program_(program),
+        arithmetic_{slots, program.precision == Precision::fp32},
+        walk_(program, arithmetic_) {}
+
+  Outcome evaluate(std::span<const double> momenta, double alpha_s) override {
+    std::vector<Real> inputs(input_legs);
+    for (int k = 0; k < 4 * program_.incoming; ++k) inputs[input_total + k % 4] += momenta[k];
+    inputs[input_coupling] = 4 * std::numbers::pi * alpha_s;
+    inputs.insert(inputs.end(), momenta.begin(), momenta.end());
+    const std::vector<Real> outputs = walk_.outputs(std::move(inputs));
+    Outcome outcome{.normalisation = leading(walk_.normalisation())};
+    Real sum = 0;
+    for (const Real& output : std::span(outputs).first(program_.outputs)) {
+      sum += output;
+      outcome.outputs.push_back(leading(output) * outcome.normalisation);
+    }
+    outcome.value = leading(sum) * outcome.normalisation;
+    if (program_.rounding) {
+      outcome.error =
+          relative_error(*program_.rounding, leading(sum), leading(outputs[program_.outputs + noise_cell]),
+                         leading(outputs[program_.outputs + condition_cell]));
+    }
+    if (program_.events) {
+      for (const Real& number : walk_.stored()) outcome.stored.push_back(leading(number));
+      for (const Real& number : walk_.amplitudes()) outcome.amplitudes.push_back(leading(number));
+    }
+    return outcome;
+  }
+
+ private:
+  const Program& program_;
+  Arithmetic<Real> arithmetic_;
+  Walk<Arithmetic<Real>> walk_;
+};
 
 }  // namespace
 
-double Interpreter::Doubles::apply(const Instruction& instruction, double a, double b, double c) const {
-  const double result = compute(instruction.op, a, b, c);
-  return single && !instruction.wide ? static_cast<float>(result) : result;
-}
-
-Interpreter::Interpreter(const Program& program, std::span<const double> slots)
-    : incoming_(program.incoming),
-      doubles_{slots, program.precision == Precision::fp32},
-      walk_(program, doubles_) {}
-
-std::vector<double> Interpreter::evaluate(std::span<const double> momenta, double alpha_s) {
-  std::vector<double> inputs(input_legs);
-  for (int k = 0; k < 4 * incoming_; ++k) inputs[input_total + k % 4] += momenta[k];
-  inputs[input_coupling] = 4 * std::numbers::pi * alpha_s;
-  inputs.insert(inputs.end(), momenta.begin(), momenta.end());
-  std::vector<double> outputs = walk_.outputs(std::move(inputs));
-  const double factor = walk_.normalisation();
-  for (double& output : outputs) output *= factor;
-  return outputs;
+std::unique_ptr<Interpreter> Interpreter::of(const Program& program, std::span<const double> slots) {
+  if (program.precision == Precision::quad)
+    return std::make_unique<InterpreterOf<Twofold<double>>>(program, slots);
+  return std::make_unique<InterpreterOf<double>>(program, slots);
 }
 
 }  // namespace feynjit

@@ -1,43 +1,31 @@
 // Runs a program with no compiler: the first oracle for every back end.
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "ir/program/walk.h"
+#include "ir/program/program.h"
 
 namespace feynjit {
 
 /// For one thread. It rounds single-precision instructions as such, but sums a table's colours in double.
 class Interpreter {
  public:
-  Interpreter(const Program& program, std::span<const double> slots);
-  Interpreter(const Interpreter&) = delete;
-  Interpreter& operator=(const Interpreter&) = delete;
-
-  /// The outputs for one event. `momenta` has E, px, py, pz for each leg, in the program's order.
-  std::vector<double> evaluate(std::span<const double> momenta, double alpha_s);
-
-  /// Of the last event: what the per-event outputs are made from.
-  [[nodiscard]] const std::vector<double>& stored() const { return walk_.stored(); }
-  [[nodiscard]] const std::vector<double>& amplitudes() const { return walk_.amplitudes(); }
-  double normalisation() { return walk_.normalisation(); }
-
- private:
-  struct Doubles {
-    using Scalar = double;
-    std::span<const double> slots;
-    bool single = false;
-
-    static double constant(const Number& number) { return number.value().real(); }
-    [[nodiscard]] double slot(unsigned index, bool /*wide*/) const { return slots[index]; }
-    [[nodiscard]] double apply(const Instruction& instruction, double a, double b, double c) const;
-    void begin_call() {}
-    void begin_column() {}
+  struct Outcome {
+    double value = 0;
+    double error = 0;  ///< if the program estimates it
+    std::vector<double> outputs;
+    /// If the program has per-event outputs, what they are made from.
+    double normalisation = 0;
+    std::vector<double> stored, amplitudes;
   };
 
-  int incoming_;
-  Doubles doubles_;
-  Walk<Doubles> walk_;
+  /// The program and the slots must outlive it.
+  static std::unique_ptr<Interpreter> of(const Program& program, std::span<const double> slots);
+  virtual ~Interpreter() = default;
+
+  /// `momenta` has E, px, py, pz for each leg, in the program's order.
+  virtual Outcome evaluate(std::span<const double> momenta, double alpha_s) = 0;
 };
 
 }  // namespace feynjit

@@ -10,7 +10,7 @@ std::string address_text(unsigned address) {
 }
 
 std::string head_text(std::string_view family, unsigned head) {
-  return fmt::format("{}{}<slot {}>", family, head % (1U << routine_bits), head >> routine_bits);
+  return fmt::format("{}{}<slot {}>", family, routine_of(head), head >> routine_bits);
 }
 
 std::string calls_text(const Program& program, const Task& task, std::string_view family,
@@ -18,7 +18,7 @@ std::string calls_text(const Program& program, const Task& task, std::string_vie
   std::string text;
   for (unsigned quad = task.first_quad; quad < task.end_quad;) {
     const auto word = [&](int k) { return program.calls[quad + k / 4].word[k % 4]; };
-    const Routine& routine = routines[word(0) % (1U << routine_bits)];
+    const Routine& routine = routines[routine_of(word(0))];
     text += fmt::format("      + {} map {}", head_text(family, word(0)), word(1));
     for (int k = 0; k < routine.mapped + routine.fixed; ++k) text += " " + address_text(word(2 + k));
     text += '\n';
@@ -57,8 +57,8 @@ std::string tables_text(const Program& program) {
         text += task_text(program, step.kind, program.tasks[step.first_task + k]);
     }
   }
-  text += fmt::format("colour sum over {} columns, with {} symmetries\n", program.amplitudes.columns,
-                      program.colour.symmetries);
+  text += fmt::format("colour sum over {} columns, with a group of {} elements\n", program.amplitudes.columns,
+                      program.colour.group.size());
   for (const ColourPlan::Block& block : program.colour.blocks) {
     text +=
         fmt::format("  output {} += block of {} rows from {}\n", block.output, block.size, block.first_row);
@@ -74,12 +74,14 @@ std::uint64_t Program::operations() const {
 }
 
 std::vector<double> Program::slot_values(const Parameters& parameters, const Model& model) const {
-  const std::vector<std::complex<double>> values = constants.evaluate(parameters, model);
+  const std::vector<PreciseComplex> values = constants.evaluate(parameters, model);
   std::vector<double> numbers;
   numbers.reserve(slots.size());
   for (const auto& [coefficient, imaginary] : slots) {
-    const std::complex<double> value = coefficient.factor.value() * values[coefficient.constant];
-    numbers.push_back(imaginary ? value.imag() : value.real());
+    const PreciseComplex value = PreciseComplex::of(coefficient.factor) * values[coefficient.constant];
+    const Twofold<double> part = imaginary ? value.im : value.re;
+    numbers.push_back(part.high);
+    if (precision == Precision::quad) numbers.push_back(part.low);
   }
   return numbers;
 }

@@ -7,11 +7,16 @@
 #include "ir/program/event_layout.h"
 #include "ir/program/precision.h"
 #include "ir/program/records.h"
+#include "ir/program/rounding.h"
 #include "ir/program/routine_writer.h"
 
 namespace feynjit {
 
 constexpr int most_tile = 16;
+
+inline bool has_single(Precision precision) {
+  return precision == Precision::mixed || precision == Precision::fp32;
+}
 
 /// How a back end wants memory laid out.
 struct Layout {
@@ -26,7 +31,8 @@ struct Layout {
   int slices = 1;
   /// Costs a few products, and halves the routines: they then fit a GPU's instruction cache.
   bool signs_in_slots = false;
-  bool for_events = false;  ///< the per-event outputs are wanted
+  bool for_events = false;   ///< the per-event outputs are wanted
+  bool with_errors = false;  ///< or the estimate of the value's error
 
   [[nodiscard]] bool is_for_gpu() const { return events > 0; }
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
@@ -77,6 +83,8 @@ struct Program {
   std::vector<Step> steps;
   std::vector<unsigned> group_starts;  ///< in `steps`, and then their end
   unsigned local_cells = 0, stored_cells = 0;
+  /// The first stored cells: each channel's squared amplitude, or what the estimate of the error needs.
+  unsigned result_cells = 0;
   int sum_size = 1;  ///< the most accumulators that a current needs
   AmplitudeLayout amplitudes;
   ColourPlan colour;
@@ -85,10 +93,11 @@ struct Program {
   /// Replaces the loops of a small colour sum: see unroll_colour_sum.
   std::optional<Code> column_sum;
   std::optional<EventLayout> events;
+  std::optional<RoundingModel> rounding;
   std::size_t channels = 0, helicities = 0;
 
-  /// The groups and the colour sum as one piece of code, with a result for each output. It replaces the
-  /// tables.
+  /// The groups and the colour sum as one piece of code, with a result for each output and each result cell.
+  /// It replaces the tables.
   std::optional<Code> unrolled;
   /// If there are any, the kernel has these values in place of the slots that unrolled code reads.
   std::vector<double> frozen_slots;
@@ -103,6 +112,7 @@ struct Program {
   }
   /// For one event.
   [[nodiscard]] std::uint64_t operations() const;
+  /// In quad precision each slot is a Twofold: two numbers.
   [[nodiscard]] std::vector<double> slot_values(const Parameters& parameters, const Model& model) const;
 };
 

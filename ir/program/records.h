@@ -1,5 +1,7 @@
-// The records of a program's tables. Kernels include this file too, so it includes nothing.
+// The records of a program's tables. Kernels include this file too.
 #pragma once
+
+#include "ir/program/portable.h"
 
 namespace feynjit {
 
@@ -10,6 +12,7 @@ constexpr unsigned stored_bit = 1U << 31;
 
 /// The head of a call holds its routine in these low bits, and its first slot above them.
 constexpr unsigned routine_bits = 12;
+FJ_INLINE unsigned routine_of(unsigned head) { return head % (1U << routine_bits); }
 
 /// A map has this many entries for each state, and starts at a multiple of that: one load fetches them all.
 constexpr int map_width(int operands) { return operands <= 2 ? 2 : (operands + 3) / 4 * 4; }

@@ -24,6 +24,10 @@ Field RoutineWriter::field(int operand, int spin, Shape shape, int stride, int f
   });
 }
 
+Field RoutineWriter::sums(int components, Shape shape) {
+  return shape.unpack(components, [&](int k) { return builder_.load({Source::Kind::sum, 0, k}); });
+}
+
 Momentum RoutineWriter::momentum(int operand, int stride) {
   Momentum p;
   for (int mu = 0; mu < 4; ++mu) p[mu] = builder_.load({Source::Kind::operand, operand, mu * stride});
@@ -48,7 +52,7 @@ void RoutineWriter::add_term(int rule, const Complex& coefficient, std::span<con
   apply_rule(builder_, rules_[rule], coefficient, fields, momenta, sum);
 }
 
-Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) {
+Complex RoutineWriter::denominator(const Line& line, const Momentum& p) {
   const Field one = {builder_.complex_constant(1)};
   Field base(1);
   for (const WeightedRule& term : line.denominator) {
@@ -57,8 +61,14 @@ Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) 
   if (base[0].is_zero()) throw UserError({}, "the denominator of one of the model's propagators is zero");
   Complex d = one[0];
   for (int k = 0; k < line.denominator_power; ++k) d = d * base[0];
-  if (d.im.is_zero()) return {one[0].re / d.re, {}};
-  return one[0].re / (d.re * d.re + d.im * d.im) * d.conjugate();
+  return d;
+}
+
+Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) {
+  const Value one = builder_.constant(1);
+  const Complex d = denominator(line, p);
+  if (d.im.is_zero()) return {one / d.re, {}};
+  return one / (d.re * d.re + d.im * d.im) * d.conjugate();
 }
 
 Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,

@@ -27,6 +27,8 @@ class RoutineWriter {
   Complex slotted_coefficient(const Coefficient& coefficient, bool wide = false);
   /// The field whose stored part k is in cell `first + k * stride` of an operand.
   Field field(int operand, int spin, Shape shape, int stride = 1, int first = 0);
+  /// The accumulators, as a field.
+  Field sums(int components, Shape shape);
   Momentum momentum(int operand, int stride = 1);
   /// The four inputs from `first` on.
   Momentum input_momentum(int first);
@@ -34,6 +36,7 @@ class RoutineWriter {
   /// Operands 0 to n - 1 are the currents, and n to 2n - 1 their momenta.
   void add_term(int rule, const Complex& coefficient, std::span<const Shape> shapes, int stride, Field& sum);
   /// `p` is the sum of the outgoing momenta of the current's legs.
+  Complex denominator(const Line& line, const Momentum& p);
   Complex inverse_denominator(const Line& line, const Momentum& p);
   Field propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
                   const Complex& inverse_denominator);

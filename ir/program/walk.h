@@ -1,6 +1,7 @@
 // The meaning of a program, for any kind of number: doubles interpret it, and values in code unroll it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "ir/program/program.h"
@@ -17,10 +18,10 @@ class Walk {
 
   Walk(const Program& program, Arithmetic& arithmetic) : program_(program), arithmetic_(arithmetic) {}
 
-  /// `inputs` are those of unrolled code. The outputs are not normalised.
+  /// `inputs` are those of unrolled code. The outputs are not normalised, and the result cells follow them.
   std::vector<Scalar> outputs(std::vector<Scalar> inputs) {
     inputs_ = std::move(inputs);
-    std::vector<Scalar> outputs(program_.outputs);
+    std::vector<Scalar> outputs(program_.outputs + program_.result_cells);
     if (program_.unrolled) {
       run(*program_.unrolled, 0, outputs.data());
       return outputs;
@@ -41,6 +42,7 @@ class Walk {
       multiply_rows(products);
     }
     weigh_products(products, outputs);
+    std::copy_n(stored_.begin(), program_.result_cells, outputs.begin() + program_.outputs);
     return outputs;
   }
 
@@ -87,14 +89,10 @@ class Walk {
     for (const Result& result : code.results) results[result.index] = value(result.value);
   }
 
-  static const Routine& routine_of(unsigned head, const std::vector<Routine>& family) {
-    return family[head % (1U << routine_bits)];
-  }
-
   void add_calls(const Task& task, unsigned state, const std::vector<Routine>& family) {
     for (unsigned quad = task.first_quad; quad < task.end_quad;) {
       const auto word = [&](int k) { return program_.calls[quad + k / 4].word[k % 4]; };
-      const Routine& routine = routine_of(word(0), family);
+      const Routine& routine = family[routine_of(word(0))];
       for (int k = 0; k < routine.mapped + routine.fixed; ++k) {
         operands_[k] = cell(word(2 + k)) +
                        (k < routine.mapped ? program_.maps[word(1) + routine.map_entry(state, k)] : 0);
@@ -113,7 +111,7 @@ class Walk {
       }
       inputs_[input_momentum + mu] = sum;
     }
-    run(routine_of(task.head, program_.seeds).code, task.head >> routine_bits, cell(task.out));
+    run(program_.seeds[routine_of(task.head)].code, task.head >> routine_bits, cell(task.out));
   }
 
   void run_task(StepKind kind, const Task& task, unsigned state) {
@@ -122,7 +120,7 @@ class Walk {
     sums_.fill({});
     if (kind == StepKind::currents) {
       add_calls(task, state, program_.terms);
-      const Routine& finish = routine_of(task.head, program_.finishes);
+      const Routine& finish = program_.finishes[routine_of(task.head)];
       for (int k = 0; k < finish.fixed; ++k) operands_[k] = cell(task.fixed[k]);
       return run(finish.code, task.head >> routine_bits,
                  cell(task.out) + program_.layout.offset(finish.size, static_cast<int>(state)));
@@ -139,15 +137,10 @@ class Walk {
   /// The products of rows are summed over the columns first, and weighted once at the end.
   void multiply_rows(std::vector<std::vector<Scalar>>& products) {
     const ColourPlan& plan = program_.colour;
-    std::vector<Scalar> rows(plan.rows()), orbit(std::size_t{1} << plan.symmetries);
     for (int column = 0; column < program_.amplitudes.columns; ++column) {
       arithmetic_.begin_column();
-      for (int first = 0; first < plan.orbits; ++first) {
-        for (std::size_t g = 0; g < orbit.size(); ++g)
-          orbit[g] = amplitudes_[(g * plan.orbits + first) * program_.amplitudes.row_stride + column];
-        walsh_hadamard(std::span(orbit));
-        for (std::size_t g = 0; g < orbit.size(); ++g) rows[g * plan.orbits + first] = orbit[g];
-      }
+      const std::vector<Scalar> rows = plan.transformed<Scalar>(
+          [&](std::size_t row) { return amplitudes_[row * program_.amplitudes.row_stride + column]; });
       for (std::size_t id = 0; id < plan.blocks.size(); ++id) {
         const Scalar* y = &rows[plan.blocks[id].first_row];
         Scalar* sum = products[id].data();

@@ -6,11 +6,10 @@ namespace feynjit {
 namespace {
 
 std::vector<unsigned> routines_of(const Program& program, StepKind kind, const Task& task) {
-  constexpr unsigned routines = 1U << routine_bits;
   if (kind == StepKind::amplitudes) return {};
-  std::vector<unsigned> list = {task.head % routines};
+  std::vector<unsigned> list = {routine_of(task.head)};
   for (unsigned quad = task.first_quad; quad < task.end_quad; quad += program.terms[list.back()].quads()) {
-    list.push_back(program.calls[quad].word[0] % routines);
+    list.push_back(routine_of(program.calls[quad].word[0]));
   }
   return list;
 }

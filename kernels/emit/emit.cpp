@@ -20,26 +20,26 @@ std::string_view scalar_name(std::size_t bytes) { return bytes == 4 ? "float" : 
 class Emitter {
  public:
   Emitter(const Program& program, const KernelShape& shape)
-      : program_(program),
-        shape_(shape),
-        on_gpu_(shape.dialect != Dialect::cpp),
-        single_(program.precision == Precision::fp32) {}
+      : program_(program), shape_(shape), on_gpu_(shape.dialect != Dialect::cpp) {}
 
   std::string emit() && {
     const std::string_view tables_header = on_gpu_ ? "gpu_tables" : "cpu_tables";
     line("#include \"kernels/runtime/{}.h\"\n", program_.unrolled ? "events" : tables_header);
-    line("using namespace feynjit::runtime;\n\nnamespace {{\n\nstruct Kernel {{");
+    line("using namespace feynjit;\nusing namespace feynjit::runtime;\n\nnamespace {{\n\nstruct Kernel {{");
     types();
     line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,
          program_.legs, program_.incoming, program_.outputs);
-    function("normalisation", "Wide* out, const Wide* inputs, const double* wide_slots",
-             program_.normalisation, {.wide_results = true, .single = single_, .has_narrow_slots = false});
+    rounding();
+    function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
+             program_.normalisation,
+             {.wide_results = true, .precision = program_.precision, .has_narrow_slots = false});
     if (program_.unrolled) {
-      function("unrolled",
-               "Wide* out, const Wide* inputs, const double* __restrict wide_slots, const Scalar* __restrict "
-               "slots",
-               *program_.unrolled,
-               {.wide_results = true, .single = single_, .frozen_slots = program_.frozen_slots});
+      function(
+          "unrolled",
+          "Wide* out, const Wide* inputs, const WideSlot* __restrict wide_slots, const Slot* __restrict "
+          "slots",
+          *program_.unrolled,
+          {.wide_results = true, .precision = program_.precision, .frozen_slots = program_.frozen_slots});
     } else {
       table_constants();
       routines();
@@ -59,8 +59,23 @@ class Emitter {
   void types() {
     const std::string lanes =
         on_gpu_ ? "" : fmt::format(" __attribute__((ext_vector_type({})))", shape_.lanes);
-    line("  using Scalar = {};", scalar_name(real_bytes(program_.precision)));
-    line("  using Real = Scalar{0};\n  using Wide = double{0};", lanes);
+    line("  using Scalar = {};\n  using Doubles = double{};", scalar_name(scalar_bytes(program_.precision)),
+         lanes);
+    if (program_.precision == Precision::quad) {
+      line("  using Real = Twofold<Doubles>;\n  using Wide = Real;");
+      line("  using Slot = Twofold<double>;\n  using WideSlot = Slot;");
+    } else {
+      line("  using Real = Scalar{};\n  using Wide = Doubles;", lanes);
+      line("  using Slot = Scalar;\n  using WideSlot = double;");
+    }
+  }
+
+  void rounding() {
+    line("  static constexpr bool with_errors = {};", program_.rounding.has_value());
+    if (!program_.rounding) return;
+    const auto [weight, currents, denominators, colour_sum, underflow, interferes] = *program_.rounding;
+    line("  static FJ_INLINE RoundingModel rounding() {{ return {{{:e}, {:e}, {:e}, {:e}, {:e}, {}}}; }}",
+         weight, currents, denominators, colour_sum, underflow, interferes);
   }
 
   void function(std::string_view name, std::string_view parameters, const Code& code,
@@ -71,7 +86,11 @@ class Emitter {
   void table_constants() {
     const AmplitudeLayout& amplitudes = program_.amplitudes;
     constexpr std::array<std::string_view, 3> methods = {"kernel", "blas", "tensor"};
-    line("  using ColourScalar = {};", scalar_name(colour_bytes(program_.precision, shape_.colour_method)));
+    const ColourGroup& group = program_.colour.group;
+    line("  using ColourScalar = {};\n  using ColourNumber = {};",
+         scalar_name(colour_bytes(program_.precision, shape_.colour_method)),
+         program_.precision == Precision::quad ? "Slot" : "ColourScalar");
+    line("  static constexpr int first_orders = {}, second_orders = {};", group.orders[0], group.orders[1]);
     line("  static constexpr int cell = {}, interleave = {}, sum_size = {};", shape_.events_per_block,
          program_.layout.interleave, program_.sum_size);
     line(
@@ -82,10 +101,10 @@ class Emitter {
     line(
         "  static constexpr int columns = {}, row_stride = {}, symmetries = {}, panel_rows = {}, column_tile "
         "= {};",
-        amplitudes.columns, amplitudes.row_stride, program_.colour.symmetries, shape_.panel_rows,
-        shape_.column_tile);
-    line("  static constexpr bool stores_currents = {}, for_events = {};", program_.group_starts.size() > 2,
-         program_.layout.for_events);
+        amplitudes.columns, amplitudes.row_stride, group.symmetries, shape_.panel_rows, shape_.column_tile);
+    const bool has_groups = program_.group_starts.size() > 2;
+    line("  static constexpr bool stores_currents = {}, stores_anything = {}, for_events = {};", has_groups,
+         has_groups || program_.result_cells > 0, program_.layout.for_events);
     line("  static constexpr unsigned workers = {};", on_gpu_ ? shape_.threads / shape_.events_per_block : 1);
     if (!on_gpu_) return;
     line("  static constexpr int threads = {}, bundle_threads = {}, stage_size = {};", shape_.threads,
@@ -97,20 +116,19 @@ class Emitter {
   }
 
   void routines() {
-    constexpr std::string_view adds = "Real* sums, const Real* const* operands, const Scalar* slots";
+    constexpr std::string_view adds = "Real* sums, const Real* const* operands, const Slot* slots";
     const int cell = shape_.events_per_block;
-    const CodeStyle adding{.results = "sums", .operand_stride = cell, .single = single_};
-    const CodeStyle writing{.result_stride = cell, .operand_stride = cell, .single = single_};
+    const CodeStyle adding{.results = "sums", .operand_stride = cell, .precision = program_.precision};
+    const CodeStyle writing{.result_stride = cell, .operand_stride = cell, .precision = program_.precision};
     CodeStyle seeding = writing;
     seeding.has_narrow_slots = false;
     line("  static constexpr bool has_column_sum = {};", program_.column_sum.has_value());
     if (program_.column_sum)
       function("column_sum", "Real* sums, const Real* const* operands", *program_.column_sum, adding);
-    family(
-        {"Seed", "seed", "Real* out, const Wide* inputs, const double* wide_slots", program_.seeds, seeding});
+    family({"Seed", "seed", "Real* out, const Wide* inputs, const WideSlot* wide_slots", program_.seeds,
+            seeding});
     family({"Term", "term", adds, program_.terms, adding});
-    family({"Finish", "finish",
-            "Real* out, const Real* sums, const Real* const* operands, const Scalar* slots",
+    family({"Finish", "finish", "Real* out, const Real* sums, const Real* const* operands, const Slot* slots",
             program_.finishes, writing});
     family({"Product", "product", adds, program_.products, adding});
   }
@@ -157,7 +175,7 @@ class Emitter {
 
   const Program& program_;
   const KernelShape& shape_;
-  bool on_gpu_, single_;
+  bool on_gpu_;
   std::string text_;
 };
 

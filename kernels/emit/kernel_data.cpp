@@ -67,13 +67,15 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
   }
   if (shape.colour_method == ColourMethod::tensor) entry_bytes = sizeof(double);
   data.matrix = pack_numbers(
-      entries, entry_bytes != 0 ? entry_bytes : colour_bytes(program.precision, shape.colour_method));
+      entries, entry_bytes != 0
+                   ? entry_bytes
+                   : std::min(sizeof(double), colour_bytes(program.precision, shape.colour_method)));
   return data;
 }
 
 NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched) {
   const auto find = [](const auto& map, const auto& key) { return map.contains(key) ? map.at(key) : -1; };
-  NumberingData data{.allowed_starts = {0}};
+  NumberingData data{.channel_cells = matched.channels, .allowed_starts = {0}};
   for (const std::vector<int>& helicities : matched.numbering.helicities) {
     data.helicity_columns.push_back(find(program.events->helicity_columns, helicities));
   }
@@ -84,8 +86,6 @@ NumberingData pack_numbering(const Program& program, const MatchedNumbering& mat
     allowed[channel.diagram - 1] = {channel.flows.begin(), channel.flows.end()};
   }
   for (std::size_t diagram = 0; diagram < allowed.size(); ++diagram) {
-    const int channel = matched.channels[diagram];
-    data.channel_cells.push_back(channel < 0 ? -1 : static_cast<int>(program.events->channels_at) + channel);
     for (const std::uint32_t flow : allowed[diagram])
       data.allowed_flows.push_back(static_cast<int>(flow) - 1);
     data.allowed_starts.push_back(static_cast<int>(data.allowed_flows.size()));
@@ -159,7 +159,7 @@ std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
   const std::size_t cells =
       (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
   const std::size_t inputs = 3 * round_up((4 * program.legs + 1) * shape.events_per_block, 16);
-  return (shape.threads + inputs) * sizeof(double) +
+  return shape.threads * std::max(sizeof(double), real_bytes(program.precision)) + inputs * sizeof(double) +
          stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
          cells * shape.events_per_block * real_bytes(program.precision);
 }

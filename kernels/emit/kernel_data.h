@@ -47,6 +47,7 @@ void point_at_tables(runtime::Tables& tables, const Program& program, const Colo
   tables.blocks = place(colour.blocks);
   tables.output_starts = place(colour.output_starts);
   tables.matrix = place(colour.matrix);
+  tables.places = place(program.colour.places);
   if (!program.events) return;
   tables.rotations = place(program.events->rotations);
   tables.rotated_columns = place(program.events->rotated_columns);

@@ -29,7 +29,11 @@ struct KernelShape {
   [[nodiscard]] int bundle_threads() const { return dialect == Dialect::hip && threads % 64 == 0 ? 64 : 32; }
 };
 
-inline std::size_t real_bytes(Precision precision) { return precision == Precision::fp32 ? 4 : 8; }
+/// Of a lane of the hardware, and of a number of the currents.
+inline std::size_t scalar_bytes(Precision precision) { return precision == Precision::fp32 ? 4 : 8; }
+inline std::size_t real_bytes(Precision precision) {
+  return precision == Precision::quad ? 16 : scalar_bytes(precision);
+}
 
 /// Of the transformed amplitudes. Tensor cores work in double precision, so there `mixed` narrows nothing.
 inline std::size_t colour_bytes(Precision precision, runtime::ColourMethod method) {

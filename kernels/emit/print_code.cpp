@@ -21,7 +21,7 @@ class Printer {
       fmt::format_to(out, "    const {} v{} = {};\n", type(instruction.wide), id, expression(instruction));
     }
     for (const auto& [index, value] : code_.results) {
-      const bool widens = style_.single && style_.wide_results && is_narrow(value);
+      const bool widens = style_.precision == Precision::fp32 && style_.wide_results && is_narrow(value);
       fmt::format_to(out, "    {}[{}] = {};\n", style_.results, index * style_.result_stride,
                      widens ? fmt::format("FJ_CONVERT(Wide, {})", operand(value, false))
                             : operand(value, style_.wide_results));
@@ -43,8 +43,10 @@ class Printer {
     const std::string_view sign = ref.negated ? "-" : "";
     if (instruction.op == Op::constant) {
       const Number& number = instruction.constant;
-      return fmt::format("{}{}({}.0{})", sign, type(wide), number.numerator(),
-                         number.denominator() == 1 ? "" : fmt::format(" / {}", number.denominator()));
+      const std::string_view form =
+          style_.precision == Precision::quad ? "{0}({1}({2}.0) / {3})" : "{0}{1}({2}.0 / {3})";
+      return fmt::format(fmt::runtime(number.denominator() == 1 ? "{0}{1}({2}.0)" : form), sign, type(wide),
+                         number.numerator(), number.denominator());
     }
     return fused_[ref.id] ? fmt::format("{}{}", sign, expression(instruction))
                           : fmt::format("{}v{}", sign, ref.id);
@@ -73,9 +75,9 @@ class Printer {
       case Op::divide:
         return fmt::format("{} / {}", name(a), name(b));
       case Op::root:
-        return fmt::format("FJ_SQRT({})", name(a));
+        return fmt::format("square_root({})", name(a));
       case Op::select:
-        return fmt::format("{} > {} ? {} : {}", name(a), name({}), name(b), name(instruction.c));
+        return fmt::format("if_positive({}, {}, {})", name(a), name(b), name(instruction.c));
       case Op::narrow:
         return fmt::format("FJ_CONVERT(Real, {})", name(a));
       default:

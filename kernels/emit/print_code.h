@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/program/code.h"
+#include "ir/program/precision.h"
 
 namespace feynjit {
 
@@ -11,7 +12,7 @@ struct CodeStyle {
   std::string_view results = "out";  ///< the array that takes them
   bool wide_results = false;
   int result_stride = 1, operand_stride = 1;  ///< numbers from one cell to the next
-  bool single = false;
+  Precision precision = Precision::fp64;
   bool has_narrow_slots = true;  ///< else all slots are read from the wide ones
   std::span<const double> frozen_slots;
 };

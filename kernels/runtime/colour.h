@@ -1,20 +1,18 @@
 // The arithmetic of the colour sum (see ir/program/colour_plan.h), on any device.
 #pragma once
 
-#include "kernels/runtime/portability.h"
+#include "ir/program/butterflies.h"
 
 namespace feynjit::runtime {
 
-template <int size, class Number>
+/// Over runs of `run` values.
+template <int size, int run = 1, class Number>
 FJ_INLINE void walsh_hadamard(Number* values) {
   FJ_UNROLL
-  for (int bit = 1; bit < size; bit *= 2) {
+  for (int step = run; step < size; step *= 2) {
     FJ_UNROLL
     for (int k = 0; k < size; ++k) {
-      if ((k & bit) != 0) continue;
-      const Number first = values[k], second = values[k | bit];
-      values[k] = first + second;
-      values[k | bit] = first - second;
+      if (k / step % 2 == 0) butterfly(values[k], values[k + step]);
     }
   }
 }

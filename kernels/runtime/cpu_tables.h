@@ -2,7 +2,7 @@
 // and adds in memory: that keeps the dispatch and the fixed operands out of the inner loop.
 #pragma once
 
-#include "kernels/runtime/colour.h"
+#include "kernels/runtime/cpu_colour.h"
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
 #include "kernels/runtime/tables.h"
@@ -84,86 +84,6 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
   }
 }
 
-/// In mixed precision two columns share a vector.
-template <class K>
-struct CpuColour {
-  static constexpr int packed = sizeof(typename K::Scalar) / sizeof(typename K::ColourScalar);
-  static constexpr int lanes = packed * K::lanes, tile = K::column_tile,
-                       tiles = K::staged_columns / (tile * packed);
-  using Amplitude = typename K::Scalar __attribute__((ext_vector_type(lanes)));
-  using Number = typename K::ColourScalar __attribute__((ext_vector_type(lanes)));
-  using Total = double __attribute__((ext_vector_type(lanes)));
-
-  Total totals[K::outputs] = {};
-
-  /// Transforms a few tiles of columns at a time into a buffer. They then share a block's matrix in the
-  /// cache.
-  void add(const Job& job, const Page<K>& page) {
-    auto* transformed = reinterpret_cast<Number*>(page.stored + job.transformed_at);
-    const Count rows = Count{job.orbits} << K::symmetries;
-    for (int first = 0; first < K::columns; first += K::staged_columns) {
-      transform(page.amplitudes + first, transformed, job.orbits);
-      for (int output = 0; output < K::outputs; ++output) {
-        for (unsigned id = job.output_starts[output]; id < job.output_starts[output + 1]; ++id) {
-          const ColourBlock& block = job.blocks[id];
-          FJ_NO_UNROLL
-          for (int number = 0; number < tiles; ++number) {
-            const Number* own = transformed + (number * rows + block.first_row) * tile;
-            const auto sum = quadratic_form<K::panel_rows, tile, Number>(
-                static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
-                [own](Count row, int column) { return own[row * tile + column]; });
-            totals[output] += FJ_CONVERT(Total, sum);
-          }
-        }
-      }
-    }
-  }
-
-  void write(typename K::Wide* outputs) const {
-    for (int output = 0; output < K::outputs; ++output) {
-      outputs[output] = 0;
-      for (int lane = 0; lane < lanes; ++lane) outputs[output][lane % K::lanes] += totals[output][lane];
-    }
-  }
-
- private:
-  static void transform(const typename K::Real* amplitudes, Number* __restrict transformed, Count orbits) {
-    constexpr int orbit_size = 1 << K::symmetries;
-    for (Count orbit = 0; orbit < orbits; ++orbit) {
-      FJ_NO_UNROLL
-      for (unsigned column = 0; column < tiles * tile; ++column) {
-        Amplitude rows[orbit_size];
-        FJ_UNROLL
-        for (int g = 0; g < orbit_size; ++g) {
-          rows[g] =
-              reinterpret_cast<const Amplitude*>(amplitudes + (g * orbits + orbit) * K::row_stride)[column];
-        }
-        walsh_hadamard<orbit_size>(rows);
-        Number* out = transformed + (column / tile * orbit_size * orbits + orbit) * tile + column % tile;
-        FJ_UNROLL
-        for (int g = 0; g < orbit_size; ++g) out[g * orbits * tile] = FJ_CONVERT(Number, rows[g]);
-      }
-    }
-  }
-};
-
-/// The colour sum where it is straight-line code.
-template <class K>
-struct CpuColumnSum {
-  typename K::Real sums[K::outputs] = {};
-
-  void add(const Job& /*job*/, const Page<K>& page) {
-    FJ_NO_UNROLL
-    for (const typename K::Real* column = page.amplitudes; column != page.amplitudes + K::columns; ++column)
-      K::column_sum(sums, &column);
-  }
-
-  void write(typename K::Wide* outputs) const {
-    for (int output = 0; output < K::outputs; ++output)
-      outputs[output] = FJ_CONVERT(typename K::Wide, sums[output]);
-  }
-};
-
 /// All steps for the first slice, and the amplitudes alone for the others.
 template <class K>
 void run_steps(const Job& job, const Page<K>& page, Inputs<K>& inputs, unsigned slice) {
@@ -183,8 +103,9 @@ FJ_INLINE void write_values(const Job& job, const Page<K>& page, Inputs<K>& inpu
     run_steps<K>(job, page, inputs, slice);
     if (finishes) colour.add(job, page);
   }
-  typename K::Wide outputs[K::outputs];
+  typename K::Wide outputs[K::outputs + rounding_cells];
   colour.write(outputs);
+  append_results<K>(page, outputs);
   if (finishes) store_results<K>(job, first, outputs, normalisation);
 }
 

@@ -1,13 +1,29 @@
 // Events in and values out. `K` is the generated description of a kernel, whose numbers have K::lanes lanes.
+// K::Real is the type of the currents, K::Wide that of momenta, and K::Doubles that of inputs and results.
 #pragma once
 
+#include "ir/program/rounding.h"
 #include "kernels/runtime/job.h"
 #include "kernels/runtime/portability.h"
 
 namespace feynjit::runtime {
 
+template <class To, class From>
+FJ_INLINE To converted(const From& number) {
+  if constexpr (sizeof(To) == sizeof(From)) {
+    return number;
+  } else {
+    return FJ_CONVERT(To, number);
+  }
+}
+
 template <class K>
-FJ_INLINE double lane_of(const typename K::Wide& numbers, [[maybe_unused]] int lane) {
+FJ_INLINE const typename K::WideSlot* wide_slots_of(const Job& job) {
+  return static_cast<const typename K::WideSlot*>(job.wide_slots);
+}
+
+template <class K>
+FJ_INLINE double lane_of(const typename K::Doubles& numbers, [[maybe_unused]] int lane) {
   if constexpr (K::lanes == 1) {
     return numbers;
   } else {
@@ -17,8 +33,8 @@ FJ_INLINE double lane_of(const typename K::Wide& numbers, [[maybe_unused]] int l
 
 /// Lanes beyond the batch repeat its last event.
 template <class K>
-FJ_INLINE typename K::Wide gather(const double* column, Count stride, Count first, Count count) {
-  typename K::Wide numbers{};
+FJ_INLINE typename K::Doubles gather(const double* column, Count stride, Count first, Count count) {
+  typename K::Doubles numbers{};
   FJ_UNROLL
   for (int lane = 0; lane < K::lanes; ++lane) {
     const double number = column[(first + lane < count ? first + lane : count - 1) * stride];
@@ -33,15 +49,15 @@ FJ_INLINE typename K::Wide gather(const double* column, Count stride, Count firs
 
 /// Input 4 * leg + mu is a component of a momentum, and the one after those is the coupling.
 template <class K>
-FJ_INLINE typename K::Wide load_input(const Job& job, Count first, int k) {
+FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
   constexpr double four_pi = 12.566370614359172954;
-  using Wide = typename K::Wide;
+  using Doubles = typename K::Doubles;
   if (k < 4 * K::legs) {
     return gather<K>(job.momenta + (4 * job.positions[k / 4] + k % 4) * job.component_stride,
                      job.event_stride, first, job.count);
   }
-  return four_pi *
-         (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count) : Wide(job.default_alpha_s));
+  return four_pi * (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count)
+                                           : Doubles(job.default_alpha_s));
 }
 
 /// The inputs of unrolled code, as ir/program/records.h numbers them.
@@ -66,11 +82,13 @@ struct Inputs {
   }
 
   /// Zero for a good event, and else NaN.
-  [[nodiscard]] FJ_INLINE Wide faults() const {
-    const Wide coupling = numbers[input_coupling];
-    Wide sums[4] = {coupling < Wide(0) ? Wide(FJ_NAN) : coupling, Wide(0), Wide(0), Wide(0)};
+  [[nodiscard]] FJ_INLINE typename K::Doubles faults() const {
+    using Doubles = typename K::Doubles;
+    const Doubles coupling = leading(numbers[input_coupling]);
+    Doubles sums[4] = {coupling < Doubles(0) ? Doubles(FJ_NAN) : coupling, Doubles(0), Doubles(0),
+                       Doubles(0)};
     FJ_UNROLL
-    for (int k = 0; k < 4 * K::legs; ++k) sums[k % 4] += numbers[input_legs + k];
+    for (int k = 0; k < 4 * K::legs; ++k) sums[k % 4] += leading(numbers[input_legs + k]);
     return ((sums[0] + sums[1]) + (sums[2] + sums[3])) * 0.0;
   }
 };
@@ -78,21 +96,24 @@ struct Inputs {
 /// What the results need to know of the inputs. It is worked out first, so that those need not be kept.
 template <class K>
 struct Normalisation {
-  typename K::Wide factor, faults;
+  typename K::Doubles factor, faults;
 
   FJ_INLINE Normalisation(const Job& job, const Inputs<K>& inputs) : faults(inputs.faults()) {
-    K::normalisation(&factor, inputs.numbers, job.wide_slots);
-    factor += faults;
+    typename K::Wide wide;
+    K::normalisation(&wide, inputs.numbers, wide_slots_of<K>(job));
+    factor = leading(wide) + faults;
   }
 };
 
+/// If the kernel estimates errors, the result cells follow the outputs.
 template <class K>
 FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide* outputs,
                              const Normalisation<K>& normalisation) {
   const auto [factor, faults] = normalisation;
-  typename K::Wide value = outputs[0] * factor;
+  typename K::Wide sum = outputs[0];
   FJ_UNROLL
-  for (int output = 1; output < K::outputs; ++output) value += outputs[output] * factor;
+  for (int output = 1; output < K::outputs; ++output) sum += outputs[output];
+  const typename K::Doubles value = leading(sum) * factor;
   const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
   for (int lane = 0; lane < lanes; ++lane) job.values.data[first + lane] = lane_of<K>(value, lane);
   for (int lane = 0; job.status.data != nullptr && lane < lanes; ++lane) {
@@ -102,8 +123,16 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   for (int lane = 0; job.orders.data != nullptr && lane < lanes; ++lane) {
     FJ_UNROLL
     for (int output = 0; output < K::outputs; ++output) {
-      job.orders.data[(first + lane) * K::outputs + output] = lane_of<K>(outputs[output] * factor, lane);
+      job.orders.data[(first + lane) * K::outputs + output] =
+          lane_of<K>(leading(outputs[output]) * factor, lane);
     }
+  }
+  if constexpr (K::with_errors) {
+    const typename K::Doubles error =
+        faults + relative_error(K::rounding(), leading(sum), leading(outputs[K::outputs + noise_cell]),
+                                leading(outputs[K::outputs + condition_cell]));
+    for (int lane = 0; job.errors.data != nullptr && lane < lanes; ++lane)
+      job.errors.data[first + lane] = lane_of<K>(error, lane);
   }
 }
 
@@ -112,8 +141,9 @@ template <class K>
 FJ_INLINE void run_unrolled(const Job& job, Count first) {
   const Inputs<K> inputs(job, first);
   const Normalisation<K> normalisation(job, inputs);
-  typename K::Wide outputs[K::outputs];
-  K::unrolled(outputs, inputs.numbers, job.wide_slots, static_cast<const typename K::Scalar*>(job.slots));
+  typename K::Wide outputs[K::outputs + rounding_cells];
+  K::unrolled(outputs, inputs.numbers, wide_slots_of<K>(job),
+              static_cast<const typename K::Slot*>(job.slots));
   store_results<K>(job, first, outputs, normalisation);
 }
 

@@ -9,7 +9,8 @@ namespace feynjit::runtime {
 /// Rows of amplitudes with all events of the page: number `column * K::cell + event` of a row.
 template <class K>
 struct ColourRows {
-  using Number = typename K::ColourScalar;
+  using Number = typename K::ColourNumber;
+  using Wide = typename K::Wide;
   /// The rows are transformed and summed this many numbers at a time.
   static constexpr unsigned width = K::staged_columns * K::cell;
   /// From one transformed row to the next. Padding spreads what a tensor core reads over the banks of a
@@ -22,7 +23,7 @@ struct ColourRows {
   const Number* products;
 
   /// Adds this thread's share of each output.
-  FJ_INLINE void add_to(double* outputs) const {
+  FJ_INLINE void add_to(Wide* outputs) const {
     if constexpr (K::has_column_sum) {
       if ((job.phases & phase_colour_sum) == 0) return;
       typename K::Real sums[K::outputs] = {};
@@ -38,7 +39,7 @@ struct ColourRows {
     }
   }
 
-  FJ_INLINE void add_by_blocks(double* outputs) const {
+  FJ_INLINE void add_by_blocks(Wide* outputs) const {
     FJ_NO_UNROLL
     for (unsigned first = 0; first < K::columns * K::cell; first += width) {
       if ((job.phases & phase_transform) != 0) {
@@ -74,7 +75,7 @@ struct ColourRows {
     }
   }
 
-  [[nodiscard]] FJ_INLINE double sum(int output) const {
+  [[nodiscard]] FJ_INLINE Wide sum(int output) const {
     const ColourBlock* blocks = job.blocks + job.output_starts[output];
     const unsigned count = job.output_starts[output + 1] - job.output_starts[output];
     if constexpr (K::colour_method == ColourMethod::kernel) {
@@ -86,14 +87,14 @@ struct ColourRows {
     }
   }
 
-  FJ_INLINE double sum_in_registers(const ColourBlock* blocks, unsigned count) const {
+  FJ_INLINE Wide sum_in_registers(const ColourBlock* blocks, unsigned count) const {
     constexpr unsigned tiles = width / K::column_tile;
-    double total = 0;
+    Wide total = 0;
     for (unsigned item = FJ_THREAD; item < count * tiles; item += K::threads) {
       const ColourBlock block = blocks[item / tiles];
       const Number* rows = transformed + block.first_row * pitch + item % tiles;
       total += quadratic_form<K::panel_rows, K::column_tile, Number>(
-          static_cast<const Number*>(job.matrix) + block.matrix, block.size,
+          static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
           [rows](unsigned row, int column) { return rows[row * pitch + column * tiles]; });
     }
     return total;
@@ -153,8 +154,8 @@ FJ_INLINE unsigned late_rank() {
 
 /// Adds up the threads' shares for each event, in a fixed order. The first K::cell by `late_rank` get the
 /// sums.
-template <class K>
-FJ_INLINE double add_shares(double share, unsigned place, double* shares) {
+template <class K, class Wide>
+FJ_INLINE Wide add_shares(Wide share, unsigned place, Wide* shares) {
   constexpr unsigned parts = K::threads / K::cell > 64 ? 16 : K::threads / K::cell, middle = parts * K::cell;
   const unsigned thread = late_rank<K>();
   shares[place] = share;
@@ -164,7 +165,7 @@ FJ_INLINE double add_shares(double share, unsigned place, double* shares) {
       shares[thread] += shares[k];
     FJ_BARRIER();
   }
-  double sum = 0;
+  Wide sum = 0;
   if (thread < K::cell) {
     FJ_UNROLL
     for (unsigned k = 0; k < parts; ++k) sum += shares[thread + k * K::cell];

@@ -64,7 +64,7 @@ struct GpuPage {
  private:
   FJ_INLINE void run_own_seed(const Task task) const {
     const auto component = [this](int leg, int mu) { return inputs[(4 * leg + mu) * K::cell]; };
-    double own[input_legs];
+    typename K::Wide own[input_legs];
     FJ_UNROLL
     for (int mu = 0; mu < 4; ++mu)
       own[input_total + mu] = component(0, mu) + (K::incoming == 2 ? component(1, mu) : 0);
@@ -99,7 +99,7 @@ struct GpuPage {
     Real* out = page.amplitudes + Count{task.out + state} * K::cell;
     Real sums[K::amplitude_sums];
     FJ_UNROLL
-    for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = task.head != 0 ? out[k * stride] : 0;
+    for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = task.head != 0 ? out[k * stride] : Real(0);
     add_calls(task, slice * K::amplitude_states + state, sums,
               [](unsigned routine, auto visit) { K::with_product(routine, visit); });
     FJ_UNROLL
@@ -108,8 +108,8 @@ struct GpuPage {
 };
 
 template <class K>
-FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& rows, double* shares) {
-  double outputs[K::outputs] = {};
+FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& rows, typename K::Wide* shares) {
+  typename K::Wide outputs[K::outputs] = {};
   FJ_NO_UNROLL
   for (unsigned slice = 0; slice < K::slices; ++slice) {
     work.run_steps(slice);
@@ -117,9 +117,13 @@ FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& row
   }
   if ((work.job.phases & phase_colour_sum) == 0) return;
   FJ_NO_UNROLL
-  for (double& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
-  if (late_rank<K>() < K::cell && work.event < work.job.count)
-    store_results<K>(work.job, work.event, outputs, work.normalisation());
+  for (auto& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
+  if (late_rank<K>() >= K::cell || work.event >= work.job.count) return;
+  typename K::Wide results[K::outputs + rounding_cells];
+  FJ_UNROLL
+  for (int k = 0; k < K::outputs; ++k) results[k] = outputs[k];
+  append_results<K>(work.page, results);
+  store_results<K>(work.job, work.event, results, work.normalisation());
 }
 
 template <class K>
@@ -136,15 +140,16 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
   EventOutputs<K>{work.job, work.page.stored, work.page.amplitudes, work.event, worker}.run(&factor, &faults);
 }
 
-/// Shared memory holds a double for each thread, the inputs of three pages, and then what K puts there of the
-/// colour sum's stage, the local cells and the page.
+/// Shared memory holds a wide number for each thread, the inputs of three pages, and then what K puts there
+/// of the colour sum's stage, the local cells and the page.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   using Real = typename K::Real;
-  using Colour = typename K::ColourScalar;
+  using Colour = typename K::ColourNumber;
   constexpr unsigned input_count = (4 * K::legs + 1) * K::cell, input_room = (input_count + 15) / 16 * 16;
   const unsigned lane = FJ_THREAD % K::cell;
-  double* const input_pages = shared + K::threads;
+  auto* const shares = reinterpret_cast<typename K::Wide*>(shared);
+  auto* const input_pages = reinterpret_cast<double*>(shares + K::threads);
   Colour* const stage = reinterpret_cast<Colour*>(input_pages + 3 * input_room);
   Real* const shared_cells = reinterpret_cast<Real*>(stage + K::stage_size);
   Real* const local = K::local_is_shared
@@ -180,7 +185,7 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
           K::stage_size > 0 ? stage : reinterpret_cast<Colour*>(part(job.transformed_at));
       write_gpu_values<K>(
           work, {job, part(job.amplitudes_at), transformed, reinterpret_cast<Colour*>(part(job.products_at))},
-          shared);
+          shares);
     }
   }
 }

@@ -35,7 +35,7 @@ struct alignas(16) Bundle {
 
 /// What is the same in every call. Unrolled code needs only the slots.
 struct Tables {
-  const double* wide_slots;
+  const void* wide_slots;
   const void* slots;  ///< the same in the precision of the currents
 
   const Quad* calls;
@@ -46,6 +46,7 @@ struct Tables {
   const ColourBlock* blocks;
   const unsigned* output_starts;  ///< in `blocks`, and then their end
   const void* matrix;
+  const unsigned* places;  ///< of the transformed rows
   unsigned first_step, end_step;
   unsigned orbits;
 
@@ -94,7 +95,7 @@ struct Job : Tables {
   unsigned phases;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory
-  Rows<double> values, orders;
+  Rows<double> values, orders, errors;
   Rows<unsigned char> status;
 
   const int *channel, *colour_channel, *helicity;

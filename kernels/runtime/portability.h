@@ -1,9 +1,9 @@
-// The only header that knows which compiler reads it.
+// With ir/program/portable.h, the only header that knows which compiler reads it.
 #pragma once
 
-#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__) || defined(__HIP_DEVICE_COMPILE__)
-#define FJ_INLINE __device__ inline __attribute__((always_inline))
-#define FJ_SQRT(x) sqrt(x)
+#include "ir/program/portable.h"
+
+#if FJ_ON_GPU
 #define FJ_SCALAR_SQRT(x) sqrt(x)
 #define FJ_LOWEST_BIT(x) (__ffs(x) - 1)
 #define FJ_NAN __longlong_as_double(0x7FF8000000000000LL)
@@ -12,10 +12,7 @@
 #define FJ_BLOCK blockIdx.x
 #define FJ_BLOCKS gridDim.x
 #define FJ_BARRIER() __syncthreads()
-#define FJ_ON_GPU 1
 #else
-#define FJ_INLINE inline __attribute__((always_inline))
-#define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
 #define FJ_SCALAR_SQRT(x) __builtin_sqrt(x)
 #define FJ_LOWEST_BIT(x) __builtin_ctz(x)
 #define FJ_NAN __builtin_nan("")
@@ -25,15 +22,6 @@
 #define FJ_BLOCK 0U
 #define FJ_BLOCKS 1U
 #define FJ_BARRIER() void()
-#define FJ_ON_GPU 0
-#endif
-
-#if defined(__clang__) || defined(__CUDACC_RTC__)
-#define FJ_UNROLL _Pragma("unroll")
-#define FJ_NO_UNROLL _Pragma("unroll 1")
-#else
-#define FJ_UNROLL
-#define FJ_NO_UNROLL
 #endif
 
 // Lets a kernel index its argument without a copy on the stack.

@@ -1,16 +1,13 @@
 // Reading a program's tables, on any device.
 #pragma once
 
-#include "kernels/runtime/job.h"
-#include "kernels/runtime/portability.h"
+#include "kernels/runtime/events.h"
 
 namespace feynjit::runtime {
 
-FJ_INLINE unsigned routine_of(unsigned head) { return head & ((1U << routine_bits) - 1); }
-
 template <class K>
-FJ_INLINE const typename K::Scalar* slots_of(const Job& job, unsigned head) {
-  return static_cast<const typename K::Scalar*>(job.slots) + (head >> routine_bits);
+FJ_INLINE const typename K::Slot* slots_of(const Job& job, unsigned head) {
+  return static_cast<const typename K::Slot*>(job.slots) + (head >> routine_bits);
 }
 
 /// The memory of a page, as one lane or thread sees it. Cells are K::cell numbers apart.
@@ -47,7 +44,7 @@ struct Call {
   const Page<K> page;
   unsigned addresses[operands];
   const Entries* map;
-  const typename K::Scalar* slots;
+  const typename K::Slot* slots;
 
   FJ_INLINE Call(const Job& job, const Page<K>& own_page, const Quad& first, const Quad* all)
       : page(own_page),
@@ -72,15 +69,22 @@ struct Call {
   }
 };
 
+/// Puts the result cells after the outputs, where unrolled code has them.
+template <class K>
+FJ_INLINE void append_results(const Page<K>& page, typename K::Wide* outputs) {
+  if constexpr (K::with_errors) {
+    for (int k = 0; k < rounding_cells; ++k)
+      outputs[K::outputs + k] = converted<typename K::Wide>(page.stored[k * K::cell]);
+  }
+}
+
 /// Writes one state of a current with its last routine `R`.
 template <class K, class R>
 FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& task,
                             const typename K::Real* sums, unsigned state) {
   const typename K::Real* fixed[2] = {page.at(task.fixed[0]), page.at(task.fixed[1])};
   const unsigned offset = state / K::interleave * K::interleave * R::size + state % K::interleave;
-  // The channels' weights are stored, and no task reads them.
-  R::run(page.template at < K::stores_currents || K::for_events > (task.out, offset), sums, fixed,
-         slots_of<K>(job, task.head));
+  R::run(page.template at<K::stores_anything>(task.out, offset), sums, fixed, slots_of<K>(job, task.head));
 }
 
 /// `component(leg, mu)` gives the event's momenta, and `inputs` has all but the seed's own.
@@ -93,12 +97,12 @@ FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, t
   for (unsigned legs = task.legs; legs != 0; legs &= legs - 1) {
     const int leg = FJ_LOWEST_BIT(legs);
     FJ_UNROLL
-    for (int mu = 0; mu < 4; ++mu) sum[mu] += (leg < K::incoming ? -1.0 : 1.0) * component(leg, mu);
+    for (int mu = 0; mu < 4; ++mu) sum[mu] += (leg < K::incoming ? -1.0 : 1.0) * leading(component(leg, mu));
   }
   FJ_UNROLL
   for (int mu = 0; mu < 4; ++mu) inputs[input_momentum + mu] = sum[mu];
   K::with_seed(routine_of(task.head), [&](auto routine) {
-    decltype(routine)::run(page.at(task.out), inputs, job.wide_slots + (task.head >> routine_bits));
+    decltype(routine)::run(page.at(task.out), inputs, wide_slots_of<K>(job) + (task.head >> routine_bits));
   });
 }
 

@@ -56,13 +56,6 @@ class Section {
     });
   }
 
-  /// An option that is reserved: hidden from the help, and refused by name.
-  void refuse(const std::string& name) {
-    option(name, "", "", [name](const std::string&) {
-      throw UserError({}, "{} is not supported yet", name);
-    })->group("");
-  }
-
  private:
   CLI::App& verb_;
   std::string heading_;
@@ -347,7 +340,6 @@ void add_verb(CLI::App& program, const VerbHelp& help, Request& request) {
   general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
   general.flag("-q,--quiet", "log only errors, and show no progress",
                [&request] { request.verbosity = Verbosity::quiet; });
-  general.refuse("--rescue");
   add_process_options(verb, request);
   if (help.verb == Verb::reweight)
     verb.get_option("--param-card")->description("the events' own parameter values (default: the banner's)");

@@ -35,6 +35,7 @@ enum class Column : std::uint8_t {
   value,
   status,
   orders,
+  error,
   weighted,
   helicity,
   colour,

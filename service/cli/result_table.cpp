@@ -57,6 +57,9 @@ void ResultTable::size_column(Column column) {
     case Column::orders:
       orders_.width = announce_orders(process_.summary(only_subprocess(column)).squared_orders);
       break;
+    case Column::error:
+      errors_.width = 1;
+      break;
     case Column::weighted:
       weighted_.width = 1;
       break;
@@ -105,6 +108,7 @@ Results ResultTable::make_room(std::size_t events) {
   return {.values = values_.make_room(events),
           .status = status_.data(),
           .orders = orders_.make_room(events),
+          .errors = errors_.make_room(events),
           .weighted = weighted_.make_room(events),
           .at_helicity = at_helicity_.make_room(events),
           .helicity = helicity_.make_room(events),
@@ -135,6 +139,8 @@ void ResultTable::append_column(Column column, const EventChunk& chunk, std::siz
       return append(text_, static_cast<std::int32_t>(status_[event]));
     case Column::orders:
       return append(text_, orders_.row(event));
+    case Column::error:
+      return append(text_, errors_.row(event));
     case Column::weighted:
       return append(text_, weighted_.row(event));
     case Column::helicity:

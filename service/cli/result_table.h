@@ -50,7 +50,7 @@ class ResultTable {
   Process& process_;
   std::optional<std::size_t> subprocess_;
   std::vector<EventStatus> status_;
-  Array<double> values_{1}, orders_, weighted_, at_helicity_, shares_, helicity_values_, amplitudes_;
+  Array<double> values_{1}, orders_, errors_, weighted_, at_helicity_, shares_, helicity_values_, amplitudes_;
   Array<std::int32_t> helicity_, colour_, diagram_;
   std::string text_;
 };

@@ -26,6 +26,7 @@ const Words<Column>& column_words() {
   static const Words<Column> words{{{"value", Column::value},
                                     {"status", Column::status},
                                     {"orders", Column::orders},
+                                    {"error", Column::error},
                                     {"weighted", Column::weighted},
                                     {"helicity", Column::helicity},
                                     {"colour", Column::colour},
@@ -41,8 +42,7 @@ const Words<Column>& column_words() {
                                     {"given_helicity", Column::given_helicity},
                                     {"rnd_helicity", Column::random_helicity},
                                     {"rnd_colour", Column::random_colour},
-                                    {"rnd_diagram", Column::random_diagram}},
-                                   {"error"}};
+                                    {"rnd_diagram", Column::random_diagram}}};
   return words;
 }
 

@@ -16,5 +16,6 @@ feynjit_add_library(feynjit_core
     runner.cpp
     schedule.cpp
     scratch.cpp
+    selection.cpp
     thread_pool.cpp
   LIBRARIES feynjit_kernels feynjit_jit)

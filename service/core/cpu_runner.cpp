@@ -16,14 +16,14 @@ using runtime::Job;
 constexpr std::uint64_t operations_in_a_turn = 100'000;
 
 KernelShape cpu_shape(const Program& program, const jit::CpuTarget& target) {
-  KernelShape shape{.lanes = target.vector_bytes / static_cast<int>(real_bytes(program.precision))};
+  KernelShape shape{.lanes = target.vector_bytes / static_cast<int>(scalar_bytes(program.precision))};
   if (program.unrolled) return shape;
   shape.column_tile = 4;
   shape.panel_rows = choose_panel_rows(program.colour, target.vector_registers > 16 ? 6 : 3);
   // A matrix that overflows the cache is read once for several tiles.
   constexpr std::uint64_t cached_entries = 32'000;
   shape.staged_columns = shape.column_tile * (program.precision == Precision::mixed ? 2 : 1);
-  while (program.colour.operations() > cached_entries && shape.staged_columns < 32 &&
+  while (program.colour.operations() > cached_entries && shape.staged_columns < 16 &&
          program.amplitudes.columns % (2 * shape.staged_columns) == 0) {
     shape.staged_columns *= 2;
   }
@@ -60,7 +60,7 @@ class CpuRunner final : public Runner {
 
   void set_slots(std::span<const double> slots) override {
     wide_slots_.assign(slots.begin(), slots.end());
-    slots_ = pack_numbers(slots, real_bytes(program_.precision));
+    slots_ = pack_numbers(slots, scalar_bytes(program_.precision));
     tables_.wide_slots = wide_slots_.data();
     tables_.slots = slots_.data();
   }
@@ -91,7 +91,7 @@ class CpuRunner final : public Runner {
   }
 
   void lend_memory(Job& job, Scratch& scratch) const {
-    const std::size_t cell = target_.vector_bytes;
+    const std::size_t cell = shape_.lanes * real_bytes(program_.precision);
     std::byte* memory = scratch.get((job.page_cells + job.local_cells + sum_cells_ + 1) * cell);
     job.pages = memory;
     job.local = memory + job.page_cells * cell;

@@ -32,7 +32,8 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
       resident_blocks_(kernel_.blocks_per_multiprocessor(plan.shape.threads, shared_bytes_) *
                        context.device.info().multiprocessors),
       tables_(table_outline(plan.program, plan.shape)),
-      slots_(gpu::Buffer::on_device(context.device, 2 * sizeof(double) * (plan.program.slots.size() + 1))) {
+      slots_(gpu::Buffer::on_device(context.device,
+                                    2 * sizeof(Twofold<double>) * (plan.program.slots.size() + 1))) {
   spdlog::debug("{} threads, {} registers, {} bytes of stack, {} of shared memory, {} blocks at once",
                 plan.shape.threads, kernel_.registers(), kernel_.local_bytes(), shared_bytes_,
                 resident_blocks_);
@@ -80,7 +81,7 @@ void GpuCard::set_numbering(const NumberingData& numbering) {
 }
 
 void GpuCard::set_slots(std::span<const double> slots) {
-  const Bytes narrow = pack_numbers(slots, real_bytes(plan_.program.precision));
+  const Bytes narrow = pack_numbers(slots, scalar_bytes(plan_.program.precision));
   auto* wide = slots_.data<double>();
   const gpu::Stream& stream = context_.transfers[0].stream;
   stream.wait(context_.last_work);

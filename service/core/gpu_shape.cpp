@@ -45,7 +45,8 @@ ColourMethod colour_method(int orbits, const Options& options) {
   if (options.colour_sum == ColourSum::tensor) return ColourMethod::tensor;
   // Only the cards with much shared memory have fast tensor cores for doubles.
   const bool tensor_cores_win = options.colour_sum == ColourSum::automatic && orbits >= 12 &&
-                                options.precision != Precision::fp32 && shared_memory(options) > 100 * kib &&
+                                options.precision != Precision::fp32 &&
+                                options.precision != Precision::quad && shared_memory(options) > 100 * kib &&
                                 options.shape.events_per_block <= most_events_on_tensor_cores;
   return tensor_cores_win ? ColourMethod::tensor : ColourMethod::kernel;
 }
@@ -55,7 +56,7 @@ void choose_colour_tile(const Program& program, KernelShape& shape) {
   if (shape.colour_method != ColourMethod::kernel) return;
   shape.panel_rows = choose_panel_rows(program.colour, 8);
   const int columns = shape.staged_columns > 0 ? shape.staged_columns : program.amplitudes.columns;
-  const std::size_t items = (columns * shape.events_per_block) << program.colour.symmetries;
+  const std::size_t items = (columns * shape.events_per_block) << program.colour.group.symmetries;
   while (shape.column_tile < 4 && columns % (2 * shape.column_tile) == 0 &&
          items >= 2U * shape.column_tile * shape.threads) {
     shape.column_tile *= 2;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "ir/program/interpreter.h"
 #include "kernels/runtime/event_outputs.h"
@@ -48,9 +47,9 @@ class InterpreterRunner final : public Runner {
   }
 
   void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
-    std::vector<std::optional<Interpreter>> interpreters(pool_.size());
+    std::vector<std::unique_ptr<Interpreter>> interpreters(pool_.size());
     pool_.for_each(job.count, [&](std::size_t event, int thread) {
-      if (!interpreters[thread]) interpreters[thread].emplace(program_, slots_);
+      if (!interpreters[thread]) interpreters[thread] = Interpreter::of(program_, slots_);
       evaluate(*interpreters[thread], slice(job, event, 1));
     });
   }
@@ -65,19 +64,20 @@ class InterpreterRunner final : public Runner {
     const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;
     const auto is_finite = [](double number) { return std::isfinite(number); };
     const bool is_good = is_finite(alpha_s) && alpha_s >= 0 && std::ranges::all_of(momenta, is_finite);
-    std::vector<double> outputs = interpreter.evaluate(momenta, alpha_s);
+    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
     const double faults = is_good ? 0 : NAN;
     if (program_.events) {
       static_cast<runtime::Tables&>(job) = tables_;
       std::vector<double> page(job.page_cells);
-      std::ranges::copy(interpreter.stored(), page.data());
-      std::ranges::copy(interpreter.amplitudes(), page.data() + job.amplitudes_at);
-      return write_event_outputs(program_.colour.symmetries, job, page.data(),
-                                 interpreter.normalisation() + faults, faults);
+      std::ranges::copy(outcome.stored, page.data());
+      std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
+      return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
+                                 outcome.normalisation + faults, faults);
     }
-    for (double& output : outputs) output += faults;
-    *job.values.data = std::accumulate(outputs.begin(), outputs.end(), 0.0);
-    if (job.orders.data != nullptr) std::ranges::copy(outputs, job.orders.data);
+    for (double& output : outcome.outputs) output += faults;
+    *job.values.data = outcome.value + faults;
+    if (job.orders.data != nullptr) std::ranges::copy(outcome.outputs, job.orders.data);
+    if (job.errors.data != nullptr) *job.errors.data = outcome.error + faults;
     const unsigned char of_value =
         is_finite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
     if (job.status.data != nullptr) *job.status.data = is_good ? of_value : runtime::status_bad_input;

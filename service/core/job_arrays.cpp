@@ -40,6 +40,7 @@ runtime::Job job_for(const Plan& plan, const Events& events, const Results& resu
   job.status = rows_of(reinterpret_cast<unsigned char*>(results.status));
   if (numbering == nullptr) {
     job.orders = rows_of(results.orders, plan.program.outputs);
+    job.errors = rows_of(results.errors);
     return job;
   }
   job.channel = events.channel;

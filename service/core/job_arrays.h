@@ -16,11 +16,11 @@ void for_each_input(runtime::Job& job, const auto& visit) {
 /// Calls `visit` with each runtime::Rows, those of the widest numbers first.
 void for_each_result(runtime::Job& job, const auto& visit) {
   [&](auto&... rows) { (visit(rows), ...); }(
-      job.values, job.orders, job.weighted, job.at_helicity, job.shares, job.helicity_values, job.amplitudes,
-      job.picked_helicity, job.picked_colour, job.picked_diagram, job.status);
+      job.values, job.orders, job.errors, job.weighted, job.at_helicity, job.shares, job.helicity_values,
+      job.amplitudes, job.picked_helicity, job.picked_colour, job.picked_diagram, job.status);
 }
 
-/// The kernel that gives all these results but the orders.
+/// The kernel that gives all these results but the orders and the errors.
 Detail detail_for(const Events& events, const Results& results);
 
 /// The part of a job that a call decides. Per-event outputs need the numbering.

@@ -20,6 +20,7 @@ namespace {
 constexpr std::uint64_t unrolled_on_cpu = 8'000, unrolled_on_gpu = 3'000, unrolled_on_request = 2'000'000;
 /// Unrolling drops zeros and repeated work, but never more than this share.
 constexpr std::uint64_t most_saved_by_unrolling = 3;
+constexpr std::uint64_t instructions_in_quad = 16;  // for one operation
 constexpr int cpu_tile = 4;
 
 bool wants_tables(const Options& options) {
@@ -29,7 +30,7 @@ bool wants_tables(const Options& options) {
 
 Layout cpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
   // Slices break up the runs that the hardware prefetches, so they only bound the memory of a thread.
-  constexpr std::uint64_t most_cells = 1'500'000, least_states = 16;
+  constexpr std::uint64_t most_cells = 6'000'000, least_states = 16;
   Layout layout{.tile = options.shape.tile > 0 ? options.shape.tile : cpu_tile,
                 .slices = options.shape.slices};
   if (layout.slices > 0) return layout;
@@ -78,14 +79,16 @@ class Planner {
     const std::vector<Group> groups = make_groups();
     const Currents currents = make_currents(groups);
     const ColourPlan colour =
-        plan_colour_sum(currents.flows, currents.representations, graph_.order_classes, graph_.outputs);
+        plan_colour_sum(currents.flows, currents.representations, graph_.order_classes, graph_.outputs,
+                        is_gpu(options_.backend) || detail_ != Detail::value);
     std::optional<Program> straight = straight_line_program(currents, colour);
     Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
-    if (straight && options_.freeze_parameters)
+    if (straight && options_.freeze_parameters && options_.precision != Precision::quad)
       plan.program.frozen_slots = plan.program.slot_values(parameters_, parameters_.model());
     const bool sums_in_kernel =
         options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;
-    if (!straight && sums_in_kernel) plan.program.column_sum = unroll_colour_sum(plan.program);
+    if (!straight && sums_in_kernel && options_.precision != Precision::quad)
+      plan.program.column_sum = unroll_colour_sum(plan.program);
     if (is_gpu(options_.backend)) plan.shape = gpu_shape(plan.program, options_);
     for (const Leg& leg : graph_.legs) plan.positions.push_back(leg.position);
     plan.summary = summarise(plan, groups);
@@ -125,6 +128,7 @@ class Planner {
 
   [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {
     layout.for_events = detail_ != Detail::value;
+    layout.with_errors = !layout.for_events && options_.rescue > 0;
     return make_tables(currents, colour, static_cast<int>(graph_.outputs.size()), subprocess_.denominator,
                        options_.precision, layout);
   }
@@ -143,7 +147,8 @@ class Planner {
     const bool is_forced = options_.unroll == Switch::on || currents.flows.empty();
     if (!is_forced && (options_.unroll == Switch::off || wants_tables(options_))) return std::nullopt;
     const std::uint64_t usual = is_gpu(options_.backend) ? unrolled_on_gpu : unrolled_on_cpu;
-    const std::uint64_t limit = is_forced ? unrolled_on_request : usual;
+    const std::uint64_t limit = (is_forced ? unrolled_on_request : usual) /
+                                (options_.precision == Precision::quad ? instructions_in_quad : 1);
     if (currents.least_operations() <= most_saved_by_unrolling * limit) {
       Program program = tables(currents, colour, {});
       if (program.operations() <= most_saved_by_unrolling * limit) program.unrolled = unroll(program);
@@ -230,6 +235,9 @@ void check_options(const Options& options) {
         "unrolled code is one kernel that sums its own colours; it goes with neither split fusion "
         "nor a colour sum by blas or tensor");
   }
+  if (options.precision == Precision::quad &&
+      (options.colour_sum == ColourSum::blas || options.colour_sum == ColourSum::tensor))
+    throw UserError({}, "blas and tensor cores have no quad precision; use the colour sum in the kernel");
   if (is_gpu(options.backend)) return check_gpu_options(options);
   if (options.colour_sum == ColourSum::blas || options.colour_sum == ColourSum::tensor) {
     throw UserError({}, "a colour sum by blas or tensor needs the cuda back end");

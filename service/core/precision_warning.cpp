@@ -5,17 +5,19 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/program/program.h"
+
 namespace feynjit {
 
 bool warn_of_single_precision(const SubprocessInfo& subprocess, const Model& model,
                               std::span<const double> slots, Precision precision) {
-  if (precision == Precision::fp64) return false;
+  if (!has_single(precision)) return false;
   // Two such factors, squared, reach the end of the range.
   constexpr double tiny = 1e-9;
   if (std::ranges::any_of(slots, [](double slot) { return slot != 0 && std::abs(slot) < tiny; })) {
     spdlog::warn(
-        "{} has a coupling below {}; a value that rests on it can underflow in single precision, so compare "
-        "with double",
+        "{} has a coupling below {}; a value that rests on it can underflow in single precision, which a "
+        "rescue mends",
         subprocess.name, tiny);
     return true;
   }
@@ -27,7 +29,7 @@ bool warn_of_single_precision(const SubprocessInfo& subprocess, const Model& mod
   if (precision != Precision::fp32 || count < 2) return false;
   spdlog::warn(
       "the diagrams of {} can cancel by more than float resolves, at energies far above its bosons' masses; "
-      "mixed precision is safe from that",
+      "a rescue, or mixed precision, is safe from that",
       subprocess.name);
   return true;
 }

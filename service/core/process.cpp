@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "service/core/precision_warning.h"
 #include "service/core/random_events.h"
 #include "service/core/remote_engine.h"
+#include "service/core/selection.h"
 
 namespace feynjit {
 namespace {
@@ -44,11 +46,26 @@ Options resolved(Options options, const ProcessCard& card) {
   return options;
 }
 
+/// What tells the kernels of a subprocess apart.
+struct Variant {
+  Detail detail = Detail::value;
+  Precision precision = Precision::fp64;
+  bool with_errors = false;
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+Precision finer(Precision precision) { return has_single(precision) ? Precision::fp64 : Precision::quad; }
+
 void check_arrays(const Events& events, const Results& results, const Options& options) {
   if (events.momenta == nullptr || results.values == nullptr)
     throw UserError({}, "a batch needs momenta and values");
   if (results.orders != nullptr && !options.split_orders) {
     throw UserError({}, "results by order need a process that was loaded with the option `orders`");
+  }
+  if (options.rescue > 0 && events.memory == Memory::device) {
+    throw UserError({},
+                    "a rescue needs the batch in host memory; in device memory, ask for the errors instead");
   }
   if (results.at_helicity != nullptr && events.helicity == nullptr) {
     throw UserError({}, "the value at an event's helicity needs a helicity for each event");
@@ -61,17 +78,12 @@ struct Process::State {
   /// Each is made when first needed.
   struct Compiled {
     std::unique_ptr<const Plan> plan;
-    std::unique_ptr<Runner> runner;
+    std::unique_ptr<Runner> runner;  // after the plan, which it refers to
     bool runs_here = false, has_slots = false, has_numbering = false;
     bool may_be_stale = false;  // the parameters have changed, and may yet change back
-
-    void forget() {
-      runner.reset();  // before the plan, which it refers to
-      *this = {};
-    }
   };
   struct Entry {
-    std::array<Compiled, 3> kernels;  // by Detail
+    std::map<Variant, Compiled> kernels;
     std::unique_ptr<const MatchedNumbering> numbering;
     std::optional<Schedule> schedule;
     bool is_tuned = false;
@@ -101,16 +113,27 @@ struct Process::State {
     if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
   }
 
-  Compiled& compiled(std::size_t subprocess, Detail detail) {
-    Compiled& kernel = entries[checked(subprocess)].kernels[static_cast<std::size_t>(detail)];
-    if (std::exchange(kernel.may_be_stale, false) && kernel.plan && !kernel.plan->holds_for(parameters))
-      kernel.forget();
-    return kernel;
+  [[nodiscard]] bool rescues(Precision precision) const {
+    return options.rescue > 0 && precision != Precision::quad;
+  }
+
+  /// The kernel that a call starts with, unless it asks for the errors.
+  [[nodiscard]] Variant usual(Detail detail = Detail::value) const {
+    return {detail, options.precision, detail == Detail::value && rescues(options.precision)};
+  }
+
+  Compiled& compiled(std::size_t subprocess, Variant variant) {
+    std::map<Variant, Compiled>& kernels = entries[checked(subprocess)].kernels;
+    Compiled& kernel = kernels[variant];
+    if (!std::exchange(kernel.may_be_stale, false) || !kernel.plan || kernel.plan->holds_for(parameters))
+      return kernel;
+    kernels.erase(variant);
+    return kernels[variant];
   }
 
   /// Stored tunings are found by this text, so it must never change.
   [[nodiscard]] TuningSubject tuning_subject(std::size_t subprocess) const {
-    constexpr std::array<std::string_view, 3> precisions = {"double", "mixed", "float"};
+    constexpr std::array<std::string_view, 4> precisions = {"double", "mixed", "float", "quad"};
     const std::string cpu =
         options.backend == Backend::cpu ? cpu_name() + " " + options.cpu_arch : "interpreter";
     return fmt::format("model {}\nline {}\nsubprocess {}\nprecision {}\ndevice {}", parameters.model().name,
@@ -133,14 +156,24 @@ struct Process::State {
     return chosen;
   }
 
-  const Plan& plan(std::size_t subprocess, Detail detail = Detail::value) {
-    std::unique_ptr<const Plan>& plan = compiled(subprocess, detail).plan;
+  /// A schedule is made for one precision, so a rescue goes by the cost model.
+  Options options_for(std::size_t subprocess, Variant variant) {
+    Options chosen =
+        variant.precision == options.precision ? options_for(subprocess) : with_schedule(options, {});
+    chosen.precision = variant.precision;
+    chosen.rescue = variant.with_errors ? HUGE_VAL : 0;
+    return chosen;
+  }
+
+  const Plan& plan(std::size_t subprocess, Variant variant) {
+    std::unique_ptr<const Plan>& plan = compiled(subprocess, variant).plan;
     if (plan) return *plan;
     announce("planning", subprocess);
     plan = std::make_unique<const Plan>(
-        make_plan(list.all()[subprocess], parameters, options_for(subprocess), detail));
+        make_plan(list.all()[subprocess], parameters, options_for(subprocess, variant), variant.detail));
     return *plan;
   }
+  const Plan& plan(std::size_t subprocess) { return plan(subprocess, usual()); }
 
   /// A numbering does not depend on the groups, and so needs no server.
   ListedGraph listing(std::size_t subprocess, bool needs_groups = false) {
@@ -173,15 +206,15 @@ struct Process::State {
     return *cards[0];
   }
 
-  Runner& runner(std::size_t subprocess, Detail detail) {
-    Compiled& entry = compiled(subprocess, detail);
+  Runner& runner(std::size_t subprocess, Variant variant) {
+    Compiled& entry = compiled(subprocess, variant);
     if (entry.runner) return *entry.runner;
     // A missing driver is reported before a long plan.
     if (is_gpu(options.backend)) cards_that_run_kernels();
-    const Plan& made = plan(subprocess, detail);
+    const Plan& made = plan(subprocess, variant);
     announce("compiling", subprocess);
     if (is_gpu(options.backend)) {
-      entry.runner = make_gpu_runner(made, options_for(subprocess), cards);
+      entry.runner = make_gpu_runner(made, options_for(subprocess, variant), cards);
     } else {
       const bool interprets = options.backend == Backend::interpreter;
       entry.runner = interprets ? make_interpreter_runner(made, pool) : make_cpu_runner(made, options, pool);
@@ -190,19 +223,19 @@ struct Process::State {
     return *entry.runner;
   }
 
-  void run(std::size_t subprocess, const Events& events, const Results& results, unsigned phases) {
+  /// At one precision.
+  void run(std::size_t subprocess, const Events& events, const Results& results, Precision precision,
+           unsigned phases = runtime::all_phases) {
     const Detail detail = detail_for(events, results);
-    Compiled& entry = compiled(subprocess, detail);
-    if (events.count == 0) return;
-    check_arrays(events, results, options);
-    if (events.memory == Memory::device) first_card();
-    if (remote) return remote->evaluate(subprocess, events, results);
-    Runner& ready = runner(subprocess, detail);
+    const Variant variant{detail, precision,
+                          detail == Detail::value && (results.errors != nullptr || rescues(precision))};
+    Compiled& entry = compiled(subprocess, variant);
+    Runner& ready = runner(subprocess, variant);
     if (!entry.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
     if (!entry.has_slots) {
       const std::vector<double> slots = entry.plan->program.slot_values(parameters, parameters.model());
-      has_warned = has_warned ||
-                   warn_of_single_precision(infos[subprocess], parameters.model(), slots, options.precision);
+      has_warned = has_warned || options.rescue > 0 ||
+                   warn_of_single_precision(infos[subprocess], parameters.model(), slots, precision);
       ready.set_slots(slots);
     }
     entry.has_slots = true;
@@ -214,10 +247,43 @@ struct Process::State {
       if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, *matched);
       if (!entry.has_numbering) ready.set_numbering(pack_numbering(entry.plan->program, *matched));
       entry.has_numbering = true;
-      if (results.orders != nullptr)
-        run(subprocess, events, {.values = results.values, .orders = results.orders}, phases);
+      if (results.orders != nullptr || results.errors != nullptr) {
+        run(subprocess, events,
+            {.values = results.values, .orders = results.orders, .errors = results.errors}, precision,
+            phases);
+      }
     }
     ready.run(job, events.memory, events.stream);
+  }
+
+  /// Redoes the events whose error is too large at the next precision, and so on.
+  void run_and_rescue(std::size_t subprocess, const Events& events, Results results, Precision precision) {
+    if (!rescues(precision)) return run(subprocess, events, results, precision);
+    const bool wants_errors = results.errors != nullptr;
+    std::vector<double> errors(wants_errors ? 0 : events.count);
+    if (!wants_errors) results.errors = errors.data();
+    run(subprocess, events, results, precision);
+    std::vector<std::size_t> doubtful;
+    for (std::size_t event = 0; event < events.count; ++event) {
+      if (results.errors[event] > options.rescue) doubtful.push_back(event);
+    }
+    if (doubtful.empty()) return;
+    if (!wants_errors) results.errors = nullptr;
+    evaluate_selection(doubtful, events, results, row_widths(subprocess, detail_for(events, results)),
+                       [&](const Events& some, const Results& theirs) {
+                         run_and_rescue(subprocess, some, theirs, finer(precision));
+                       });
+  }
+
+  RowWidths row_widths(std::size_t subprocess, Detail detail) {
+    const Program& program = plan(subprocess).program;
+    RowWidths widths{.momenta = 4 * static_cast<std::size_t>(program.legs),
+                     .orders = static_cast<std::size_t>(program.outputs),
+                     .helicity_values = program.helicities};
+    if (detail == Detail::value) return widths;
+    widths.shares = numbering(subprocess).channels.size();
+    widths.amplitudes = 2 * program.helicities * numbering(subprocess).flows.size();
+    return widths;
   }
 
   bool names_architecture, has_warned = false;
@@ -268,7 +334,7 @@ void Process::set_parameters(Parameters parameters) {
   if (remote() != nullptr) remote()->set_parameters(parameters);
   state_->parameters = std::move(parameters);
   for (State::Entry& entry : state_->entries) {
-    for (State::Compiled& kernel : entry.kernels) {
+    for (auto& [variant, kernel] : entry.kernels) {
       kernel.has_slots = false;
       kernel.may_be_stale = true;
     }
@@ -292,7 +358,7 @@ void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
   State::Entry& entry = state_->entries[subprocess];
   entry.numbering = std::make_unique<const MatchedNumbering>(
       match_numbering(std::move(numbering), graph, diagrams, model()));
-  for (State::Compiled& kernel : entry.kernels) kernel.has_numbering = false;
+  for (auto& [variant, kernel] : entry.kernels) kernel.has_numbering = false;
   if (remote() != nullptr) remote()->set_numbering(subprocess, entry.numbering->numbering);
 }
 
@@ -305,7 +371,7 @@ void Process::set_schedule(std::size_t subprocess, const Schedule& schedule) {
   if (entry.schedule == schedule) return;
   entry.schedule = schedule;
   entry.is_tuned = false;
-  for (State::Compiled& kernel : entry.kernels) kernel.forget();
+  entry.kernels.clear();
 }
 
 void Process::store_schedule(std::size_t subprocess) {
@@ -348,7 +414,11 @@ std::string Process::emit(std::size_t subprocess, Stage stage) {
 
 KernelInfo Process::compile(std::size_t subprocess, Detail detail) {
   if (remote() != nullptr) return remote()->compile(state_->checked(subprocess), detail);
-  return state_->runner(subprocess, detail).info();
+  const Variant variant = state_->usual(detail);
+  // Single precision nearly always has some events to hand on.
+  if (variant.with_errors && has_single(variant.precision))
+    state_->runner(subprocess, {detail, Precision::fp64, true});
+  return state_->runner(subprocess, variant).info();
 }
 
 void Process::compile_all() {
@@ -362,7 +432,12 @@ void Process::compile_all() {
 }
 
 void Process::evaluate(std::size_t subprocess, const Events& events, const Results& results) {
-  state_->run(subprocess, events, results, runtime::all_phases);
+  subprocess = state_->checked(subprocess);
+  if (events.count == 0) return;
+  check_arrays(events, results, options());
+  if (events.memory == Memory::device) state_->first_card();
+  if (remote() != nullptr) return remote()->evaluate(subprocess, events, results);
+  state_->run_and_rescue(subprocess, events, results, options().precision);
 }
 
 PhaseSeconds Process::time_phases(std::size_t subprocess, const Events& events, const Results& results) {
@@ -373,7 +448,7 @@ PhaseSeconds Process::time_phases(std::size_t subprocess, const Events& events, 
     double least = HUGE_VAL;
     for (int round = 0; round < 3; ++round) {
       const auto start = std::chrono::steady_clock::now();
-      state_->run(subprocess, waiting, results, phases);
+      state_->run(subprocess, waiting, results, options().precision, phases);
       least =
           std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }

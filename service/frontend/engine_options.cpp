@@ -53,6 +53,13 @@ void add_compiler_options(Table& table) {
                [](Options& options, Word, Word word) { options.server = word; });
   table.choice("precision", precision_words(), "default: double; mixed sums the colours in float",
                &Options::precision);
+  table.option("rescue", "TOLERANCE|off",
+               "redo at the next precision each event whose relative error may be larger",
+               [](Options& options, Word name, Word word) {
+                 options.rescue = word == "off" ? 0 : parse_positive(name, word);
+                 if (options.rescue >= 1)
+                   throw UserError({}, "{}: '{}' is not below 1; try 1e-5", name, word);
+               });
   table.option("diagrams-per-group", "N|auto", "overrides the card's `set diagrams_per_group`",
                [](Options& options, Word name, Word word) {
                  constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();

@@ -18,8 +18,10 @@ const Words<Backend>& backend_words() {
 }
 
 const Words<Precision>& precision_words() {
-  static const Words<Precision> words{
-      {{"double", Precision::fp64}, {"mixed", Precision::mixed}, {"float", Precision::fp32}}, {"quad"}};
+  static const Words<Precision> words{{{"double", Precision::fp64},
+                                       {"mixed", Precision::mixed},
+                                       {"float", Precision::fp32},
+                                       {"quad", Precision::quad}}};
   return words;
 }
 

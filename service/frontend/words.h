@@ -16,7 +16,6 @@ namespace feynjit {
 template <class Value>
 struct Words {
   std::vector<std::pair<std::string_view, Value>> known;
-  std::vector<std::string_view> unsupported;  ///< reserved, and refused by name
 
   /// "cpu|cuda|hip|interpreter"
   [[nodiscard]] std::string list() const {
@@ -35,10 +34,6 @@ struct Words {
   [[nodiscard]] Value parse(std::string_view option, std::string_view word) const {
     for (const auto& entry : known) {
       if (entry.first == word) return entry.second;
-    }
-    for (const std::string_view reserved : unsupported) {
-      if (reserved == word)
-        throw UserError({}, "{}: '{}' is not supported yet; use {}", option, word, list());
     }
     throw UserError({}, "{}: '{}' is not one of {}", option, word, list());
   }

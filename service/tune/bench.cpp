@@ -24,7 +24,10 @@ BatchLimits batch_limits(const Options& options) {
 Batch Bench::make_batch(std::size_t count) {
   const SubprocessInfo& info = process_.subprocesses().at(subprocess_);
   Batch batch{.count = count, .width = 4 * (info.incoming.size() + info.outgoing.size())};
-  if (is_gpu(process_.options().backend)) {
+  if (is_gpu(process_.options().backend) && process_.options().rescue > 0) {
+    // A rescue needs host memory.
+    batch.block = process_.allocate_pinned(batch.bytes());
+  } else if (is_gpu(process_.options().backend)) {
     batch.memory = Memory::device;
     batch.block = process_.allocate_on_device(batch.bytes());
   } else {
@@ -52,6 +55,7 @@ Batch Bench::choose_batch() {
 }
 
 Batch Bench::copy_to_host(const Batch& on_device) {
+  if (on_device.memory == Memory::host) return on_device;
   Batch batch{on_device.count, on_device.width, Memory::host, process_.allocate_pinned(on_device.bytes())};
   process_.copy_to_host(batch.block.get(), on_device.block.get(), batch.bytes());
   evaluate(batch);

@@ -25,7 +25,7 @@ double quantile(std::vector<double> numbers, double share) {
 
 /// The usual size is added to each event's own, since an interference can pass through zero.
 bool agree(const std::vector<double>& values, const std::vector<double>& expected, Precision precision) {
-  const double tolerance = precision == Precision::fp64 ? 1e-9 : precision == Precision::fp32 ? 1e-2 : 1e-3;
+  const double tolerance = precision == Precision::fp32 ? 1e-2 : precision == Precision::mixed ? 1e-3 : 1e-9;
   std::vector<double> sizes = {0};
   for (const double value : expected) {
     if (std::isfinite(value)) sizes.push_back(std::abs(value));

@@ -34,6 +34,16 @@ void check_top_pairs(const Workspace& here, const std::string& options, double m
   }
 }
 
+TEST_CASE("a rescue brings float to its tolerance, and the column error says so") {
+  const Workspace here;
+  check_top_pairs(here, "--backend interpreter --precision quad", 173);
+  check_top_pairs(here, "--backend interpreter --precision float --rescue 1e-12", 173);
+  const std::string eval =
+      "feynjit eval tt.dat --random 1 --backend interpreter --precision float --columns error";
+  CHECK(here.rows(eval).at(0).at(0) > 1e-7);
+  CHECK(here.rows(eval + " --rescue 1e-12").at(0).at(0) < 1e-12);
+}
+
 TEST_CASE("eval gives the closed form of g g > t t~, whatever the options") {
   const Workspace here;
   for (const char* options : {"", "--backend interpreter", "--diagrams-per-group 1 --fusion split",

@@ -87,15 +87,9 @@ TEST_CASE("faults of usage") {
       {"info tt.dat --backend gpu", "'gpu' is not one of cpu|cuda|hip|interpreter"},
       {"info tt.dat --gpu-arch sm_90", "--gpu-arch needs --backend cuda"},
       {"info tt.dat --backend cuda --device 0,0", "names card 0 twice"},
+      {"eval tt.dat --random 1 --rescue 5", "not below 1"},
       {"compile tt.dat --cpu-arch abacus", "abacus"}};
   for (const auto& [words, message] : faults) here.expect_failure("feynjit " + words, 2, message);
-}
-
-TEST_CASE("what is not supported is refused by name") {
-  const Workspace here;
-  const std::string eval = "feynjit eval tt.dat --random 1 ";
-  here.expect_failure(eval + "--precision quad", 2, "'quad' is not supported");
-  here.expect_failure(eval + "--columns value,error", 2, "'error' is not supported");
 }
 
 }  // namespace

@@ -172,6 +172,7 @@ std::string describe(const Options& options) {
   add(options.unroll, {"", ", unrolled", ", tables"});
   add(options.colour_sum, {"", ", colour sum in the kernel", ", blas", ", tensor cores"});
   add(options.graphs, {"", ", graphs", ", no graphs"});
+  if (options.rescue > 0) text += ", with a rescue";
   if (options.diagrams_per_group) text += fmt::format(", groups of {}", *options.diagrams_per_group);
   if (const LaunchShape& shape = options.shape;
       shape.events_per_block + shape.threads_per_block + shape.tile > 0) {

@@ -56,5 +56,19 @@ TEST_CASE("a process of over a thousand diagrams") {
   check(trials({"gg_ttggg"}, {{}, {.precision = Precision::fp32}}));
 }
 
+TEST_CASE("a colour sum over the orders of a set of gluons agrees with one over swaps") {
+  // The per-event outputs take swaps alone.
+  const auto values = [](Precision precision, bool by_swaps) {
+    Process process = load("generate u u~ > g g g g g g", {.precision = precision});
+    const Sample sample = random_sample(process, 3);
+    Values found(sample.size()), weighted(sample.size());
+    process.evaluate(0, sample.events(),
+                     {.values = found.data(), .weighted = by_swaps ? weighted.data() : nullptr});
+    return found;
+  };
+  const Values expected = values(Precision::fp64, true);
+  CHECK(distance(values(Precision::mixed, false), expected) < tolerance_of(Precision::mixed));
+}
+
 }  // namespace
 }  // namespace feynjit::testing

@@ -42,7 +42,7 @@ std::string interpret_plan(const Trial& trial) {
   const Planned planned(trial);
   const Plan& plan = *planned.plan;
   const Values slots = plan.program.slot_values(planned.parameters, planned.parameters.model());
-  Interpreter interpreter(plan.program, slots);
+  const auto interpreter = Interpreter::of(plan.program, slots);
   const Sample& sample = planned.reference.sample;
   Values values;
   for (std::size_t event = 0; event < sample.size(); ++event) {
@@ -51,7 +51,7 @@ std::string interpret_plan(const Trial& trial) {
       const double* leg = &sample.momenta[event * sample.width + 4 * position];
       momenta.insert(momenta.end(), leg, leg + 4);
     }
-    values.push_back(interpreter.evaluate(momenta, sample.alpha_s[event]).at(0));
+    values.push_back(interpreter->evaluate(momenta, sample.alpha_s[event]).value);
   }
   const double error = distance(values, planned.reference.expected);
   return error <= tolerance_of(trial.options.precision) ? "" : fmt::format("off by {:.2g}", error);
@@ -74,6 +74,8 @@ std::vector<Trial> kinds_of_kernel() {
           {"gg_tt", {.precision = Precision::fp32, .unroll = Switch::on}},
           {"gg_tt", {.precision = Precision::mixed, .unroll = Switch::off}},
           {"gg_tt", {.precision = Precision::fp32, .diagrams_per_group = 1, .fusion = Fusion::split}},
+          {"higgs_hh_hh", {.precision = Precision::quad, .unroll = Switch::off}},
+          {"gg_tt", {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off}},
           // Too large for shared memory.
           {"gg_ttggg", {.shape = {.slices = 2}}},
           {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};

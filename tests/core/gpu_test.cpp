@@ -6,6 +6,7 @@
 
 #include "jit/gpu/stream.h"
 #include "tests/core/per_event.h"
+#include "tests/core/rescue.h"
 
 namespace feynjit::testing {
 namespace {
@@ -263,6 +264,18 @@ TEST_CASE("the columns of orders are the interpreter's") {
 
 TEST_CASE("a Higgs resonance of 4 MeV keeps its tolerance in mixed and single precision") {
   if (has_card()) check_narrow_resonance(Backend::cuda);
+}
+
+TEST_CASE("quad precision, the estimate of the error and the rescue on the card") {
+  if (!has_card()) return;
+  constexpr Precision quad = Precision::quad;
+  check(on_card({{"gg_tt", {.precision = quad, .unroll = Switch::on}},
+                 {"orders_squared_equal", {.precision = quad, .unroll = Switch::off}},
+                 {"gg_ttgg", {.precision = quad, .diagrams_per_group = 30, .fusion = Fusion::split}},
+                 {"gg_ttggg", {.precision = quad}}}));
+  check_each(schedules(), fault_of_estimate);
+  check_rescue(Backend::cuda);
+  check_per_event_reference({.backend = Backend::cuda, .precision = quad});
 }
 
 TEST_CASE("the device makes the host's random events, to rounding") {

@@ -1,0 +1,118 @@
+#include "ir/passes/estimate_rounding.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace feynjit {
+namespace {
+
+constexpr std::size_t longest_run = 16;
+
+RoundingModel model_of(const Program& program, bool interferes) {
+  constexpr double single = 0x1p-24, plain = 0x1p-53, twofold = 0x1p-104;
+  // Fitted, so that the largest error in a million events stays within a few times its estimate.
+  constexpr double step = 2, denominator = 4, colour_sum = 4;
+  const Precision precision = program.precision;
+  const double wide = precision == Precision::quad ? twofold : plain;
+  const bool sums_in_single = has_single(precision);
+  return {.noise_weight = program.colour.weight_of_a_flow,
+          .of_currents = step * (precision == Precision::fp32 ? single : wide),
+          .of_denominators = denominator * wide,
+          .of_colour_sum = colour_sum * (sums_in_single ? single : plain),
+          .underflow = sums_in_single ? 1e-35 : 0,
+          .interferes = interferes};
+}
+
+}  // namespace
+
+RoundingEstimate::RoundingEstimate(TaskPool& pool)
+    : pool_(pool),
+      currents_(pool.currents()),
+      routines_(pool.library(), currents_, pool.program().layout),
+      measures_(currents_.currents.size()) {
+  pool.program().sum_size = std::max(pool.program().sum_size, RoundingRoutines::sums);
+}
+
+tasks::Item* RoundingEstimate::measure(int id) {
+  if (measures_[id] != nullptr) return measures_[id];
+  const Current& current = currents_.currents[id];
+  Item item{.kind = StepKind::currents, .size = RoundingRoutines::size};
+  const int states = static_cast<int>(currents_.state_count(current.legs)), in_a_call = std::gcd(states, 8);
+  for (int state = 0; state < states; state += in_a_call) {
+    item.calls.push_back(
+        pool_.call(routines_.squares(current.shape, in_a_call), [&](int) { return pool_.current(id); }));
+    item.calls.back().operands[0].offset = pool_.program().layout.offset(current.shape.size(), state);
+  }
+  for (const Term& term : current.terms) {
+    item.calls.push_back(pool_.call(routines_.term(term), [&](std::size_t k) {
+      return k < term.operands.size() ? measure(term.operands[k])
+                                      : pool_.strong_power(term.action.strong_power);
+    }));
+  }
+  const auto momentum_or_denominator = [&](int k) {
+    return k == 0 ? pool_.momentum(current.legs) : pool_.denominator(current.legs, current.line);
+  };
+  item.last = pool_.call(routines_.finish(current), momentum_or_denominator);
+  const std::pair line(current.legs, current.line);
+  if (current.line >= 0 && !conditions_.contains(line))
+    conditions_[line] = pool_.call(routines_.condition(current.line), momentum_or_denominator);
+  return measures_[id] = pool_.add(std::move(item));
+}
+
+void RoundingEstimate::add(const std::vector<Amplitude>& amplitudes) {
+  std::map<int, Calls> products;
+  for (const Amplitude& amplitude : amplitudes) {
+    for (const Product& product : amplitude.products) {
+      products[amplitude.order_class].push_back(pool_.call(routines_.product(product), [&](int k) {
+        return k == 2 ? pool_.strong_power(product.strong_power)
+                      : measure(k == 0 ? product.pivot : product.rest);
+      }));
+    }
+  }
+  for (const auto& [order_class, calls] : products)
+    std::ranges::move(in_runs(calls), std::back_inserter(noises_[order_class]));
+}
+
+RoundingEstimate::Calls RoundingEstimate::in_runs(const Calls& calls) {
+  Calls sums;
+  for (auto first = calls.begin(), last = first; first != calls.end(); first = last) {
+    last += std::min<std::ptrdiff_t>(longest_run, calls.end() - first);
+    sums.push_back(pool_.call(routines_.number(), [&](int) { return total({first, last}); }));
+  }
+  return sums;
+}
+
+tasks::Item* RoundingEstimate::total(Calls calls, int result) {
+  while (calls.size() > longest_run) calls = in_runs(calls);
+  return pool_.add_sum({.calls = std::move(calls), .result = result}, Shape().with_real_parts(1));
+}
+
+void RoundingEstimate::finish() {
+  Program& program = pool_.program();
+  const std::vector<std::pair<int, int>>& pairs = program.colour.class_pairs;
+  const auto is_present = [this](const auto& pair) {
+    return noises_.contains(pair.first) && noises_.contains(pair.second);
+  };
+  const std::size_t classes = noises_.size();
+  const bool interferes =
+      std::cmp_less(std::ranges::count_if(pairs, is_present), classes * (classes + 1) / 2);
+  Calls noise, conditions;
+  if (interferes) {
+    std::map<int, Item*> totals;
+    for (auto& [order_class, calls] : noises_) totals[order_class] = total(std::move(calls));
+    for (const auto& pair : pairs) {
+      if (!is_present(pair)) continue;
+      noise.push_back(pool_.call(routines_.geometric_mean(),
+                                 [&](int k) { return totals[k == 0 ? pair.first : pair.second]; }));
+    }
+  } else {
+    for (auto& [order_class, calls] : noises_) std::ranges::move(calls, std::back_inserter(noise));
+  }
+  for (auto& [line, call] : conditions_) conditions.push_back(std::move(call));
+  total(std::move(noise), noise_cell);
+  total(std::move(conditions), condition_cell);
+  program.result_cells = rounding_cells;
+  program.rounding = model_of(program, interferes);
+}
+
+}  // namespace feynjit

@@ -1,0 +1,206 @@
+#include "ir/passes/rounding_routines.h"
+
+#include <functional>
+
+#include "ir/algebra/memo.h"
+#include "ir/program/apply_rule.h"
+
+namespace feynjit {
+namespace {
+
+using Kind = Source::Kind;
+using Op = Instruction::Op;
+using Use = RoutineLibrary::Use;
+
+/// The mean square of values in code, if what it loads had random signs.
+class MeanSquares {
+ public:
+  /// `of_operand(k)` gives that of operand k's numbers. A sum's is 1.
+  MeanSquares(Builder& builder, std::function<Value(int)> of_operand)
+      : builder_(builder), of_operand_(std::move(of_operand)) {}
+
+  Value total(const Field& field) {
+    Value sum;
+    for (const Complex& component : field) sum = sum + (of(component.re.ref) + of(component.im.ref));
+    return sum;
+  }
+
+ private:
+  Value of(Ref ref) {
+    if (ref.is_zero()) return {};
+    return memoised(known_, ref.id, [&] { return of(Instruction(builder_.instruction({&builder_, ref}))); });
+  }
+
+  Value of(const Instruction& step) {
+    switch (step.op) {
+      case Op::constant:
+        return builder_.constant(step.constant * step.constant);
+      case Op::load:
+        return of(step.source);
+      case Op::add:
+        return of(step.a) + of(step.b);
+      case Op::multiply:
+        return of(step.a) * of(step.b);
+      case Op::divide:
+        return of(step.a) / of(step.b);
+      case Op::root:
+        return root(of(step.a));
+      case Op::select:
+        return of(step.b);
+      default:
+        return of(step.a);
+    }
+  }
+
+  Value of(const Source& source) {
+    if (source.kind == Kind::operand) return of_operand_(source.operand);
+    if (source.kind == Kind::sum) return builder_.constant(1);
+    return builder_.load(source) * builder_.load(source);
+  }
+
+  Builder& builder_;
+  std::function<Value(int)> of_operand_;
+  std::map<int, Value> known_;
+};
+
+Value squared(const Complex& number) { return number.re * number.re + number.im * number.im; }
+
+Value mean_square(const Momentum& p) {
+  return Number::ratio(1, 4) * (p[0] * p[0] + p[1] * p[1] + p[2] * p[2] + p[3] * p[3]);
+}
+
+struct Measure {
+  Value size, noise, momentum;
+};
+
+Measure load_measure(Builder& builder, int operand, Layout layout) {
+  const auto number = [&](int k) { return builder.load({Kind::operand, operand, k * layout.interleave}); };
+  return {number(0), number(1), number(2)};
+}
+
+/// Of the product of the first `count` operands, times the power of g_s after them if there is one.
+Value noise_of_product(Builder& builder, int count, bool has_power, Layout layout) {
+  Value size = builder.constant(1), noise;
+  for (int k = 0; k < count; ++k) {
+    const Measure factor = load_measure(builder, k, layout);
+    noise = noise * factor.size + size * factor.noise;
+    size = size * factor.size;
+  }
+  const Value power = has_power ? builder.load({Kind::operand, count, 0}) : builder.constant(1);
+  return noise * (power * power);
+}
+
+}  // namespace
+
+Use RoundingRoutines::add_to_sum(RoutineWriter& out, int sum, Value value) {
+  return library_.add_term(out, {{sum, (out.builder().load({Kind::sum, 0, sum}) + value).ref}});
+}
+
+const Use& RoundingRoutines::squares(Shape shape, int states) {
+  return memoised(squares_, {shape.size(), states}, [&] {
+    RoutineWriter out = library_.writer();
+    // Several chains, since each addition waits for the one before.
+    std::array<Value, 4> chains;
+    for (int k = 0; k < states * shape.size(); ++k) {
+      const int cell = layout_.offset(shape.size(), k / shape.size()) + k % shape.size() * layout_.interleave;
+      const Value number = out.builder().load({Kind::operand, 0, cell});
+      Value& chain = chains[states * shape.size() > 16 ? k % 4 : 0];
+      chain = chain + number * number;
+    }
+    return add_to_sum(out, 0, (chains[0] + chains[1]) + (chains[2] + chains[3]));
+  });
+}
+
+const Use& RoundingRoutines::term(const Term& term) {
+  const std::vector<Shape> shapes = currents_.shapes_of(term.operands);
+  const WeightedRule& action = term.action;
+  return memoised(terms_, {action.rule, action.coefficient, action.strong_power != 0, shapes}, [&] {
+    RoutineWriter out = library_.writer();
+    Builder& builder = out.builder();
+    const int count = static_cast<int>(shapes.size());
+    Field field(component_count(currents_.rules[action.rule].spins.back()));
+    out.add_term(action.rule, builder.complex_constant(1), shapes, 1, field);
+    const Value gain =
+        MeanSquares(builder, [&](int k) {
+          return k < count ? builder.constant(1) : load_measure(builder, k - count, layout_).momentum;
+        }).total(field);
+    return add_to_sum(out, 1,
+                      squared(out.coefficient(action.coefficient)) * gain *
+                          noise_of_product(builder, count, action.strong_power != 0, layout_));
+  });
+}
+
+const Use& RoundingRoutines::finish(const Current& current) {
+  const std::uint64_t states = currents_.state_count(current.legs);
+  return memoised(finishes_, {current.line, current.spin, current.sum_shape, current.shape, states}, [&] {
+    RoutineWriter out = library_.writer();
+    Builder& builder = out.builder();
+    const Value squares = builder.load({Kind::sum, 0, 0}), carried = builder.load({Kind::sum, 0, 1});
+    // A slot, so that currents with any number of states share the routine.
+    const Number share = Number::ratio(1, static_cast<std::int64_t>(states) * current.shape.size());
+    const Value size = out.slotted_coefficient({Constants::one, share}).re * squares;
+    const bool is_rest = current.line < 0 && !current.terms.empty();
+    const Value momentum = is_rest ? Value() : mean_square(out.momentum(0, layout_.interleave));
+    Value gain = builder.constant(current.sum_shape.size());
+    if (current.line >= 0) {
+      const Field sum = out.sums(component_count(current.spin), current.sum_shape);
+      const Field field = out.propagate(currents_.lines[current.line], current.spin, sum, out.momentum(0),
+                                        builder.complex_constant(1));
+      gain = MeanSquares(builder, [&](int) { return momentum; }).total(field);
+      // A massive boson's numerator turns errors along its momentum, where a Ward identity damps them again.
+      if (current.spin > 2 && currents_.lines[current.line].helicities.empty()) {
+        const Value at_rest = MeanSquares(builder, [](int) { return Value(); }).total(field);
+        if (!at_rest.is_zero() && gain != at_rest) gain = root(gain * at_rest);
+      }
+      gain = gain * squared(library_.load_denominator(out, current.line));
+    }
+    const Value noise =
+        current.terms.empty()
+            ? size
+            : size + Number::ratio(1, current.sum_shape.size() * current.shape.size()) * gain * carried;
+    return library_.add_finish(out, {size, noise, momentum}, sums);
+  });
+}
+
+const Use& RoundingRoutines::product(const Product& product) {
+  const Current &pivot = currents_.currents[product.pivot], &rest = currents_.currents[product.rest];
+  const Number weight = product.factor * product.factor.conjugate();
+  return memoised(products_, {pivot.spin, pivot.shape, rest.shape, weight, product.strong_power != 0}, [&] {
+    RoutineWriter out = library_.writer();
+    const auto parts = [](Shape shape, int k) {
+      return (shape.has(k, false) ? 1 : 0) + (shape.has(k, true) ? 1 : 0);
+    };
+    std::int64_t count = 0;
+    for (int k = 0; k < component_count(pivot.spin); ++k)
+      count += parts(pivot.shape, k) * parts(rest.shape, closing_partner(pivot.spin, k).first);
+    count *= static_cast<std::int64_t>(currents_.state_count(pivot.legs | rest.legs));
+    return add_to_sum(out, 0,
+                      out.slotted_coefficient({Constants::one, weight * count}).re *
+                          noise_of_product(out.builder(), 2, product.strong_power != 0, layout_));
+  });
+}
+
+const Use& RoundingRoutines::condition(int line) {
+  return memoised(conditions_, line, [&] {
+    RoutineWriter out = library_.writer();
+    const Momentum p = out.momentum(0, layout_.interleave);
+    const Value terms = MeanSquares(out.builder(), [&](int) {
+                          return mean_square(p);
+                        }).total({out.denominator(currents_.lines[line], p)});
+    return add_to_sum(out, 0, terms * squared(library_.load_denominator(out, line)));
+  });
+}
+
+Use RoundingRoutines::number() {
+  RoutineWriter out = library_.writer();
+  return add_to_sum(out, 0, out.builder().load({Kind::operand, 0, 0}));
+}
+
+Use RoundingRoutines::geometric_mean() {
+  RoutineWriter out = library_.writer();
+  return add_to_sum(
+      out, 0,
+      root(out.builder().load({Kind::operand, 0, 0})) * root(out.builder().load({Kind::operand, 1, 0})));
+}
+
+}  // namespace feynjit
