@@ -6,6 +6,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/program/program.h"
 #include "service/frontend/words.h"
 #include "service/protocol/client_options.h"
 #include "service/protocol/fingerprint.h"
@@ -115,7 +116,7 @@ class Engine final : public RemoteEngine {
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results) override {
     // For the warning that a lower precision may bring.
-    if (options_.precision != Precision::fp64 && compiled_.insert(subprocess).second)
+    if (has_single(options_.precision) && compiled_.insert(subprocess).second)
       compile(subprocess, Detail::value);
     const SubprocessInfo& info = subprocesses_[subprocess];
     Extents extents{.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};

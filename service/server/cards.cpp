@@ -12,7 +12,7 @@
 namespace feynjit::server {
 namespace {
 
-constexpr std::size_t most_card_bytes = 64 << 10;
+constexpr std::size_t most_card_bytes = 64 << 10, most_subprocesses = 20'000;
 constexpr const char* card_name = "card";
 
 bool is_plain_name(std::string_view name) {
@@ -64,6 +64,9 @@ std::shared_ptr<const Card> Cards::share(ProcessCard card, bool split_orders) {
   std::vector<std::string> lines;
   for (const ProcessLine& line : card.lines) lines.push_back(line.text);
   Process process(std::move(card), {.backend = Backend::interpreter, .split_orders = split_orders});
+  if (const std::size_t count = process.subprocesses().size(); count > most_subprocesses)
+    throw http::Refusal(413, "the card has {} subprocesses, and a server takes {}; split it", count,
+                        most_subprocesses);
   Reservation memory = workshop_.reserve(bytes_of(process));
   auto made = std::make_shared<const Card>(
       Card{fingerprint, key, std::move(lines), std::move(memory), std::move(process)});

@@ -61,8 +61,7 @@ std::unique_lock<std::mutex> Kernel::take(const SharedParameters& parameters) {
     // The library keeps the kernel of the old parameters if it can, and its bits are to be ours.
     try {
       const std::lock_guard permit(workshop_.compiling);
-      check_unrolled_size();
-      process_.compile(recipe_.subprocess, recipe_.kind.detail);
+      warm_up();
     } catch (const UserError& error) {
       spdlog::debug("no kernel for the old parameters: {}", error.what());
     }
@@ -79,6 +78,20 @@ void Kernel::check_unrolled_size() {
   if (const std::uint64_t operations = process_.summary(recipe_.subprocess).operations; operations > most)
     throw http::Refusal(413, "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
                         operations);
+}
+
+KernelInfo Kernel::warm_up() {
+  check_unrolled_size();
+  const auto [detail, has_errors, adds_orders] = recipe_.kind;
+  KernelInfo info;
+  if (detail != Detail::value || !has_errors) info = process_.compile(recipe_.subprocess, detail);
+  if (detail != Detail::value && !has_errors && !adds_orders) return info;
+  // Only a call compiles for the errors, and brings the warnings about precision.
+  const std::array<double, 4 * max_legs> momenta{};
+  double value = 0, error = 0;
+  process_.evaluate(recipe_.subprocess, {.count = 1, .momenta = momenta.data()},
+                    {.values = &value, .errors = has_errors ? &error : nullptr});
+  return info;
 }
 
 const protocol::Extents& Kernel::extents(const SharedParameters& parameters) {
@@ -110,19 +123,13 @@ Summary Kernel::summary(const SharedParameters& parameters) {
 
 const Kernel::Compiled& Kernel::compile(const SharedParameters& parameters) {
   if (is_compiled_) return compiled_;
-  const std::vector<double> momenta(4 * extents(parameters).legs);
+  extents(parameters);
   const auto lock = take(parameters);
   if (is_compiled_) return compiled_;
   const std::lock_guard permit(workshop_.compiling);
   const Stopwatch stopwatch;
   const Warnings warnings;
-  check_unrolled_size();
-  compiled_.info = process_.compile(recipe_.subprocess, recipe_.kind.detail);
-  if (recipe_.kind.detail == Detail::value) {
-    // Only a call brings the warnings about precision.
-    double value = 0;
-    process_.evaluate(recipe_.subprocess, {.count = 1, .momenta = momenta.data()}, {.values = &value});
-  }
+  compiled_.info = warm_up();
   compiled_.warnings = warnings.lines;
   spdlog::info("compiled {} in {:.2f} s", process_.subprocesses()[recipe_.subprocess].name,
                stopwatch.seconds());

@@ -56,6 +56,8 @@ class Kernel {
   /// The sole use of the process, at these parameters.
   [[nodiscard]] std::unique_lock<std::mutex> take(const SharedParameters& parameters);
   void check_unrolled_size();
+  /// Compiles what calls of its kind need.
+  KernelInfo warm_up();
 
   Recipe recipe_;
   Workshop& workshop_;

@@ -55,6 +55,7 @@ def test_ctrl_c_stops_a_long_call_early(top_pair, events, monkeypatch, function)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.filterwarnings("ignore:.*off shell")
 def test_a_process_with_threads_works_after_a_fork(events):
     process = feynjit.load("g g > t t~", threads=2, backend="interpreter", parameters={"MT": 170})
     expected = process(*events)

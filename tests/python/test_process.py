@@ -93,6 +93,7 @@ def test_a_warning_of_the_library_is_one_of_python():
         feynjit.load("generate g g > g g\ngenerate g g > t t~")
 
 
+@pytest.mark.filterwarnings("ignore:.*off shell")
 def test_a_scan_equals_a_loop_over_its_points(top_pair):
     momenta, alpha_s = top_pair.random_events(5000)
     masses, widths = np.array([170, 173, 176]), np.array([0, 1.5])
@@ -134,3 +135,12 @@ def test_diagrams_show_in_a_notebook(top_pair):
     for picture in pictures:
         assert ElementTree.fromstring(picture).tag == "{http://www.w3.org/2000/svg}svg"
         assert picture in diagrams._repr_html_()
+
+
+def test_the_first_event_is_inspected(events):
+    process = feynjit.load("g g > t t~", backend="interpreter")
+    momenta = events[0][:2]
+    with pytest.raises(feynjit.InputError, match="look like px py pz E"):
+        process(np.roll(momenta, -1, axis=2))
+    with pytest.warns(UserWarning, match="particle 3 is off shell"):
+        process(np.asfortranarray(2 * momenta))

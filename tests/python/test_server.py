@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from serving import BINARY, Server, handle_of, same_bits
 
-OUTPUTS = "values status orders weighted at_helicity helicity colour diagram shares helicity_values amplitudes"
+OUTPUTS = "values status orders error weighted at_helicity helicity colour diagram shares helicity_values amplitudes"
 
 
 def test_binary_values_have_the_librarys_bits(server, top_pair, events):
@@ -52,7 +52,7 @@ def test_every_output_in_both_forms(server, events):
     query = f"?events=13&inputs={','.join(inputs)}&outputs={','.join(names)}"
     response = server.send("POST", path + query, body_of([momenta, *inputs.values()]), BINARY)
     assert response.data == body_of(expected[name] for name in names)
-    assert response.headers["Feynjit-Widths"] == "1,1,1,1,1,1,1,1,3,16,64"
+    assert response.headers["Feynjit-Widths"] == "1,1,1,1,1,1,1,1,1,3,16,64"
 
     lists = {name: array.tolist() for name, array in inputs.items()}
     answer = server.ask("POST", path, {"momenta": momenta.tolist(), "outputs": names, **lists})

@@ -82,6 +82,7 @@ def test_stalled_and_dripping_clients(small, path, events):
         ("g g > t t~ g g g g g g", {}, 413, "too large for this server"),
         ("g g > t t~ g g g g", {"options": {"diagrams-per-group": 1}}, 413, "too large for this server"),
         ("p p > j j j j j j j j j", {}, 400, "'p p > j j j j j j j j j'"),
+        ("p p > j j j", {"options": {"orders": 1}}, 400, "'1' is not one of on|off"),
         ("g g > t t~\n#" + "x" * 70000, {}, 413, "a card may have"),
         ("g g > t t~", {"options": {"threads": 4096}}, 400, "the server's own"),
         ("g g > t t~", {"options": {"server": "unix:/nowhere"}}, 400, "the server's own"),
