@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include <spdlog/spdlog.h>
@@ -53,16 +54,15 @@ void apply_setting(const Setting& setting, Parameters& parameters) {
 }
 
 std::string describe_changes(const Parameters& before, const Parameters& after) {
-  const std::vector<ParameterInfo> old_values = before.list();
+  std::map<std::pair<std::string, std::vector<int>>, std::complex<double>> old_values;
+  for (const ParameterInfo& old : before.list()) old_values.try_emplace({old.block, old.codes}, old.value);
   std::string text;
   for (const ParameterInfo& now : after.list()) {
     if (!now.adjustable) continue;
-    const auto old = std::ranges::find_if(old_values, [&](const ParameterInfo& candidate) {
-      return candidate.block == now.block && candidate.codes == now.codes;
-    });
-    if (old != old_values.end() && old->value == now.value) continue;
+    const auto old = old_values.find({now.block, now.codes});
+    if (old != old_values.end() && old->second == now.value) continue;
     text += fmt::format("set param_card {} {} {:#}", now.block, fmt::join(now.codes, " "), now.value.real());
-    text += old == old_values.end() ? "\n" : fmt::format(" # orig: {:#}\n", old->value.real());
+    text += old == old_values.end() ? "\n" : fmt::format(" # orig: {:#}\n", old->second.real());
   }
   return text;
 }

@@ -162,8 +162,10 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
                  const Options& options) {
   const std::vector<std::string> ids = choose_ids(header, launches);
   Planner planner(header, overrides);
+  if (std::ranges::any_of(launches,
+                          [](const Launch& launch) { return launch.method.helicity == Helicity::sum; }))
+    refuse_sum_for_polarised_beams(header);
   for (const Launch& launch : launches) {
-    if (launch.method.helicity == Helicity::sum) refuse_sum_for_polarised_beams(header);
     const std::string& id = ids[infos_.size()];
     const Parameters parameters = planner.new_parameters(launch);
     const std::string changes =
