@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace feynjit {
 namespace {
@@ -78,7 +79,11 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
-std::optional<int> parse_int(std::string_view text) { return parse_whole<int>(text); }
+std::optional<int> parse_int(std::string_view text) {
+  const auto value = parse_whole<int>(text);
+  // The least has no opposite, and codes are often negated.
+  return value == std::numeric_limits<int>::min() ? std::nullopt : value;
+}
 
 std::optional<std::uint64_t> parse_count(std::string_view text) { return parse_whole<std::uint64_t>(text); }
 

@@ -1,6 +1,8 @@
 #include "service/numbering/madgraph7_folder.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 #include <numeric>
 
@@ -17,6 +19,20 @@ using Integers = std::vector<int>;
 
 std::filesystem::path table_in(const std::filesystem::path& folder) {
   return folder / "SubProcesses" / "subprocesses.json";
+}
+
+/// The library would cast such a number unchecked. A null is an error if it is ever asked for.
+void blank_all_numbers_but_ints(Json& table) {
+  for (std::vector<Json*> open = {&table}; !open.empty();) {
+    Json& value = *open.back();
+    open.pop_back();
+    if (value.is_structured()) {
+      for (Json& element : value) open.push_back(&element);
+    } else if (value.is_number() &&
+               (value.is_number_float() || std::abs(value.get<double>()) > std::numeric_limits<int>::max())) {
+      value = nullptr;
+    }
+  }
 }
 
 class SubprocessReader {
@@ -129,7 +145,8 @@ std::vector<MadGraph7Subprocess> read_madgraph7_folder(const std::filesystem::pa
   const Location where{table_in(folder).string()};
   std::vector<MadGraph7Subprocess> subprocesses;
   try {
-    const Json table = Json::parse(read_text_file(where.file));
+    Json table = Json::parse(read_text_file(where.file));
+    blank_all_numbers_but_ints(table);
     for (const Json& entry : table) subprocesses.push_back(SubprocessReader(entry, where).read());
   } catch (const Json::exception& error) {
     throw UserError(where, "this is not a table of subprocesses as MadGraph7 writes it: {}", error.what());

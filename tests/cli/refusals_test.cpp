@@ -65,6 +65,25 @@ TEST_CASE("a faulty subprocess column") {
   here.expect_failure("feynjit eval pp_tt.dat --events second.txt --columns orders", 2, "of one subprocess");
 }
 
+TEST_CASE("input without end, or with no end of work, is refused under a cap on memory") {
+#ifdef FEYNJIT_SANITIZE
+  skip("a sanitizer cannot run with a cap on the address space");
+#else
+  const Workspace here;
+  const std::string info = "feynjit info --backend interpreter --threads 1 ";
+  const std::string eval = "feynjit eval --backend interpreter --threads 1 tt.dat ";
+  const std::vector<std::pair<std::string, std::string>> faults = {
+      {"echo 'generate p p > 9j j' | " + info + "/dev/stdin", "finding the card's diagrams takes over"},
+      {"echo 'generate g g > 9g g' | " + info + "/dev/stdin", "colour flows, would need"},
+      {"echo 'generate e+ e- > 9z, z > all all' | " + info + "/dev/stdin", "combinations of particles"},
+      {"yes 'add process p p > j j' | " + info + "/dev/stdin", "the limit of 1 MiB"},
+      {"yes '6 173' | " + eval + "--random 1 --param-card /dev/stdin", "the limit of 8 MiB"},
+      {"yes 1 | tr -d '\\n' | " + eval + "--events -", "the line is longer than the limit"}};
+  for (const auto& [command, message] : faults)
+    here.expect_failure("ulimit -v 500000; " + command, 2, message);
+#endif
+}
+
 TEST_CASE("an energy below threshold") {
   Workspace().expect_failure("feynjit eval tt.dat --random 1 --energy 300", 2, "threshold");
 }

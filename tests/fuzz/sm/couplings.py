@@ -1,0 +1,1 @@
+strong = Coupling("strong", "1j*G", {"QCD": 1, "QED": 0})

@@ -1,0 +1,8 @@
+g = Particle(21, "g", "g", 3, 8, "ZERO", "ZERO")
+u = Particle(2, "u", "u~", 2, 3, "ZERO", "ZERO")
+b = Particle(5, "b", "b~", 2, 3, "ZERO", "ZERO")
+t = Particle(6, "t", "t~", 2, 3, "MT", "WT")
+e = Particle(11, "e-", "e+", 2, 1, "ZERO", "ZERO")
+z = Particle(23, "z", "z", 3, 1, "MW", "ZERO")
+w = Particle(24, "w+", "w-", 3, 1, "MW", "ZERO")
+h = Particle(25, "h", "h", 1, 1, "MW", "ZERO")
