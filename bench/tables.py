@@ -49,19 +49,34 @@ class Program:
         return {**json.loads(output), "memory": memory}
 
 
+def cards(options: argparse.Namespace) -> dict[str, str]:
+    found = {name: f"generate {name}" for name in options.process or PROCESSES}
+    if options.smeft:
+        found[FOUR_TOPS] = f"import model {options.smeft}\ngenerate {FOUR_TOPS}"
+    return found
+
+
 def processes(program: Program) -> Iterator[Row]:
     """Each process from an empty cache."""
-    peak, model = program.options.peak, program.options.smeft
+    peak = program.options.peak
     yield "process", "diagrams", "events/s", "compile, s", "memory, MiB", "operations", "share of peak"
-    cards = {name: f"generate {name}" for name in program.options.process or PROCESSES}
-    if model:
-        cards[FOUR_TOPS] = f"import model {model}\ngenerate {FOUR_TOPS}"
-    for number, (name, card) in enumerate(cards.items()):
+    for number, (name, card) in enumerate(cards(program.options).items()):
         report = program.bench(card, cache=program.folder / f"cache{number}")
         rate, operations = report["events_per_second"], report["operations"]
         share = f"{rate * operations / peak:.0%}" if peak else ""
         seconds = f"{report['compile_seconds']:.1f}"
         yield name, report["diagrams"], f"{rate:.3g}", seconds, report["memory"], operations, share
+
+
+def tuning(program: Program) -> Iterator[Row]:
+    """What a tuning of --seconds gains over the cost model. It is stored in a cache that is thrown away."""
+    yield "process", "schedules tried", "winner over auto", "best single timing over auto"
+    words = ("--json", "--threads", "1", "--seconds", str(program.options.seconds))
+    for number, (name, card) in enumerate(cards(program.options).items()):
+        output, _ = program.run("tune", card, *words, cache=program.folder / f"cache{number}")
+        report = json.loads(output)["subprocesses"][0]
+        best = max(trial["relative"] for trial in report["trials"])
+        yield name, len(report["trials"]), f"{report['gain']:.2f}", f"{best:.2f}"
 
 
 def schedules(program: Program) -> Iterator[Row]:
@@ -97,14 +112,14 @@ def errors(program: Program) -> Iterator[Row]:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (processes, schedules, errors)}
+    tables = {table.__name__: table for table in (processes, tuning, schedules, errors)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("--binary", default=str(Path(__file__).parent.parent / "build/bin/feynjit"))
     parser.add_argument("--process", action="append", help="in place of the usual ones; repeatable")
     parser.add_argument("--smeft", help="a SMEFT model with its restriction, for a row on four tops")
     parser.add_argument("--peak", type=float, help="multiply-adds a second, of one core or of the card")
-    parser.add_argument("--seconds", type=float, default=1, help="for each rate")
+    parser.add_argument("--seconds", type=float, default=1, help="for each rate, or each tuning")
     parser.add_argument("--events", type=int, default=1_000_000, help="for the errors")
     words = sys.argv[1:]
     cut = words.index("--") if "--" in words else len(words)
