@@ -5,6 +5,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "ir/support/read_log.h"
+
 namespace feynjit {
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t most_mebibytes) {
@@ -22,6 +24,7 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t most_m
   check_text_size(text, where.file, most_mebibytes);
   if (!stream.eof())
     throw UserError(where, "cannot read the file: {}", std::generic_category().message(errno));
+  log_read(where.file, text);
   return text;
 }
 

@@ -6,6 +6,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/support/read_log.h"
 #include "jit/cache.h"
 #include "jit/gpu/device.h"
 #include "service/cli/verbs.h"
@@ -98,6 +99,7 @@ void run_on_ranks(Request request, std::span<char*> arguments, Console& console)
                     "without a launcher, or, {}",
                     ranks::launched_ranks(), verb_words().word_for(request.verb), ranks::how_to_run_apart);
   }
+  start_read_log();
   ranks::run_job([&](const ranks::Ranks& ranks, const ranks::Node& node) {
     require_one_job(request, arguments, ranks);
     ranks.wait_for_all();

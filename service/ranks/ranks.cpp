@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/support/error.h"
+#include "ir/support/read_log.h"
 #include "service/ranks/post.h"
 
 namespace feynjit::ranks {
@@ -72,6 +74,20 @@ class Dealer {
   std::size_t ranks_, dealt_ = 0, taken_ = 0, size_ = 0, events_of_a_rank_ = 0;
 };
 
+/// A rank with a stale copy of a model or of a numbering would give wrong numbers.
+void require_same_files(const Ranks& ranks) {
+  const std::map<std::uint64_t, std::string> own = read_log();
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(own.size());
+  for (const auto& [hash, file] : own) hashes.push_back(hash);
+  const std::vector<std::uint64_t> first = ranks.from_first([&hashes] { return hashes; });
+  for (const auto& [hash, file] : own) {
+    if (!std::ranges::binary_search(first, hash))
+      throw UserError({file}, "this file is not the same as rank 0 has");
+  }
+  if (first != hashes) throw UserError({}, "rank 0 has read a model's file or a card that this rank lacks");
+}
+
 }  // namespace
 
 int Ranks::rank() const { return post_ != nullptr ? post_->rank() : 0; }
@@ -100,6 +116,8 @@ void Ranks::wait_for_all() const {
 }
 
 void Ranks::share_bytes(const PackedPieces& pieces) const {
+  require_same_files(*this);
+  wait_for_all();
   if (is_first()) {
     const std::jthread worker = work_beside(*post_, pieces);
     Dealer(*post_, pieces).run();

@@ -165,6 +165,17 @@ def test_ranks_with_different_jobs_are_refused(here):
     here.fail("eval tt.dat --random 9", 2, 2, message, setup="[ $RANK = 0 ] || cd stale")
 
 
+def test_ranks_with_different_models_are_refused(here):
+    for rank in (0, 1):
+        model = shutil.copytree(Path(__file__).parents[2] / "ir/model/builtin/sm", here.path / f"r{rank}" / "mine")
+        (model.parent / "card.dat").write_text("import model mine\ngenerate g g > t t~\n")
+    words = "eval card.dat --random 9 --backend interpreter --model-path ."
+    here.succeed(words, 2, setup="cd r$RANK")
+    with (model / "restrict_default.dat").open("a") as card:
+        card.write("# edited\n")
+    here.fail(words, 2, 2, "restrict_default.dat: this file is not the same as rank 0 has", setup="cd r$RANK")
+
+
 def test_no_job_is_done_twice_unless_that_is_asked_for(here):
     here.fail("info tt.dat", 2, 2, "only eval, reweight and bench share their work")
     (here.path / "bin").mkdir()
