@@ -10,7 +10,7 @@ using Kind = Expression::Kind;
 using Sum = std::vector<TensorProduct>;
 
 constexpr int first_private_index = -10000;  // below any that a model writes
-constexpr std::size_t max_products = 100000;
+constexpr std::size_t max_products = 100000, max_factors = 64;
 
 class Multiplier {
  public:
@@ -103,6 +103,8 @@ class Multiplier {
         product.factor = a.factor * b.factor;
         std::ranges::move(b.scalars, std::back_inserter(product.scalars));
         std::ranges::move(b.tensors, std::back_inserter(product.tensors));
+        if (product.scalars.size() + product.tensors.size() > max_factors)
+          refuse(fmt::format("a term of over {} factors", max_factors));
         hide_summed_indices(product);
         sum.push_back(std::move(product));
       }
