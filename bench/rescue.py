@@ -52,7 +52,7 @@ def make_events(random: np.random.Generator, count: int, gluons: int) -> Array:
         directions.append(unit((angle < 1) * partner + angle * unit(random.normal(size=(count, 3)))))
         energy = most_energy * np.sqrt(random.random((count, 1))) * sometimes(SOFTEST)
         momenta.append(massless(energy, directions[-1]))
-    tops = top_pair(random, momenta[0] + momenta[1] - sum(momenta[2:]))
+    tops = top_pair(random, momenta[0] + momenta[1] - np.sum(momenta[2:], axis=0))
     return np.hstack([*momenta[:2], *tops, *momenta[2:], np.full((count, 1), ALPHA_S)])
 
 
@@ -80,7 +80,7 @@ def main() -> None:
         exact = evaluate("--precision", "quad")[:, 0]
         print("| precision | rescue | redone | largest error | largest error over its estimate | events/s |")
         print("|---" * 6 + "|")
-        first_errors = {}
+        first_errors: dict[str, Array] = {}
         for precision, rescue in (("double", "off"), ("float", "off"), ("float", "1e-3"), ("float", "1e-5")):
             words = ("--precision", precision, "--rescue", rescue)
             values, estimates, _ = evaluate(*words, "--columns", "value,error,status").T

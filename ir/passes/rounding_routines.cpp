@@ -146,13 +146,8 @@ const Use& RoundingRoutines::finish(const Current& current) {
       const Field sum = out.sums(component_count(current.spin), current.sum_shape);
       const Field field = out.propagate(currents_.lines[current.line], current.spin, sum, out.momentum(0),
                                         builder.complex_constant(1));
-      gain = MeanSquares(builder, [&](int) { return momentum; }).total(field);
-      // A massive boson's numerator turns errors along its momentum, where a Ward identity damps them again.
-      if (current.spin > 2 && currents_.lines[current.line].helicities.empty()) {
-        const Value at_rest = MeanSquares(builder, [](int) { return Value(); }).total(field);
-        if (!at_rest.is_zero() && gain != at_rest) gain = root(gain * at_rest);
-      }
-      gain = gain * squared(library_.load_denominator(out, current.line));
+      gain = MeanSquares(builder, [&](int) { return momentum; }).total(field) *
+             squared(library_.load_denominator(out, current.line));
     }
     const Value noise =
         current.terms.empty()

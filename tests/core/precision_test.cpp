@@ -52,8 +52,24 @@ TEST_CASE("the estimate covers the error of every reference event") {
              fault_of_estimate);
 }
 
+TEST_CASE("the estimate covers massive bosons between currents that are not conserved") {
+  for (const char* card :
+       {"generate u d > u d h", "generate u u~ > t t~, (t > w+ b, w+ > e+ ve), t~ > w- b~"}) {
+    Process exact = load(card, {.backend = interpreter});
+    Process single = load(card, {.backend = interpreter, .precision = Precision::fp32});
+    const Sample sample = random_sample(exact, 100, 0, 14'000);
+    const Values expected = evaluate(exact, sample);
+    const auto [values, errors] = evaluate_with_errors(single, sample);
+    REQUIRE(distance(values, expected) > 1e-4);
+    double excess = 0;
+    for (std::size_t k = 0; k < values.size(); ++k)
+      excess = std::max(excess, std::abs(values[k] / expected[k] - 1) / errors[k]);
+    CHECK(excess < 5);
+  }
+}
+
 TEST_CASE("the estimate leaves ordinary events alone") {
-  for (const char* card : {"generate g g > t t~ g g", "generate u d~ > e+ ve g g"}) {
+  for (const char* card : {"generate g g > t t~ g g", "generate u u > t t~ u u"}) {
     Process process = load(card, {.backend = interpreter, .precision = Precision::fp32});
     Values errors = evaluate_with_errors(process, random_sample(process, 20)).errors;
     std::ranges::sort(errors);
