@@ -24,14 +24,14 @@ constexpr double off_round = 1.0371;
 std::vector<check::Candidate> candidates(const Request& request, Options options) {
   const auto name = [&options] {
     const std::string backend = backend_words().word_for(options.backend);
-    return options.precision == Precision::fp64
-               ? backend
-               : backend + " in " + precision_words().word_for(options.precision);
+    const std::string precision = " in " + precision_words().word_for(options.precision);
+    return backend + (options.precision == Precision::fp64 ? "" : precision) +
+           (options.rescue > 0 ? " with a rescue" : "");
   };
   const auto names_backend = [](const auto& option) { return option.first == "backend"; };
   if (std::ranges::any_of(request.given_options, names_backend)) {
-    const bool is_the_reference =
-        options.backend == Backend::interpreter && options.precision == Precision::fp64;
+    const bool is_the_reference = options.backend == Backend::interpreter &&
+                                  options.precision == Precision::fp64 && options.rescue == 0;
     if (is_the_reference) return {};
     return {{name(), options}};
   }

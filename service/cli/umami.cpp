@@ -83,6 +83,9 @@ std::string library_bytes(const ProcessSource& source, Process& process, std::si
 }  // namespace
 
 void run_umami(const Request& request, Console& console) {
+  if (is_gpu(request.options.backend) && request.options.rescue > 0)
+    throw UserError(
+        {}, "--rescue needs host memory, and UMAMI hands a GPU device memory; use --precision double");
   const bool has_folder = request.numbering && is_madgraph7_folder(*request.numbering);
   Request loading = request;
   if (has_folder) loading.numbering.reset();
