@@ -12,7 +12,9 @@ feynjit_add_library(feynjit_core
     plan.cpp
     precision_warning.cpp
     process.cpp
+    process_state.cpp
     random_events.cpp
+    rescue.cpp
     runner.cpp
     schedule.cpp
     scratch.cpp

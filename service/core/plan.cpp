@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include <spdlog/spdlog.h>
+
 #include "ir/passes/estimate_size.h"
 #include "ir/passes/make_tables.h"
 #include "ir/passes/number_flows.h"
@@ -83,8 +85,7 @@ class Planner {
                         is_gpu(options_.backend) || detail_ != Detail::value);
     std::optional<Program> straight = straight_line_program(currents, colour);
     Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
-    if (straight && options_.freeze_parameters && options_.precision != Precision::quad)
-      plan.program.frozen_slots = plan.program.slot_values(parameters_, parameters_.model());
+    if (options_.freeze_parameters && detail_ == Detail::value) freeze_parameters(plan.program);
     const bool sums_in_kernel =
         options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;
     if (!straight && sums_in_kernel && options_.precision != Precision::quad)
@@ -101,6 +102,16 @@ class Planner {
     const std::uint64_t limit = asked == 0 ? UINT64_MAX : asked;
     check_size(limit);
     return group_diagrams(graph_, limit);
+  }
+
+  void freeze_parameters(Program& program) const {
+    if (program.unrolled && options_.precision != Precision::quad) {
+      program.frozen_slots = program.slot_values(parameters_, parameters_.model());
+    } else {
+      spdlog::warn(
+          "freeze-parameters has no effect on '{}': it needs straight-line code (`unroll on`), and not quad",
+          subprocess_.chain.line->text);
+    }
   }
 
   void check_size(std::uint64_t limit) const {
@@ -146,7 +157,11 @@ class Planner {
     if (detail_ != Detail::value) return std::nullopt;
     const bool is_forced = options_.unroll == Switch::on || currents.flows.empty();
     if (!is_forced && (options_.unroll == Switch::off || wants_tables(options_))) return std::nullopt;
-    const std::uint64_t usual = is_gpu(options_.backend) ? unrolled_on_gpu : unrolled_on_cpu;
+    // Loops over so few states spend much of their time on finding the next call.
+    const bool has_short_loops =
+        currents.state_count(first_legs(static_cast<int>(currents.legs.size()))) <= 4;
+    const std::uint64_t usual =
+        is_gpu(options_.backend) ? unrolled_on_gpu : unrolled_on_cpu * (has_short_loops ? 2 : 1);
     const std::uint64_t limit = (is_forced ? unrolled_on_request : usual) /
                                 (options_.precision == Precision::quad ? instructions_in_quad : 1);
     if (currents.least_operations() <= most_saved_by_unrolling * limit) {
