@@ -25,7 +25,7 @@ void for_each_output(Results& results, const Extents& extents, const auto& visit
   visit("values", results.values);
   visit("status", results.status);
   visit("orders", results.orders, extents.orders);
-  visit("error", results.errors);
+  visit("errors", results.errors);
   visit("weighted", results.weighted);
   visit("at_helicity", results.at_helicity);
   visit("helicity", results.helicity);

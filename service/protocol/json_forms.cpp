@@ -100,7 +100,7 @@ Struct read_members(const Json& json) {
     if constexpr (std::is_enum_v<T>) {
       entry = (more.parse(key, read_text(given, key)), ...);
     } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-      entry = read_count(given, key, more...);
+      entry = given == "auto" ? 0 : read_count(given, key, more...);
     } else {
       given.get_to(entry);
     }

@@ -38,13 +38,14 @@ Client::Client(std::string_view url)
 bool Client::notice_fork() {
   if (owner_ == getpid()) return false;
   owner_ = getpid();
-  connection_.reset();
   return true;
 }
 
 http::Response Client::try_once(http::Request& request, Seconds wait) {
   request.fields["Host"] = address_.authority();
   if (!token_.empty()) request.fields["Authorization"] = "Bearer " + token_;
+  // A fork's child would read its parent's answers.
+  if (std::exchange(connected_by_, getpid()) != getpid()) connection_.reset();
   // It is put back only after a whole response.
   std::optional<http::Connection> connection = std::exchange(connection_, std::nullopt);
   if (!connection || connection->peer_has_left()) connection.emplace(http::connect_to(address_), patience);

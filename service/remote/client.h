@@ -22,7 +22,7 @@ class Client {
   /// For a farewell: one try, a short wait, and no error.
   void send_briefly(http::Request request) noexcept;
 
-  /// True once in the child of a fork, which must use neither its parent's connection nor its handle.
+  /// True once in the child of a fork, which must not use its parent's handle.
   bool notice_fork();
 
  private:
@@ -33,7 +33,7 @@ class Client {
   http::Seconds wait_for_server_;
   std::optional<http::Connection> connection_;
   bool has_answered_ = false;
-  pid_t owner_;
+  pid_t owner_, connected_by_ = 0;
 };
 
 }  // namespace feynjit::remote

@@ -13,6 +13,6 @@ feynjit_add_library(feynjit_server
     server.cpp
     tuner.cpp
     workshop.cpp
-  LIBRARIES feynjit_draw feynjit_protocol)
+  LIBRARIES feynjit_draw feynjit_events feynjit_protocol)
 file(GLOB page CONFIGURE_DEPENDS page/*)
 feynjit_embed(feynjit_server FUNCTION server_files BASE . FILES openapi.json ${page})

@@ -6,6 +6,7 @@
 #include "service/core/job_arrays.h"
 #include "service/frontend/phase_space.h"
 #include "service/frontend/words.h"
+#include "service/server/log.h"
 #include "service/server/route_parts.h"
 
 namespace feynjit::server {
@@ -49,15 +50,32 @@ std::size_t json_bytes(std::span<const Array> arrays, std::size_t count) {
   return bytes;
 }
 
+/// A process that never runs, with the handle's masses.
+Process with_masses(Handle& handle) {
+  Process process(handle.card->process, handle.card->process.options());
+  process.set_parameters(*handle.parameters());
+  return process;
+}
+
+/// As the library does with a handle's first event.
+void inspect_momenta(const Call& call, const Batch& batch) {
+  Handle& handle = *call.loaded.handle;
+  if (batch.count == 0 || handle.has_inspected_momenta) return;
+  KinematicCheck().inspect({batch.events(0, 1).momenta, batch.inputs[0].width},
+                           external_masses(with_masses(handle), call.subprocess), {});
+  handle.has_inspected_momenta = true;
+}
+
 /// Gives the batch its outputs, and returns them as a binary body.
 http::Bytes run(Call& call, Batch& batch, Names outputs, bool is_json) {
-  Handle& handle = *call.loaded.handle;
-  const Use use = handle.use(call.subprocess, kind_for(batch, outputs, handle.options));
+  inspect_momenta(call, batch);
+  const Handle& handle = *call.loaded.handle;
+  const Use use = kernel_for(call, kind_for(batch, outputs, handle.options));
   const std::size_t asked = outputs.size();
   for (const std::string_view always : {"values", "status"}) {
     if (!has(outputs, always)) outputs.push_back(always);
   }
-  batch.outputs = pick(outputs_of({}, use.kernel->extents(use.parameters)), outputs);
+  batch.outputs = pick(outputs_of({}, use.kernel->extents(use.caller)), outputs);
   const std::span answer(batch.outputs.data(), asked);
   reserve_answer(call, is_json ? json_bytes(answer, batch.count) : body_bytes(answer, batch.count));
 
@@ -65,16 +83,14 @@ http::Bytes run(Call& call, Batch& batch, Names outputs, bool is_json) {
   body.resize(body_bytes(batch.outputs, batch.count));
   std::fill_n(body.data(), body.size(), 0);
   lay_out(batch.outputs, batch.count, body.data());
-  use.kernel->evaluate(batch, use.parameters, [&call] {
-    if (call.exchange.connection->peer_has_left()) throw http::Closed();
-  });
+  use.kernel->evaluate(batch, use.caller);
   body.resize(body_bytes(answer, batch.count));
   batch.outputs.resize(asked);
   return body;
 }
 
 http::Response evaluate_binary(Call& call) {
-  const http::Fields query = query_of(call, {"events", "inputs", "outputs", "first_number"});
+  const http::Fields query = call.exchange.request.query();
   if (!query.contains("events")) throw UserError({}, "a binary request needs ?events=N");
   const auto names_in = [&query](const char* key, Names otherwise) {
     const auto found = query.find(key);
@@ -164,7 +180,7 @@ http::Response json_response(std::span<const Array> arrays, std::size_t count) {
 }
 
 http::Response evaluate_json(Call& call) {
-  query_of(call, {});
+  if (!call.exchange.request.query().empty()) throw UserError({}, "only a binary batch has a query");
   const Json json = json_body(call);
   Batch batch{.count = read_list(member(json, "momenta"), "momenta").size()};
   Names known = {"outputs", "first_number"};
@@ -198,20 +214,22 @@ http::Response evaluate_json(Call& call) {
 }  // namespace
 
 http::Response evaluate(Call& call) {
-  return call.exchange.request.content_type() == binary_type ? evaluate_binary(call) : evaluate_json(call);
+  const Warnings warnings;
+  http::Response response =
+      call.exchange.request.content_type() == binary_type ? evaluate_binary(call) : evaluate_json(call);
+  if (!warnings.lines.empty()) response.fields["Feynjit-Warning"] = escaped(warnings.lines.front());
+  return response;
 }
 
 http::Response random_events(Call& call) {
-  const http::Fields query = query_of(call, {"events", "first", "seed", "energy"});
+  const http::Fields query = call.exchange.request.query();
   const std::size_t count = count_in(query, "events", 1, 0, most_events);
   std::vector<Array> arrays = pick(inputs_of({}, legs_of(call)), Names{"momenta", "alpha_s"});
   reserve_answer(call, json_bytes(arrays, count));
   std::vector<double> numbers(body_bytes(arrays, count) / sizeof(double));
   lay_out(arrays, count, reinterpret_cast<char*>(numbers.data()));
 
-  Handle& handle = *call.loaded.handle;
-  Process process(handle.card->process, handle.card->process.options());
-  process.set_parameters(*handle.parameters());
+  Process process = with_masses(*call.loaded.handle);
   const double energy = query.contains("energy") ? parse_positive("energy", query.at("energy"))
                                                  : usual_energy(process, call.subprocess);
   process.random_events(call.subprocess,

@@ -39,14 +39,15 @@ Use Handle::use(std::size_t subprocess, Kind kind) {
   const std::shared_ptr<Slot> slot = slots[kind];
   SharedParameters parameters = slot->is_shared ? nullptr : parameters_;
   lock.unlock();
-  return {kernels_.open(*slot), std::move(parameters)};
+  return {kernels_.open(*slot), {std::move(parameters)}};
 }
 
 Errand Handle::errand(std::size_t subprocess, bool lists_diagrams) {
   const Recipe present = recipe(subprocess);
-  return {workshop_.reserve(workshop_.bytes_for(card->process, subprocess,
-                                                present.schedule.diagrams_per_group, lists_diagrams)),
-          present.make_process()};
+  Reservation memory = workshop_.reserve(
+      workshop_.bytes_for(card->process, subprocess, present.schedule.diagrams_per_group, lists_diagrams));
+  present.check_unrolled_size();
+  return {std::move(memory), present.make_process()};
 }
 
 SharedParameters Handle::parameters() {
@@ -93,7 +94,7 @@ void Handle::set_schedule(std::size_t subprocess, const Schedule& schedule) {
     slot = kernels_.shared_slot(std::move(recipe));
   }
   lock.unlock();
-  for (const auto& [kind, slot] : next) kernels_.open(*slot)->compile(nullptr);
+  for (const auto& [kind, slot] : next) kernels_.open(*slot)->compile({});
   lock.lock();
   entry.schedule = schedule;
   entry.slots.swap(next);

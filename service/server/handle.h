@@ -8,7 +8,7 @@ namespace feynjit::server {
 /// What one request works with. Later changes of its handle don't touch it.
 struct Use {
   std::shared_ptr<Kernel> kernel;
-  SharedParameters parameters;  ///< for the kernel's calls
+  Caller caller;
 };
 
 /// A process for a single job, such as listing the diagrams.
@@ -46,7 +46,7 @@ class Handle {
   std::shared_ptr<TuningRecord> tuning(std::size_t subprocess);
   void set_tuning(std::size_t subprocess, std::shared_ptr<TuningRecord> record);
 
-  std::atomic<bool> is_unloaded = false;
+  std::atomic<bool> is_unloaded = false, has_inspected_momenta = false;
 
  private:
   using Slots = std::map<Kind, std::shared_ptr<Slot>>;

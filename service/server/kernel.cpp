@@ -39,6 +39,18 @@ Process Recipe::make_process() const {
   return process;
 }
 
+void Recipe::check_unrolled_size() const {
+  // Beyond this, unrolling takes gigabytes, and a compiler hours in which nothing can stop it.
+  constexpr std::uint64_t most = 100'000;
+  if (schedule.unroll != Switch::on) return;
+  Recipe with_tables = *this;
+  with_tables.schedule.unroll = Switch::off;
+  if (const std::uint64_t operations = with_tables.make_process().summary(subprocess).operations;
+      operations > most)
+    throw http::Refusal(413, "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
+                        operations);
+}
+
 Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
     : recipe_(std::move(recipe)),
       workshop_(workshop),
@@ -49,13 +61,27 @@ Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
       process_(recipe_.make_process()),
       merger_(
           [this](const SharedParameters& parameters, const Events& events, const Results& results) {
-            const auto lock = take(parameters);
+            const auto lock = take({parameters});
             process_.evaluate(recipe_.subprocess, events, results);
           },
           least_turn(recipe_.options), is_gpu(recipe_.options.backend), metrics) {}
 
-std::unique_lock<std::mutex> Kernel::take(const SharedParameters& parameters) {
-  std::unique_lock lock(mutex_);
+std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
+  constexpr std::chrono::milliseconds between_checks(200);
+  std::unique_lock lock(mutex_, std::defer_lock);
+  while (!lock.try_lock_until(std::chrono::system_clock::now() + between_checks)) caller.check_presence();
+  const SharedParameters& parameters = caller.parameters;
+  if (refusal_ && !parameters) std::rethrow_exception(refusal_);
+  if (!is_size_checked_) {
+    const std::lock_guard permit(workshop_.compiling);
+    try {
+      recipe_.check_unrolled_size();
+    } catch (const http::Refusal&) {
+      refusal_ = std::current_exception();
+      throw;
+    }
+    is_size_checked_ = true;
+  }
   if (parameters == applied_) return lock;
   if (!applied_) {
     // The library keeps the kernel of the old parameters if it can, and its bits are to be ours.
@@ -71,17 +97,7 @@ std::unique_lock<std::mutex> Kernel::take(const SharedParameters& parameters) {
   return lock;
 }
 
-/// Beyond this a compiler would take hours, and nothing could stop it.
-void Kernel::check_unrolled_size() {
-  constexpr std::uint64_t most = 60'000;
-  if (recipe_.schedule.unroll != Switch::on) return;
-  if (const std::uint64_t operations = process_.summary(recipe_.subprocess).operations; operations > most)
-    throw http::Refusal(413, "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
-                        operations);
-}
-
 KernelInfo Kernel::warm_up() {
-  check_unrolled_size();
   const auto [detail, has_errors, adds_orders] = recipe_.kind;
   KernelInfo info;
   if (detail != Detail::value || !has_errors) info = process_.compile(recipe_.subprocess, detail);
@@ -94,9 +110,9 @@ KernelInfo Kernel::warm_up() {
   return info;
 }
 
-const protocol::Extents& Kernel::extents(const SharedParameters& parameters) {
+const protocol::Extents& Kernel::extents(const Caller& caller) {
   if (has_extents_) return extents_;
-  const auto lock = take(parameters);
+  const auto lock = take(caller);
   if (has_extents_) return extents_;
   const std::lock_guard permit(workshop_.compiling);
   const std::size_t subprocess = recipe_.subprocess;
@@ -114,22 +130,27 @@ const protocol::Extents& Kernel::extents(const SharedParameters& parameters) {
   return extents_;
 }
 
-Summary Kernel::summary(const SharedParameters& parameters) {
-  const auto lock = take(parameters);
+Summary Kernel::summary(const Caller& caller) {
+  const auto lock = take(caller);
   std::unique_lock permit(workshop_.compiling, std::defer_lock);
   if (!is_compiled_) permit.lock();
   return process_.summary(recipe_.subprocess);
 }
 
-const Kernel::Compiled& Kernel::compile(const SharedParameters& parameters) {
+const Kernel::Compiled& Kernel::compile(const Caller& caller) {
   if (is_compiled_) return compiled_;
-  extents(parameters);
-  const auto lock = take(parameters);
+  extents(caller);
+  const auto lock = take(caller);
   if (is_compiled_) return compiled_;
   const std::lock_guard permit(workshop_.compiling);
   const Stopwatch stopwatch;
   const Warnings warnings;
-  compiled_.info = warm_up();
+  try {
+    compiled_.info = warm_up();
+  } catch (const UserError&) {
+    refusal_ = std::current_exception();
+    throw;
+  }
   compiled_.warnings = warnings.lines;
   spdlog::info("compiled {} in {:.2f} s", process_.subprocesses()[recipe_.subprocess].name,
                stopwatch.seconds());
@@ -138,14 +159,12 @@ const Kernel::Compiled& Kernel::compile(const SharedParameters& parameters) {
   return compiled_;
 }
 
-void Kernel::evaluate(const protocol::Batch& batch, const SharedParameters& parameters,
-                      const std::function<void()>& between_turns) {
-  compile(parameters);
-  merger_.evaluate(batch, parameters, between_turns);
+void Kernel::evaluate(const protocol::Batch& batch, const Caller& caller) {
+  compile(caller);
+  merger_.evaluate(batch, caller.parameters, caller.check_presence);
 }
 
 Kernels::Kernels(Workshop& workshop, Metrics& metrics) : workshop_(workshop), metrics_(metrics) {
-  workshop.drop_idle_kernel = [this] { return drop_idle(); };
   metrics.add_gauge("kernels", "Kernels in memory.", [this] { return filled_slots().size(); });
 }
 
@@ -200,12 +219,17 @@ std::vector<std::shared_ptr<Slot>> Kernels::filled_slots() {
 bool Kernels::drop_idle() {
   const std::vector<std::shared_ptr<Slot>> filled = filled_slots();
   std::shared_ptr<Kernel> dropped;
+  std::list<std::shared_ptr<Slot>> forgotten;
   const std::lock_guard lock(mutex_);
   std::shared_ptr<Slot> oldest;
   for (const std::shared_ptr<Slot>& slot : filled) {
     if (slot->kernel_.use_count() == 1 && (!oldest || slot->last_use_ < oldest->last_use_)) oldest = slot;
   }
-  if (!oldest) return false;
+  if (!oldest) {
+    // Even empty ones hold their cards.
+    forgotten.swap(latest_);
+    return !forgotten.empty();
+  }
   dropped = std::move(oldest->kernel_);
   latest_.remove(oldest);
   return true;

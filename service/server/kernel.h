@@ -31,31 +31,38 @@ struct Recipe {
 
   /// A new Process that follows it. The caller has reserved its memory.
   [[nodiscard]] Process make_process() const;
+  /// Throws a Refusal if it asks to unroll too much. It plans only tables, whose memory the caller has
+  /// reserved.
+  void check_unrolled_size() const;
 };
 
-/// A call's `parameters` are null for those of the recipe. Others replace them, as Process::set_parameters
-/// does.
+struct Caller {
+  /// Null for those of the recipe. Others replace them, as Process::set_parameters does.
+  SharedParameters parameters;
+  /// Called now and then during a long wait. It throws if the client has left.
+  std::function<void()> check_presence = [] {};
+};
+
 class Kernel {
  public:
   /// Quick, as it leaves planning and compiling to the first call that needs them.
   Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics);
 
-  const protocol::Extents& extents(const SharedParameters& parameters);
-  Summary summary(const SharedParameters& parameters);
+  const protocol::Extents& extents(const Caller& caller);
+  Summary summary(const Caller& caller);
 
   struct Compiled {
     KernelInfo info;
     std::vector<std::string> warnings;
   };
   [[nodiscard]] bool is_compiled() const { return is_compiled_; }
-  const Compiled& compile(const SharedParameters& parameters);
-  void evaluate(const protocol::Batch& batch, const SharedParameters& parameters,
-                const std::function<void()>& between_turns);
+  const Compiled& compile(const Caller& caller);
+  void evaluate(const protocol::Batch& batch, const Caller& caller);
 
  private:
   /// The sole use of the process, at these parameters.
-  [[nodiscard]] std::unique_lock<std::mutex> take(const SharedParameters& parameters);
-  void check_unrolled_size();
+  [[nodiscard]] std::unique_lock<std::timed_mutex> take(const Caller& caller);
+
   /// Compiles what calls of its kind need.
   KernelInfo warm_up();
 
@@ -64,8 +71,10 @@ class Kernel {
   Metrics& metrics_;
   Reservation memory_;
   Process process_;
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
   SharedParameters applied_;
+  bool is_size_checked_ = false;
+  std::exception_ptr refusal_;  // of the recipe, which a second try would only repeat
   std::atomic<bool> has_extents_ = false, is_compiled_ = false;
   protocol::Extents extents_;
   Compiled compiled_;
@@ -95,11 +104,12 @@ class Kernels {
   std::shared_ptr<Slot> own_slot(Recipe recipe);
   std::shared_ptr<Kernel> open(Slot& slot);
   bool is_compiled(const Slot& slot);
+  /// For its memory. False if there was nothing to drop.
+  bool drop_idle();
 
  private:
   /// Those that hold a kernel. The caller lets go of them after the mutex, since that may free one.
   std::vector<std::shared_ptr<Slot>> filled_slots();
-  bool drop_idle();
 
   Workshop& workshop_;
   Metrics& metrics_;

@@ -22,13 +22,9 @@ class EscapingSink final : public spdlog::sinks::sink {
         collector->lines.size() < most_warnings)
       collector->lines.emplace_back(text);
     if (message.level < shown_) return;
-    std::string escaped;
-    for (const char c : text) {
-      const bool is_plain = c >= ' ' && c <= '~' && c != '\\';
-      escaped += is_plain ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
-    }
+    const std::string line = escaped(text);
     spdlog::details::log_msg safe = message;
-    safe.payload = escaped;
+    safe.payload = line;
     output_.log(safe);
   }
 
@@ -44,6 +40,15 @@ class EscapingSink final : public spdlog::sinks::sink {
 };
 
 }  // namespace
+
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '\\';
+    safe += is_plain ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  }
+  return safe;
+}
 
 void take_over_log() {
   const spdlog::level::level_enum shown = spdlog::get_level();

@@ -6,7 +6,10 @@
 
 namespace feynjit::server {
 
-/// Sends spdlog to standard error, with the time, and with all but printable ASCII escaped. The level stays.
+/// With \xNN for all but printable ASCII.
+std::string escaped(std::string_view text);
+
+/// Sends spdlog to standard error, escaped and with the time. The level stays.
 void take_over_log();
 
 /// While it lives, it collects this thread's warnings, which are the client's to see.

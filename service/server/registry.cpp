@@ -10,7 +10,6 @@ namespace feynjit::server {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr std::chrono::minutes time_to_be_idle(1);
 
 std::string new_id() {
   std::random_device random;
@@ -19,22 +18,35 @@ std::string new_id() {
 
 }  // namespace
 
+Loaded Registry::take_idle() {
+  const Loaded* oldest = nullptr;
+  for (const auto& [id, loaded] : handles_) {
+    const bool is_idle = !loaded.is_permanent && loaded.handle.use_count() == 1 &&
+                         Clock::now() - loaded.last_use >= time_to_be_idle;
+    if (is_idle && (oldest == nullptr || loaded.last_use < oldest->last_use)) oldest = &loaded;
+  }
+  if (oldest == nullptr) return {};
+  Loaded taken = *oldest;
+  handles_.erase(taken.id);
+  spdlog::info("dropped {}, which was idle", taken.id);
+  return taken;
+}
+
+bool Registry::drop_idle() {
+  std::unique_lock lock(mutex_);
+  const Loaded dropped = take_idle();
+  lock.unlock();
+  return dropped.handle != nullptr;
+}
+
 Loaded Registry::add(std::shared_ptr<Handle> handle, bool is_permanent) {
   Loaded added{new_id(), std::move(handle), is_permanent, Clock::now()}, dropped;
   const std::lock_guard lock(mutex_);
   if (handles_.size() >= most_) {
-    const Loaded* oldest = nullptr;
-    for (const auto& [id, loaded] : handles_) {
-      const bool is_idle = !loaded.is_permanent && loaded.handle.use_count() == 1 &&
-                           added.last_use - loaded.last_use > time_to_be_idle;
-      if (is_idle && (oldest == nullptr || loaded.last_use < oldest->last_use)) oldest = &loaded;
-    }
-    if (oldest == nullptr)
+    dropped = take_idle();
+    if (!dropped.handle)
       throw http::Refusal(429, "{} processes are loaded and in use, which is --max-processes; unload one",
                           most_);
-    dropped = *oldest;
-    handles_.erase(dropped.id);
-    spdlog::info("dropped {}, which was idle", dropped.id);
   }
   handles_[added.id] = added;
   spdlog::info("loaded {} as {}", added.handle->card->lines.front(), added.id);

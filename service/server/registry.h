@@ -20,10 +20,17 @@ class Registry {
   Loaded add(std::shared_ptr<Handle> handle, bool is_permanent);
   /// Throws a Refusal if there is none.
   Loaded find(std::string_view id);
+  /// For its memory. False if all were used of late.
+  bool drop_idle();
   void remove(const Loaded& loaded);
   std::vector<Loaded> all();
 
+  std::chrono::seconds time_to_be_idle{60};
+
  private:
+  /// Under the lock. It has no handle if there is none.
+  Loaded take_idle();
+
   std::size_t most_;
   std::mutex mutex_;
   std::map<std::string, Loaded, std::less<>> handles_;

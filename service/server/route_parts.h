@@ -6,10 +6,10 @@
 
 namespace feynjit::server {
 
-/// Throws unless the request is JSON, and there is memory to parse it.
+/// Throws unless the request is JSON or empty, and there is memory to parse it.
 protocol::Json json_body(Call& call);
-/// Throws UserError if it has another key.
-http::Fields query_of(const Call& call, const std::vector<std::string_view>& keys);
+/// Of the subprocess that the path names.
+Use kernel_for(const Call& call, Kind kind = {});
 std::uint64_t count_in(const http::Fields& query, const std::string& key, std::uint64_t otherwise,
                        std::uint64_t least = 0, std::uint64_t most = UINT64_MAX);
 /// Counts memory for an answer. Throws a Refusal if it would be too large.

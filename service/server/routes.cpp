@@ -134,7 +134,9 @@ std::string card_in(const Json& json) {
 OptionWords options_in(const Json& json) {
   OptionWords words;
   if (!json.contains("options")) return words;
-  for (const auto& [key, value] : read_object(json["options"], "options")) {
+  for (const auto& [spelling, value] : read_object(json["options"], "options")) {
+    std::string key = spelling;
+    std::ranges::replace(key, '_', '-');
     if (value.is_boolean()) {
       words[key] = read_flag(value, key) ? "on" : "off";
     } else {
@@ -192,21 +194,20 @@ Response set_parameters(Call& call) {
 }
 
 Response get_subprocess(Call& call) {
-  const Use use = call.loaded.handle->use(call.subprocess, {});
-  return respond(json_of(use.kernel->summary(use.parameters)));
+  const Use use = kernel_for(call);
+  return respond(json_of(use.kernel->summary(use.caller)));
 }
 
 Response compile(Call& call) {
   const Json json = json_body(call);
   check_members(json, "a compilation", {"detail"});
-  const Use use = call.loaded.handle->use(
-      call.subprocess, {read_optional(json, "detail", read_detail).value_or(Detail::value)});
-  const Kernel::Compiled& compiled = use.kernel->compile(use.parameters);
+  const Use use = kernel_for(call, {read_optional(json, "detail", read_detail).value_or(Detail::value)});
+  const Kernel::Compiled& compiled = use.kernel->compile(use.caller);
   return respond({{"kernel", json_of(compiled.info)}, {"warnings", compiled.warnings}});
 }
 
 Response draw_diagrams(Call& call) {
-  const http::Fields query = query_of(call, {"first", "limit"});
+  const http::Fields query = call.exchange.request.query();
   const std::uint64_t first = count_in(query, "first", 1, 1), limit = count_in(query, "limit", 100, 1, 500);
   const std::lock_guard permit(call.context.workshop.compiling);
   auto [memory, process] = call.loaded.handle->errand(call.subprocess, true);
@@ -223,7 +224,7 @@ Response draw_diagrams(Call& call) {
 }
 
 Response emit(Call& call) {
-  http::Fields query = query_of(call, {"stage"});
+  http::Fields query = call.exchange.request.query();
   const Stage stage = stage_words().parse("stage", query.emplace("stage", "source").first->second);
   const std::lock_guard permit(call.context.workshop.compiling);
   return respond_at_length(
@@ -304,16 +305,17 @@ struct Route {
   Scope scope;
   std::string_view path, method, name;  // the path is what follows that of the scope
   Response (*answer)(Call&);
+  std::string_view query_keys;
 };
 
 constexpr std::string_view health_path = "/v1/health";
 constexpr auto routes = std::to_array<Route>({
-    {Scope::subprocess, "/evaluate", "POST", "evaluate", evaluate},
+    {Scope::subprocess, "/evaluate", "POST", "evaluate", evaluate, "events inputs outputs first_number"},
     {Scope::subprocess, "", "GET", "getSubprocess", get_subprocess},
     {Scope::subprocess, "/compile", "POST", "compile", compile},
-    {Scope::subprocess, "/random-events", "GET", "randomEvents", random_events},
-    {Scope::subprocess, "/diagrams", "GET", "drawDiagrams", draw_diagrams},
-    {Scope::subprocess, "/emit", "GET", "emit", emit},
+    {Scope::subprocess, "/random-events", "GET", "randomEvents", random_events, "events first seed energy"},
+    {Scope::subprocess, "/diagrams", "GET", "drawDiagrams", draw_diagrams, "first limit"},
+    {Scope::subprocess, "/emit", "GET", "emit", emit, "stage"},
     {Scope::subprocess, "/numbering", "GET", "getNumbering", get_numbering},
     {Scope::subprocess, "/numbering", "PUT", "setNumbering", set_numbering},
     {Scope::subprocess, "/schedule", "GET", "getSchedule", get_schedule},
@@ -357,6 +359,7 @@ Context::Context(const Settings& given, const std::vector<std::filesystem::path>
       cards(model_path, workshop),
       kernels(workshop, metrics),
       registry(given.max_processes) {
+  workshop.drop_idle = [this] { return kernels.drop_idle() || registry.drop_idle(); };
   metrics.add_gauge("processes", "Handles that are loaded.", [this] { return registry.all().size(); });
   metrics.add_gauge("request_bytes", "Memory counted for requests and answers.",
                     [this] { return request_memory.used(); });
@@ -377,18 +380,18 @@ Json json_body(Call& call) {
   // What the most wasteful text grows to.
   constexpr std::size_t growth = 32;
   const http::Request& request = call.exchange.request;
+  if (request.body.size() == 0) return Json::object();
   if (request.content_type() != json_type) throw Refusal(415, "the Content-Type must be {}", json_type);
   call.exchange.reserve(growth * request.body.size());
   return parse_object(request.body.text());
 }
 
-http::Fields query_of(const Call& call, const std::vector<std::string_view>& keys) {
-  http::Fields query = call.exchange.request.query();
-  for (const auto& [key, value] : query) {
-    if (std::ranges::count(keys, key) == 0)
-      throw UserError({}, "this request takes no '{}' in its query", key);
-  }
-  return query;
+Use kernel_for(const Call& call, Kind kind) {
+  Use use = call.loaded.handle->use(call.subprocess, kind);
+  use.caller.check_presence = [connection = call.exchange.connection] {
+    if (connection->peer_has_left()) throw http::Closed();
+  };
+  return use;
 }
 
 std::uint64_t count_in(const http::Fields& query, const std::string& key, std::uint64_t otherwise,
@@ -416,6 +419,10 @@ Response dispatch(Call& call) {
     allowed.push_back(route.method);
     if (route.method != method) continue;
     call.route = route.name;
+    for (const auto& [key, value] : request.query()) {
+      if (std::ranges::count(split_words(route.query_keys), key) == 0)
+        throw UserError({}, "this route takes no '{}' in its query", key);
+    }
     if (id) call.loaded = call.context.registry.find(*id);
     if (number) call.subprocess = subprocess_named(*call.loaded.handle, *number);
     return route.answer(call);

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include <malloc.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
@@ -120,6 +121,14 @@ http::Address address_of(const Settings& settings) {
   return {.path = std::filesystem::absolute(settings.socket).string()};
 }
 
+/// The largest request, parsed and with its answer, must fit into the quarter of the memory that requests
+/// have.
+Settings fitted(Settings settings) {
+  if (settings.max_memory_mib == 0) settings.max_memory_mib = memory_limit() >> 21U;
+  settings.max_body_mib = std::clamp<std::size_t>(settings.max_memory_mib / 24, 1, settings.max_body_mib);
+  return settings;
+}
+
 void allow_descriptors(std::size_t connections) {
   constexpr std::size_t for_files = 128;
   rlimit limit{};
@@ -145,14 +154,16 @@ void load_at_startup(Context& context, const Startup& startup, const std::filesy
           .handle;
   for (std::size_t subprocess = 0; subprocess < handle->card->process.subprocesses().size(); ++subprocess) {
     const Use use = handle->use(subprocess, {});
-    use.kernel->compile(use.parameters);
+    use.kernel->compile(use.caller);
   }
 }
 
 }  // namespace
 
 void serve(const Startup& startup) {
-  const Settings& settings = startup.settings;
+  // Each of the many arenas would keep what a compiler once freed in it.
+  mallopt(M_ARENA_MAX, 2);
+  const Settings settings = fitted(startup.settings);
   if (startup.options.backend == Backend::remote)
     throw UserError({}, "a server cannot have the remote back end");
   take_over_log();
@@ -163,9 +174,7 @@ void serve(const Startup& startup) {
   check_hardware(startup.options);
   http::ListeningSocket socket(address);
 
-  const std::size_t memory =
-      settings.max_memory_mib != 0 ? settings.max_memory_mib << 20U : memory_limit() / 2;
-  Context context(settings, startup.model_path, startup.options, memory);
+  Context context(settings, startup.model_path, startup.options, settings.max_memory_mib << 20U);
   try {
     for (const std::string& file : settings.cards) load_at_startup(context, startup, file);
   } catch (const Refusal& refusal) {

@@ -34,7 +34,7 @@ void Tuner::start(const std::shared_ptr<Handle>& handle, std::size_t subprocess,
         try {
           // The limits on a kernel hold for the search's first one too.
           const Use use = handle->use(subprocess, {});
-          use.kernel->compile(use.parameters);
+          use.kernel->compile(use.caller);
           result.outcome = tune::tune_subprocess(errand.process, subprocess, options);
           handle->set_schedule(subprocess, errand.process.schedule(subprocess));
         } catch (const std::exception& error) {

@@ -39,8 +39,7 @@ std::size_t Workshop::bytes_for(const Process& process, std::size_t subprocess,
 Reservation Workshop::reserve(std::size_t bytes) {
   auto share = std::make_unique<http::Budget::Share>(memory_);
   while (!share->try_to_grow(bytes)) {
-    if (!drop_idle_kernel())
-      throw http::Refusal(503, "the memory for cards and kernels is in use; try again");
+    if (!drop_idle()) throw http::Refusal(503, "the memory for cards and kernels is in use; try again");
   }
   return share;
 }

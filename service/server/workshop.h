@@ -36,12 +36,12 @@ class Workshop {
   /// What work on a subprocess will need. Throws a Refusal if that is more than any one may have.
   [[nodiscard]] std::size_t bytes_for(const Process& process, std::size_t subprocess,
                                       std::uint64_t diagrams_per_group, bool lists_diagrams) const;
-  /// Drops idle kernels to make room. Throws a Refusal if that is not enough.
+  /// Drops what is idle to make room. Throws a Refusal if that is not enough.
   Reservation reserve(std::size_t bytes);
   [[nodiscard]] std::size_t reserved() const { return memory_.used(); }
 
-  /// Returns false if there was none.
-  std::function<bool()> drop_idle_kernel;
+  /// Frees something that is idle. Returns false if there was nothing.
+  std::function<bool()> drop_idle;
   /// Two, so that long compilations keep nobody from loading what is warm.
   Turnstile loading{"load a card"}, compiling{"compile"};
 

@@ -94,11 +94,28 @@ def test_a_forks_child_has_a_handle_of_its_own(server, top_pair, events):
     assert same_bits(process(*events), top_pair(*events))
 
 
+def test_children_of_a_fork_do_not_share_their_parents_connection(server, top_pair, events):
+    process, expected = remote(server, "g g > t t~"), top_pair(*events)
+    process.info()
+
+    def child():
+        assert same_bits(process(*events), expected)
+
+    forked = [multiprocessing.get_context("fork").Process(target=child, daemon=True) for _ in range(8)]
+    for each in forked:
+        each.start()
+    for each in forked:
+        each.join(60)
+        assert each.exitcode == 0
+
+
 def test_the_servers_model_must_be_the_same(tmp_path, top_pair, events):
     for side in ("ours", "theirs"):
         shutil.copytree(SOURCES / "ir/model/builtin/sm", tmp_path / side / "mine")
     with Server("--model-path", tmp_path / "theirs") as server:
-        assert same_bits(remote(server, "g g > t t~", model=tmp_path / "ours/mine")(*events), top_pair(*events))
+        assert same_bits(
+            remote(server, "g g > t t~", model=tmp_path / "ours/mine")(*events), top_pair(*events)
+        )
         couplings = tmp_path / "ours/mine/couplings.py"
         couplings.write_text(couplings.read_text().replace("1j*G**2", "2j*G**2"))
         with pytest.raises(feynjit.InputError, match="has another model"):
@@ -121,7 +138,9 @@ def test_the_command(tmp_path, server):
 
     def run(line, *more):
         verb, *words = line.split()
-        return subprocess.run([PROGRAM, verb, card, *words, *more], capture_output=True, text=True, timeout=120)
+        return subprocess.run(
+            [PROGRAM, verb, card, *words, *more], capture_output=True, text=True, timeout=120
+        )
 
     there = ["--backend", "remote", "--server", server.url]
     for line in [

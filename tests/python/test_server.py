@@ -10,7 +10,10 @@ import numpy as np
 import pytest
 from serving import BINARY, Server, handle_of, same_bits
 
-OUTPUTS = "values status orders error weighted at_helicity helicity colour diagram shares helicity_values amplitudes"
+OUTPUTS = (
+    "values status orders errors weighted at_helicity helicity colour diagram shares "
+    "helicity_values amplitudes"
+)
 
 
 def test_binary_values_have_the_librarys_bits(server, top_pair, events):
@@ -42,7 +45,9 @@ def test_every_output_in_both_forms(server, events):
         "random_diagram": 1 - numbers,
     }
     names = OUTPUTS.split()
-    expected = feynjit.load("g g > t t~", orders=True).evaluate(momenta, outputs=names, **inputs)
+    own_names = OUTPUTS.replace("errors", "error").split()
+    expected = feynjit.load("g g > t t~", orders=True).evaluate(momenta, outputs=own_names, **inputs)
+    expected["errors"] = expected["error"]
     assert set(expected["status"]) == {0, 3}
     path = server.load("g g > t t~", options={"orders": True}) + "/evaluate"
 
@@ -73,6 +78,20 @@ def test_random_events_can_be_sent_back(server, top_pair):
     assert server.ask("POST", f"{path}/evaluate", {"momenta": []}) == {"values": [], "status": []}
 
 
+def test_a_handles_first_event_is_inspected(server, events):
+    path = server.load("g g > t t~") + "/evaluate"
+    server.refuses(400, "px py pz E", "POST", path, {"momenta": np.roll(events[0][:1], -1, axis=2).tolist()})
+    response = server.send("POST", path, {"momenta": (2 * events[0][:1]).tolist()})
+    assert "off shell" in response.headers["Feynjit-Warning"]
+
+
+def test_short_forms(server):
+    path = server.load("g g > t t~", options={"diagrams_per_group": 1})
+    assert server.ask("GET", path)["groups"] == [1, 1, 1]
+    assert server.ask("PUT", f"{path}/schedule", {"diagrams_per_group": "auto"})["groups"] == [3]
+    assert "lanes" in server.ask("POST", f"{path}/compile")["kernel"]["device"]
+
+
 def test_clients_share_a_kernel_and_no_change(server, top_pair, events):
     first = server.load("g g > t t~")
     server.values(first, *events)
@@ -87,7 +106,9 @@ def test_clients_share_a_kernel_and_no_change(server, top_pair, events):
     server.ask("PATCH", handle_of(first) + "/parameters", {"parameters": {"WT": 3}})
     assert same_bits(server.values(first, *events), heavier(*events))
     assert server.ask("GET", handle_of(first) + "/parameters")["param_card"] == heavier.param_card
-    assert same_bits(server.values(server.load("g g > t t~", param_card=heavier.param_card), *events), heavier(*events))
+    assert same_bits(
+        server.values(server.load("g g > t t~", param_card=heavier.param_card), *events), heavier(*events)
+    )
     server.ask("DELETE", handle_of(first))
     server.refuses(404, "load it again", "GET", first)
     assert same_bits(server.values(second, *events), top_pair(*events))
@@ -104,7 +125,8 @@ def test_concurrent_requests_are_merged_and_keep_their_own_events(server):
         def client(number):
             own = slice(3 * number, 3 * number + 1 + number % 3)
             return all(
-                same_bits(slow.values(paths[number], momenta[own], alpha_s[own]), expected[own]) for _ in range(5)
+                same_bits(slow.values(paths[number], momenta[own], alpha_s[own]), expected[own])
+                for _ in range(5)
             )
 
         with ThreadPoolExecutor(16) as pool:
@@ -121,7 +143,9 @@ def test_the_old_kernel_answers_while_a_new_one_compiles(tmp_path):
     with Server(FEYNJIT_CACHE_DIR=str(tmp_path)) as cold, ThreadPoolExecutor(1) as pool:
         path, other = cold.load("g g > t t~ g"), cold.load("g g > t t~ g")
         cold.values(path, *events)
-        change = pool.submit(cold.ask, "PUT", f"{path}/schedule", {"diagrams_per_group": 2, "fusion": "split"})
+        change = pool.submit(
+            cold.ask, "PUT", f"{path}/schedule", {"diagrams_per_group": 2, "fusion": "split"}
+        )
         answers = []
         while not change.done():
             answers.append(cold.values(path, *events).tobytes())
@@ -155,7 +179,9 @@ def test_a_tuning_runs_beside_requests(server, top_pair, events):
 
 
 def test_what_the_page_shows(server, top_pair):
-    assert "no_b_mass" in {m["name"]: m for m in server.ask("GET", "/v1/models")["models"]}["sm"]["restrictions"]
+    assert (
+        "no_b_mass" in {m["name"]: m for m in server.ask("GET", "/v1/models")["models"]}["sm"]["restrictions"]
+    )
     loaded = server.ask("POST", "/v1/processes", {"card": "generate p p > t t~\nset no_such_thing 1"})
     assert len(loaded["subprocesses"]) == 9
     assert loaded["subprocesses"][0]["outgoing"] == [6, -6]
@@ -208,6 +234,7 @@ def test_cards_of_the_command_line_are_warm_and_permanent(tmp_path, events):
         ("POST", "/evaluate?events=1&inputs=momenta", bytes(256), "named twice"),
         ("POST", "/evaluate?events=144115188075855873", bytes(128), "not a whole number"),
         ("POST", "/evaluate", bytes(128), "?events=N"),
+        ("PUT", "/schedule?tile=2", {}, "takes no 'tile'"),
         ("PUT", "/schedule", {"tile": 3}, "power of two"),
         ("PUT", "/schedule", {"diagrams_per_group": -1}, "whole number"),
         ("PUT", "/numbering", {"helicities": [[1]], "flows": [], "channels": []}, "helicit"),

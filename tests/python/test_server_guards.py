@@ -52,7 +52,9 @@ def test_oversized_bodies(small, path):
     small.refuses(431, "header", "GET", "/v1/health", None, {"X-Filler": "x" * 20000})
     small.refuses(400, "cut short", "POST", target, bomb[:99], {**BINARY, "Content-Encoding": "gzip"})
     small.refuses(415, "gzip", "POST", target, b"x", {**BINARY, "Content-Encoding": "br"})
-    small.refuses(415, "application/json", "POST", target.partition("?")[0], "{}", {"Content-Type": "text/plain"})
+    small.refuses(
+        415, "application/json", "POST", target.partition("?")[0], "{}", {"Content-Type": "text/plain"}
+    )
 
 
 def test_oversized_answers(small, path):
@@ -99,6 +101,9 @@ def test_absurd_schedules(server):
     path = server.load("g g > t t~ g g")
     server.refuses(413, "unrolls", "PUT", f"{path}/schedule", {"unroll": "on"})
     assert server.ask("GET", f"{path}/schedule")["unroll"] == "auto"
+    path = server.load("g g > t t~ g g", options={"unroll": "on"})
+    for method, route in [("GET", ""), ("GET", "/emit"), ("POST", "/compile")]:
+        server.refuses(413, "unrolls", method, path + route)
 
 
 def test_a_card_names_no_path(small):
@@ -118,12 +123,11 @@ def test_idle_kernels_make_room(small, path, top_pair, events):
 
 
 def test_full_tables_and_queues():
-    limits = ["--max-processes", 1, "--max-connections", 3, "--max-memory", 128, "--timeout", 600]
+    limits = ["--max-processes", 1, "--max-connections", 3, "--timeout", 600]
     with Server(*limits) as server:
         path = server.load("g g > t t~")
         refusal = server.refuses(429, "--max-processes", "POST", "/v1/processes", {"process": "g g > g g"})
         assert refusal.headers["Retry-After"] == "1"
-        server.refuses(503, "memory for requests", "POST", f"{path}/evaluate?events=1", bytes(40 << 20), BINARY)
         server.ask("DELETE", handle_of(path))
 
         # Those that only stall lose their places in the end.
@@ -133,6 +137,21 @@ def test_full_tables_and_queues():
         assert select.select(stalled, [], [], 0)[0]
         assert "all 3 connections are in use" in server.log()
         for connection in stalled:
+            connection.close()
+
+
+def test_the_memory_for_requests(top_pair, events):
+    with Server("--max-memory", 128, "--timeout", 600) as server:
+        path, size = server.load("g g > t t~"), server.ask("GET", "/v1/health")["max_body_bytes"]
+        assert size == 5 << 20
+        unfinished = [server.connect() for _ in range(6)]
+        for connection in unfinished:
+            connection.sendall(head(f"{path}/evaluate?events=1", f"Content-Length: {size}") + bytes(size - 1))
+        while server.metric("request_bytes") < 6 * (size - 1):
+            time.sleep(0.01)
+        server.refuses(503, "memory for requests", "POST", f"{path}/evaluate?events=1", bytes(size), BINARY)
+        assert same_bits(server.values(path, *events), top_pair(*events))
+        for connection in unfinished:
             connection.close()
 
 
@@ -146,17 +165,24 @@ def test_foreign_hosts_and_origins(small):
         {"Sec-Fetch-Site": "cross-site"},
     ]:
         assert small.send("GET", "/v1/models", None, headers).status == 403, headers
-    assert small.send("GET", "/v1/models", None, {"Host": "[::1]:9", "Origin": "http://[::1]:9"}).status == 200
+    assert (
+        small.send("GET", "/v1/models", None, {"Host": "[::1]:9", "Origin": "http://[::1]:9"}).status == 200
+    )
 
 
 def test_tokens(tmp_path):
-    result = subprocess.run([PROGRAM, "serve", "--host", "0.0.0.0", "--port", "0"], capture_output=True, timeout=60)
+    result = subprocess.run(
+        [PROGRAM, "serve", "--host", "0.0.0.0", "--port", "0"], capture_output=True, timeout=60
+    )
     assert result.returncode == 2 and b"a token is needed" in result.stderr
     (tmp_path / "token").write_text(TOKEN + "\n")
     with Server("--token-file", tmp_path / "token", "--allow-host", "gpu1", "-v") as server:
         for wrong in ["", TOKEN, f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}{TOKEN}", f"Bearer {TOKEN.upper()}"]:
             server.refuses(401, "token", "GET", "/metrics", None, {"Authorization": wrong})
-        assert server.send("GET", "/metrics", None, {"Authorization": f"Bearer {TOKEN}", "Host": "gpu1"}).status == 200
+        assert (
+            server.send("GET", "/metrics", None, {"Authorization": f"Bearer {TOKEN}", "Host": "gpu1"}).status
+            == 200
+        )
         assert server.ask("GET", "/v1/health")["status"] == "ok"
         assert TOKEN not in server.log()
 
