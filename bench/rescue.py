@@ -50,7 +50,7 @@ def make_events(random: np.random.Generator, count: int, gluons: int) -> Array:
         partner = np.stack(directions)[random.integers(len(directions), size=count), np.arange(count)]
         angle = sometimes(NARROWEST)
         directions.append(unit((angle < 1) * partner + angle * unit(random.normal(size=(count, 3)))))
-        energy = most_energy * np.sqrt(random.random((count, 1))) * sometimes(SOFTEST)
+        energy = np.asarray(most_energy * np.sqrt(random.random((count, 1))) * sometimes(SOFTEST), np.float64)
         momenta.append(massless(energy, directions[-1]))
     tops = top_pair(random, momenta[0] + momenta[1] - np.sum(momenta[2:], axis=0))
     return np.hstack([*momenta[:2], *tops, *momenta[2:], np.full((count, 1), ALPHA_S)])

@@ -166,8 +166,9 @@ def test_ranks_with_different_jobs_are_refused(here):
 
 
 def test_ranks_with_different_models_are_refused(here):
+    standard = Path(__file__).parents[2] / "ir/model/builtin/sm"
     for rank in (0, 1):
-        model = shutil.copytree(Path(__file__).parents[2] / "ir/model/builtin/sm", here.path / f"r{rank}" / "mine")
+        model = shutil.copytree(standard, here.path / f"r{rank}" / "mine")
         (model.parent / "card.dat").write_text("import model mine\ngenerate g g > t t~\n")
     words = "eval card.dat --random 9 --backend interpreter --model-path ."
     here.succeed(words, 2, setup="cd r$RANK")
