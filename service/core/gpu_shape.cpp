@@ -92,10 +92,8 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Opti
   std::uint64_t events = whole_pages >= many_events ? whole_pages : room / 2 / (currents.cells() + 1);
   events = std::max({events, 4 * warp / states, row / 16});
   const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
-  // With so few states one tile takes them all, and a warp of events stays within one task.
-  const std::uint64_t most = states <= 8 && whole_pages >= warp ? warp : row;
   events =
-      std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : most));
+      std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : row));
   if (options.shape.events_per_block > 0) events = options.shape.events_per_block;
   const int tile = options.shape.tile > 0 ? options.shape.tile : (states * events >= 8 * warp ? 8 : 4);
   return {.interleave = static_cast<int>(std::max<std::uint64_t>(1, row / events)),
