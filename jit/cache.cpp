@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
 
@@ -14,6 +13,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/support/environment.h"
 #include "ir/support/pending_file.h"
 
 namespace feynjit::jit {
@@ -95,11 +95,6 @@ void warn_once(const fs::path& folder, std::string_view cause) {
                cause);
 }
 
-fs::path path_in_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// A write that was cut short may leave its temporary file, which counts as a kernel that is never used.
 std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
   constexpr std::size_t key_size = 32;
@@ -141,10 +136,10 @@ std::string cache_key(const Source& source, std::initializer_list<std::string_vi
 }
 
 fs::path Cache::default_folder() {
-  if (fs::path own = path_in_variable("FEYNJIT_CACHE_DIR"); !own.empty()) return own;
-  if (const fs::path caches = path_in_variable("XDG_CACHE_HOME"); caches.is_absolute())
+  if (const auto own = environment_variable("FEYNJIT_CACHE_DIR")) return *own;
+  if (const fs::path caches = environment_variable("XDG_CACHE_HOME").value_or(""); caches.is_absolute())
     return caches / "feynjit";
-  if (const fs::path home = path_in_variable("HOME"); !home.empty()) return home / ".cache" / "feynjit";
+  if (const auto home = environment_variable("HOME")) return fs::path(*home) / ".cache" / "feynjit";
   return {};
 }
 
@@ -191,7 +186,7 @@ void Cache::store(const std::string& key, std::string_view content) const {
 }
 
 std::uintmax_t Cache::limit() {
-  const std::string word = path_in_variable("FEYNJIT_CACHE_LIMIT").string();
+  const std::string word = environment_variable("FEYNJIT_CACHE_LIMIT").value_or("");
   if (word.empty()) return std::uintmax_t{1} << 30U;
   char* end = nullptr;
   double bytes = std::strtod(word.c_str(), &end);

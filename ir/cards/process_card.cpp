@@ -1,7 +1,6 @@
 #include "ir/cards/process_card.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -10,6 +9,7 @@
 #include "ir/cards/launch_section.h"
 #include "ir/cards/process_parser.h"
 #include "ir/model/load_model.h"
+#include "ir/model/model_files.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
 
@@ -20,13 +20,6 @@ using Folders = std::vector<std::filesystem::path>;
 
 constexpr std::size_t max_processes = 1000;
 constexpr int max_imports = 20;
-
-Folders with_environment(Folders folders) {
-  if (const char* variable = std::getenv("FEYNJIT_MODEL_PATH"))
-    for (const std::string_view folder : split(variable, ':'))
-      if (!folder.empty()) folders.emplace_back(folder);
-  return folders;
-}
 
 /// Commands that only write, show or install something. A shell command is never run.
 bool is_skipped(std::string_view command) {
@@ -170,13 +163,13 @@ class CardReader {
 }  // namespace
 
 ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path) {
-  Folders folders = with_environment(model_path);
+  Folders folders = model_folders(model_path);
   folders.push_back(file.parent_path());
   return CardReader(std::move(folders)).read(read_text_file(file, largest_process_card), file.string());
 }
 
 ProcessCard parse_process_card(std::string_view text, const std::string& name, const Folders& model_path) {
-  return CardReader(with_environment(model_path)).read(text, name);
+  return CardReader(model_folders(model_path)).read(text, name);
 }
 
 }  // namespace feynjit

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/support/embedded.h"
+#include "ir/support/environment.h"
 #include "ir/support/error.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
@@ -47,6 +48,13 @@ std::set<std::string> names_in(const fs::path& folder) {
 }
 
 }  // namespace
+
+std::vector<fs::path> model_folders(std::vector<fs::path> model_path) {
+  const std::string folders = environment_variable("FEYNJIT_MODEL_PATH").value_or("");
+  for (const std::string_view folder : split(folders, ':'))
+    if (!folder.empty()) model_path.emplace_back(folder);
+  return model_path;
+}
 
 ModelFiles::ModelFiles(fs::path folder, bool builtin) : folder_(std::move(folder)), builtin_(builtin) {}
 

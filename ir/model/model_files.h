@@ -9,6 +9,9 @@
 
 namespace feynjit {
 
+/// Where models are looked for: in `model_path`, and then in the folders of FEYNJIT_MODEL_PATH.
+std::vector<std::filesystem::path> model_folders(std::vector<std::filesystem::path> model_path);
+
 class ModelFiles {
  public:
   /// The first of `folders` that holds a model of that name, else a built-in model. `name` may be a path.

@@ -1,8 +1,8 @@
 #include "jit/gpu/libraries.h"
 
-#include <cstdlib>
-
 #include <fmt/core.h>
+
+#include "ir/support/environment.h"
 
 namespace feynjit::jit::gpu {
 
@@ -17,7 +17,7 @@ SharedLibrary open_toolkit_library(Vendor vendor, std::initializer_list<const ch
       candidates.insert(candidates.end(), {root / "lib64" / name, root / "lib" / name});
   };
   for (const char* variable : variables) {
-    if (const char* root = std::getenv(variable); root != nullptr && *root != '\0') add_toolkit(root);
+    if (const auto root = environment_variable(variable)) add_toolkit(*root);
   }
   candidates.insert(candidates.end(), names.begin(), names.end());
   add_toolkit(cuda ? "/usr/local/cuda" : "/opt/rocm");

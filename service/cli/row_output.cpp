@@ -6,13 +6,12 @@
 
 #include <unistd.h>
 
+#include "ir/support/environment.h"
+
 namespace feynjit::cli {
 namespace {
 
-std::string temporary_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
+std::string temporary_folder() { return environment_variable("TMPDIR").value_or("/tmp"); }
 
 void require(bool success) {
   if (success) return;

@@ -1,26 +1,19 @@
 #include "service/protocol/token.h"
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "ir/support/environment.h"
 #include "ir/support/error.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit::protocol {
-namespace {
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-}  // namespace
 
 std::string find_token(std::filesystem::path file) {
   constexpr std::size_t shortest = 16, longest = 1024;
-  if (file.empty()) file = variable("FEYNJIT_TOKEN_FILE");
-  const std::string text = file.empty() ? variable("FEYNJIT_TOKEN") : read_text_file(file);
+  if (file.empty()) file = environment_variable("FEYNJIT_TOKEN_FILE").value_or("");
+  const std::string text =
+      file.empty() ? environment_variable("FEYNJIT_TOKEN").value_or("") : read_text_file(file);
   if (file.empty() && text.empty()) return {};
   const std::string_view token = trim(text);
   if (token.size() < shortest || token.size() > longest ||

@@ -1,12 +1,12 @@
 #include "service/remote/client.h"
 
-#include <cstdlib>
 #include <thread>
 
 #include <unistd.h>
 
 #include <spdlog/spdlog.h>
 
+#include "ir/support/environment.h"
 #include "ir/support/error.h"
 #include "ir/support/text.h"
 #include "service/protocol/token.h"
@@ -21,10 +21,10 @@ constexpr Seconds patience(60), first_pause(0.01), longest_pause(1);
 
 /// By default longer than it takes a full server to drop an idle handle.
 Seconds wait_for_server() {
-  const char* variable = std::getenv("FEYNJIT_SERVER_WAIT");
-  const std::optional<double> seconds = variable != nullptr ? parse_double(variable) : 90;
+  const std::string text = environment_variable("FEYNJIT_SERVER_WAIT").value_or("90");
+  const std::optional<double> seconds = parse_double(text);
   if (seconds >= 0) return Seconds(*seconds);
-  throw UserError({}, "FEYNJIT_SERVER_WAIT: '{}' is not a number of seconds", variable);
+  throw UserError({}, "FEYNJIT_SERVER_WAIT: '{}' is not a number of seconds", text);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "service/server/cards.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "ir/cards/statements.h"
 #include "ir/model/model_files.h"
@@ -32,12 +31,7 @@ std::size_t bytes_of(const Process& process) {
 }  // namespace
 
 Cards::Cards(std::vector<std::filesystem::path> model_path, Workshop& workshop)
-    : model_path_(std::move(model_path)), workshop_(workshop) {
-  const char* variable = std::getenv("FEYNJIT_MODEL_PATH");
-  for (const std::string_view folder : split(variable != nullptr ? variable : "", ':')) {
-    if (!folder.empty()) model_path_.emplace_back(folder);
-  }
-}
+    : model_path_(model_folders(std::move(model_path))), workshop_(workshop) {}
 
 ProcessCard Cards::parse(std::string_view text) const {
   if (text.size() > most_card_bytes) throw http::Refusal(413, "a card may have {} bytes", most_card_bytes);

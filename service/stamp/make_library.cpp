@@ -1,10 +1,9 @@
 #include "service/stamp/make_library.h"
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
-#include "ir/support/text.h"
+#include "ir/model/model_files.h"
 #include "jit/shared_library.h"
 #include "service/numbering/flat_numbering.h"
 
@@ -23,16 +22,11 @@ fs::path installed(std::string_view name) {
 }
 
 /// The library runs in another folder and another environment, and must find the same model.
-std::vector<fs::path> model_folders(const ProcessSource& source, const Model& model) {
+std::vector<fs::path> folders_to_keep(const ProcessSource& source, const Model& model) {
   std::error_code unreadable;
   const bool is_built_in = !fs::exists(model.particles.front().where.file, unreadable);
   if (is_built_in) return {};
-  std::vector<fs::path> folders = source.model_path;
-  if (const char* variable = std::getenv("FEYNJIT_MODEL_PATH")) {
-    for (const std::string_view folder : split(variable, ':')) {
-      if (!folder.empty()) folders.emplace_back(folder);
-    }
-  }
+  std::vector<fs::path> folders = model_folders(source.model_path);
   folders.push_back(fs::absolute(source.card).parent_path());
   if (model.name.find('/') != std::string::npos) folders.push_back(fs::current_path());
   std::erase_if(folders, [&](const fs::path& folder) { return !fs::is_directory(folder, unreadable); });
@@ -55,7 +49,7 @@ Stamp make_stamp(const ProcessSource& source, Process& process, std::size_t subp
   const SubprocessInfo& info = process.subprocesses().at(subprocess);
   Stamp stamp;
   stamp.add("engine", installed(FEYNJIT_ENGINE_FILE).string());
-  for (const fs::path& folder : model_folders(source, process.model())) {
+  for (const fs::path& folder : folders_to_keep(source, process.model())) {
     stamp.add("--model-path", fs::absolute(folder).string());
   }
   for (const auto& [key, value] : source.options) stamp.add("--" + key, value);
