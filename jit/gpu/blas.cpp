@@ -76,14 +76,6 @@ void multiply(const GemmFunctions<Real>& functions, void* handle, const Gemm<Rea
 
 }  // namespace
 
-bool Blas::available(Vendor vendor) {
-  try {
-    return vendor == Vendor::cuda && cublas().create != nullptr;
-  } catch (const SystemError&) {
-    return false;
-  }
-}
-
 Blas::Blas(const Device& device) : device_(device) {
   if (device.info().vendor != Vendor::cuda) {
     throw UserError({}, "'blas' is not supported on the HIP back end; use 'kernel' or 'auto'");

@@ -38,9 +38,6 @@ struct Gemm {
 /// their own Blas. They may be captured in a Graph, which the Blas must then outlive.
 class Blas {
  public:
-  /// Whether the constructor would find a library.
-  static bool available(Vendor vendor);
-
   /// A HIP device is refused with a UserError, and a missing cuBLAS is a SystemError.
   explicit Blas(const Device& device);
 

@@ -70,17 +70,13 @@ int allow_shared_bytes(void* function, int bytes) {
 Driver open_driver() {
   const SharedLibrary library(
       {"libcuda.so.1"}, "the CUDA back end needs NVIDIA's driver; install it, or choose another back end");
-  Driver driver{.vendor = Vendor::cuda,
-                .attributes = {.multiprocessors = 16,
-                               .warp_size = 10,
-                               .threads_per_multiprocessor = 39,
-                               .shared_bytes_per_block = 97,
-                               .shared_bytes_per_multiprocessor = 81,
-                               .l2_bytes = 38},
-                .describe = describe,
-                .architecture = architecture,
-                .copy_rows = copy_rows,
-                .allow_shared_bytes = allow_shared_bytes};
+  Driver driver{
+      .vendor = Vendor::cuda,
+      .attributes = {.multiprocessors = 16, .threads_per_multiprocessor = 39, .shared_bytes_per_block = 97},
+      .describe = describe,
+      .architecture = architecture,
+      .copy_rows = copy_rows,
+      .allow_shared_bytes = allow_shared_bytes};
   bind_common_functions(driver, library);
   library.bind(driver.retain_context, "cuDevicePrimaryCtxRetain");
   library.bind(driver.release_context, "cuDevicePrimaryCtxRelease_v2");

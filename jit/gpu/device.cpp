@@ -20,7 +20,6 @@ DeviceInfo describe_device(const Driver& driver, int index, int device) {
     driver.check(driver.device_attribute(&value, which, device), "query a device");
     return value;
   };
-  const auto bytes = [&](int which) { return static_cast<std::size_t>(attribute(which)); };
   std::array<char, 256> name{};
   driver.check(driver.device_name(name.data(), name.size() - 1, device), "query a device");
   return {.vendor = driver.vendor,
@@ -28,11 +27,9 @@ DeviceInfo describe_device(const Driver& driver, int index, int device) {
           .name = name.data(),
           .architecture = driver.architecture(device),
           .multiprocessors = attribute(driver.attributes.multiprocessors),
-          .warp_size = attribute(driver.attributes.warp_size),
           .threads_per_multiprocessor = attribute(driver.attributes.threads_per_multiprocessor),
-          .shared_bytes_per_block = bytes(driver.attributes.shared_bytes_per_block),
-          .shared_bytes_per_multiprocessor = bytes(driver.attributes.shared_bytes_per_multiprocessor),
-          .l2_bytes = bytes(driver.attributes.l2_bytes)};
+          .shared_bytes_per_block =
+              static_cast<std::size_t>(attribute(driver.attributes.shared_bytes_per_block))};
 }
 
 double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }

@@ -21,12 +21,9 @@ struct DeviceInfo {
   /// As `compile` takes it: "sm_90", "gfx90a".
   std::string architecture;
   int multiprocessors = 0;
-  int warp_size = 0;
   int threads_per_multiprocessor = 0;
   /// The most that one block can ask for.
   std::size_t shared_bytes_per_block = 0;
-  std::size_t shared_bytes_per_multiprocessor = 0;
-  std::size_t l2_bytes = 0;
 };
 
 /// 0 also where there is no driver. Opening a Device tells why.

@@ -41,7 +41,6 @@ void bind_common_functions(Driver& driver, const SharedLibrary& library) {
   bind(driver.copy_to_device, "cuMemcpyHtoDAsync_v2", "hipMemcpyHtoDAsync");
   bind(driver.copy_to_host, "cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync");
   bind(driver.copy_within_device, "cuMemcpyDtoDAsync_v2", "hipMemcpyDtoDAsync");
-  bind(driver.fill, "cuMemsetD8Async", "hipMemsetD8Async");
 
   bind(driver.stream_create, "cuStreamCreate", "hipStreamCreateWithFlags");
   bind(driver.stream_destroy, "cuStreamDestroy_v2", "hipStreamDestroy");
@@ -51,13 +50,10 @@ void bind_common_functions(Driver& driver, const SharedLibrary& library) {
   bind(driver.event_destroy, "cuEventDestroy_v2", "hipEventDestroy");
   bind(driver.event_record, "cuEventRecord", "hipEventRecord");
   bind(driver.event_synchronise, "cuEventSynchronize", "hipEventSynchronize");
-  // The _v2 of this one has the same signature, and only recent drivers have it.
-  bind(driver.event_elapsed, "cuEventElapsedTime", "hipEventElapsedTime");
 
   bind(driver.module_load, "cuModuleLoadData", "hipModuleLoadData");
   bind(driver.module_unload, "cuModuleUnload", "hipModuleUnload");
   bind(driver.module_function, "cuModuleGetFunction", "hipModuleGetFunction");
-  bind(driver.module_variable, "cuModuleGetGlobal_v2", "hipModuleGetGlobal");
   bind(driver.function_attribute, "cuFuncGetAttribute", "hipFuncGetAttribute");
   bind(driver.occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor",
        "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");

@@ -27,11 +27,8 @@ constexpr int function_registers = 4;
 /// The vendor's numbers for the attributes of a device.
 struct DeviceAttributes {
   int multiprocessors;
-  int warp_size;
   int threads_per_multiprocessor;
   int shared_bytes_per_block;
-  int shared_bytes_per_multiprocessor;
-  int l2_bytes;
 };
 
 /// Each function returns a status, 0 for success.
@@ -70,7 +67,6 @@ struct Driver {
   int (*copy_to_device)(void* target, const void* source, std::size_t bytes, void* stream);
   int (*copy_to_host)(void* target, const void* source, std::size_t bytes, void* stream);
   int (*copy_within_device)(void* target, const void* source, std::size_t bytes, void* stream);
-  int (*fill)(void* target, unsigned char value, std::size_t bytes, void* stream);
 
   int (*stream_create)(void** stream, unsigned flags);
   int (*stream_destroy)(void* stream);
@@ -80,12 +76,10 @@ struct Driver {
   int (*event_destroy)(void* event);
   int (*event_record)(void* event, void* stream);
   int (*event_synchronise)(void* event);
-  int (*event_elapsed)(float* milliseconds, void* start, void* end);
 
   int (*module_load)(void** module, const void* image);
   int (*module_unload)(void* module);
   int (*module_function)(void** function, void* module, const char* name);
-  int (*module_variable)(void** address, std::size_t* bytes, void* module, const char* name);
   int (*function_attribute)(int* value, int attribute, void* function);
   int (*occupancy)(int* blocks, void* function, int threads, std::size_t shared_bytes);
   int (*launch)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,

@@ -61,22 +61,18 @@ int copy_rows(Direction direction, void* target, const void* source, const Rows&
 Driver open_driver() {
   const SharedLibrary library = open_toolkit_library(
       Vendor::hip, {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}, "the HIP runtime");
-  Driver driver{.vendor = Vendor::hip,
-                .attributes = {.multiprocessors = 63,
-                               .warp_size = 87,
-                               .threads_per_multiprocessor = 57,
-                               .shared_bytes_per_block = 74,
-                               .shared_bytes_per_multiprocessor = 10002,
-                               .l2_bytes = 19},
-                .describe = describe,
-                .architecture = architecture,
-                .retain_context = context_of,
-                .release_context = [](int) { return 0; },
-                .get_context = get_context,
-                .set_context = set_context,
-                .copy_rows = copy_rows,
-                // A block may use all of it without asking.
-                .allow_shared_bytes = [](void*, int) { return 0; }};
+  Driver driver{
+      .vendor = Vendor::hip,
+      .attributes = {.multiprocessors = 63, .threads_per_multiprocessor = 57, .shared_bytes_per_block = 74},
+      .describe = describe,
+      .architecture = architecture,
+      .retain_context = context_of,
+      .release_context = [](int) { return 0; },
+      .get_context = get_context,
+      .set_context = set_context,
+      .copy_rows = copy_rows,
+      // A block may use all of it without asking.
+      .allow_shared_bytes = [](void*, int) { return 0; }};
   bind_common_functions(driver, library);
   library.bind(hip.error_text, "hipGetErrorString");
   library.bind(hip.properties, "hipGetDeviceProperties");

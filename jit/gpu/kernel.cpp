@@ -21,14 +21,6 @@ Module::Module(const Device& device, const Source& source) : device_(device) {
   });
 }
 
-void* Module::variable(const std::string& name) const {
-  void* address = nullptr;
-  std::size_t bytes = 0;
-  call(device_, "find the variable " + name, &Driver::module_variable, &address, &bytes, module_->get(),
-       name.c_str());
-  return address;
-}
-
 Kernel::Kernel(Module module, std::string name) : module_(std::move(module)), name_(std::move(name)) {
   const Device& device = module_.device_;
   call(device, "find the kernel " + name_, &Driver::module_function, &function_, module_.module_->get(),

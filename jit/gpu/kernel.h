@@ -31,9 +31,6 @@ class Module {
   /// long as anyone holds it, and are compiled once even if two threads ask at once.
   Module(const Device& device, const Source& source);
 
-  /// The device address of a global `__device__` or `__constant__` variable.
-  [[nodiscard]] void* variable(const std::string& name) const;
-
  private:
   friend class Kernel;
 

@@ -29,10 +29,6 @@ void Stream::copy(Direction direction, void* target, const void* source, const R
   call(device_, "copy rows of memory", &Driver::copy_rows, direction, target, source, rows, handle());
 }
 
-void Stream::fill(void* target, std::uint8_t value, std::size_t bytes) const {
-  if (bytes > 0) call(device_, "fill memory", &Driver::fill, target, value, bytes, handle());
-}
-
 void Stream::record(const Event& event) const {
   call(device_, "record an event", &Driver::event_record, event.handle(), handle());
 }
@@ -43,22 +39,13 @@ void Stream::wait(const Event& event) const {
 
 void Stream::synchronise() const { call(device_, "finish its work", &Driver::stream_synchronise, handle()); }
 
-Event::Event(const Device& device, Timing timing) : device_(device) {
+Event::Event(const Device& device) : device_(device) {
   void* event = nullptr;
-  call(device, "create an event", &Driver::event_create, &event,
-       timing == Timing::on ? 0 : event_disable_timing);
+  call(device, "create an event", &Driver::event_create, &event, event_disable_timing);
   event_ = Resource(device, event, device.driver().event_destroy);
 }
 
 void Event::synchronise() const { call(device_, "finish its work", &Driver::event_synchronise, handle()); }
-
-double Event::seconds_since(const Event& start) const {
-  start.synchronise();
-  synchronise();
-  float milliseconds = 0;
-  call(device_, "time two events", &Driver::event_elapsed, &milliseconds, start.handle(), handle());
-  return 1e-3 * milliseconds;
-}
 
 Graph::Graph(const Device& device, const std::function<void(const Stream&)>& work) {
   const Device::Scope scope(device);

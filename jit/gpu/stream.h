@@ -34,8 +34,6 @@ class Stream {
 
   void copy(Direction direction, void* target, const void* source, std::size_t bytes) const;
   void copy(Direction direction, void* target, const void* source, const Rows& rows) const;
-  /// Sets each byte of a range of device memory.
-  void fill(void* target, std::uint8_t value, std::size_t bytes) const;
 
   void record(const Event& event) const;
   /// Later work starts after the event's latest record. An event never recorded holds nothing up.
@@ -51,16 +49,11 @@ class Stream {
 
 class Event {
  public:
-  /// Timed events cost more to record.
-  enum class Timing : std::uint8_t { off, on };
-
-  explicit Event(const Device& device, Timing timing = Timing::off);
+  explicit Event(const Device& device);
 
   [[nodiscard]] void* handle() const { return event_.get(); }
 
   void synchronise() const;
-  /// Waits for this event. Both must be timed and recorded.
-  [[nodiscard]] double seconds_since(const Event& start) const;
 
  private:
   Device device_;

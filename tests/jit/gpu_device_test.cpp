@@ -49,11 +49,8 @@ TEST_CASE("a device describes itself, and refuses what it lacks") {
     const DeviceInfo& info = device.info();
     MESSAGE(info.name, ", ", info.architecture, ", ", info.multiprocessors, " multiprocessors");
     CHECK(info.multiprocessors > 0);
-    CHECK((info.warp_size == 32 || info.warp_size == 64));
     CHECK(info.threads_per_multiprocessor >= 1024);
     CHECK(info.shared_bytes_per_block >= 48 << 10);
-    CHECK(info.shared_bytes_per_multiprocessor >= info.shared_bytes_per_block);
-    CHECK(info.l2_bytes > info.shared_bytes_per_block);
     CHECK(device.free_bytes() > 1 << 20);
     testing::expect_user_error([&] { Device(info.vendor, -1); }, "device -1");
     testing::expect_user_error([&] { Device(info.vendor, device_count(info.vendor)); }, "numbered 0 to");
@@ -88,9 +85,8 @@ TEST_CASE("rows are copied in each direction") {
     const Stream stream(device);
     const Buffer host = Buffer::pinned(device, 6);
     std::iota(host.data<char>(), host.data<char>() + 6, 'a');
-    const Buffer first = Buffer::on_device(device, 8);
+    const Buffer first = upload(stream, std::vector<char>(8, '.'));
     const Buffer second = Buffer::on_device(device, 8);
-    stream.fill(first.data(), '.', 8);
     stream.copy(Direction::to_device, first.data(), host.data(), Rows{2, 2, 4, 3});  // ab..de..
     stream.copy(Direction::within_device, second.data(), first.data(), 8);
     stream.copy(Direction::within_device, second.data<char>() + 2, first.data(), Rows{2, 1, 5, 4});
@@ -108,23 +104,15 @@ TEST_CASE("kernels run on own and borrowed streams, in the order that events set
     const Stream own(device);
     const Stream borrowed = Stream::borrow(device, nullptr);
     const Buffer values = upload(own, Doubles{1, 2, 3, 4});
-    const double offset = 0.5;
-    const Event start(device, Event::Timing::on);
-    const Event stop(device, Event::Timing::on);
     const Event done(device);
 
-    own.copy(Direction::to_device, module.variable("offset"), &offset, sizeof offset);
-    own.record(start);
     scale.launch(own, two_blocks, Arguments{values.data<double>(), 2, 3});
     scale.launch(own, {.grid = {0}}, Arguments{});
-    own.record(stop);
     own.record(done);
     borrowed.wait(done);
     scale.launch(borrowed, two_blocks, Arguments{values.data<double>(), 10, 3});
-    CHECK(download(borrowed, values) == Doubles{25.5, 45.5, 65.5, 4});
-    CHECK(stop.seconds_since(start) > 0);
+    CHECK(download(borrowed, values) == Doubles{20, 40, 60, 4});
 
-    CHECK(Module(device, test_kernels()).variable("offset") == module.variable("offset"));
     testing::expect_system_error([&] { Kernel(module, "absent"); }, "absent");
     testing::expect_system_error([&] { scale.launch(own, {.block = {4096}}, Arguments{}); }, "launch scale");
   }
@@ -176,7 +164,6 @@ TEST_CASE_TEMPLATE("matrix products are exact, plain and batched in a graph", Re
       testing::expect_user_error([&] { Blas{device}; }, "'blas' is not supported");
       continue;
     }
-    REQUIRE(Blas::available(Vendor::cuda));
     const Blas blas(device);
     const Stream stream(device);
     // TF32 would round 4097.

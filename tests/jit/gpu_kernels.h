@@ -14,11 +14,10 @@ struct Arguments {
 inline Source test_kernels() {
   return {.text = R"(
     #include "runtime/arguments.h"
-    __constant__ double offset;
 
     extern "C" __global__ void scale(Arguments a) {
       const int index = blockIdx.x * blockDim.x + threadIdx.x;
-      if (index < a.count) a.values[index] = fma(a.factor, a.values[index], sqrt(offset * offset));
+      if (index < a.count) a.values[index] = fma(sqrt(a.factor * a.factor), a.values[index], 0.0);
     }
 
     extern "C" __global__ void reverse(Arguments a) {
