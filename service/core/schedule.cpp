@@ -1,13 +1,13 @@
 #include "service/core/schedule.h"
 
-#include <algorithm>
-#include <array>
 #include <map>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
 #include "ir/support/text.h"
 #include "jit/cache.h"
+#include "service/core/words.h"
 
 namespace feynjit {
 namespace {
@@ -17,18 +17,28 @@ constexpr std::string_view format_line = "feynjit-tuning 1";
 /// Stored tunings are found by this name, so it must never change.
 std::string entry_name(const TuningSubject& subject) { return jit::digest(subject) + ".tuning"; }
 
-/// Calls `visit(key, member)`, or `visit(key, member, words)` with a word for each value of an enum.
-void for_each_member(Schedule& schedule, const auto& visit) {
-  using Words = std::vector<std::string_view>;
-  visit("diagrams-per-group", schedule.diagrams_per_group, Words());
-  visit("fusion", schedule.fusion, Words{"auto", "split", "fused"});
-  visit("unroll", schedule.unroll, Words{"auto", "on", "off"});
-  visit("colour-sum", schedule.colour_sum, Words{"auto", "kernel", "blas", "tensor"});
-  visit("graphs", schedule.graphs, Words{"auto", "on", "off"});
-  visit("events-per-block", schedule.shape.events_per_block, Words());
-  visit("threads-per-block", schedule.shape.threads_per_block, Words());
-  visit("tile", schedule.shape.tile, Words());
-  visit("slices", schedule.shape.slices, Words());
+/// Stands in for the words of a member that is a count.
+template <class Number>
+struct Digits {
+  [[nodiscard]] std::string word_for(Number number) const { return std::to_string(number); }
+  [[nodiscard]] std::optional<Number> find(std::string_view word) const {
+    const std::optional<std::uint64_t> number = parse_count(word);
+    if (!number || !std::in_range<Number>(*number)) return std::nullopt;
+    return static_cast<Number>(*number);
+  }
+};
+
+/// Calls `visit(key, member, words)`.
+void for_each_member(auto& schedule, const auto& visit) {
+  visit("diagrams-per-group", schedule.diagrams_per_group, Digits<std::uint64_t>());
+  visit("fusion", schedule.fusion, fusion_words());
+  visit("unroll", schedule.unroll, switch_words());
+  visit("colour-sum", schedule.colour_sum, colour_sum_words());
+  visit("graphs", schedule.graphs, switch_words());
+  visit("events-per-block", schedule.shape.events_per_block, Digits<int>());
+  visit("threads-per-block", schedule.shape.threads_per_block, Digits<int>());
+  visit("tile", schedule.shape.tile, Digits<int>());
+  visit("slices", schedule.shape.slices, Digits<int>());
 }
 
 /// Keys that it doesn't know are skipped, and those that are missing stay automatic.
@@ -41,13 +51,11 @@ std::optional<Schedule> parse(std::string_view text) {
   }
   Schedule schedule;
   bool is_good = true;
-  for_each_member(schedule, [&]<class T>(std::string_view key, T& member, const auto& words) {
+  for_each_member(schedule, [&](std::string_view key, auto& member, const auto& words) {
     if (!values.contains(key)) return;
-    const auto word = std::ranges::find(words, values[key]);
-    const std::optional<std::uint64_t> number =
-        word != words.end() ? word - words.begin() : parse_count(values[key]);
-    is_good = is_good && number && (words.empty() || word != words.end());
-    member = static_cast<T>(number.value_or(0));
+    const auto value = words.find(values[key]);
+    is_good = is_good && value.has_value();
+    member = value.value_or(member);
   });
   return is_good ? std::optional(schedule) : std::nullopt;
 }
@@ -86,10 +94,8 @@ std::optional<Schedule> find_tuning(const TuningSubject& subject) {
 void store_tuning(const TuningSubject& subject, const Schedule& schedule) {
   std::string text = fmt::format("{}\n", format_line);
   for (const std::string_view line : split_lines(subject)) text += fmt::format("# {}\n", line);
-  Schedule copy = schedule;
-  for_each_member(copy, [&](std::string_view key, auto member, const auto& words) {
-    const auto number = static_cast<std::uint64_t>(member);
-    text += fmt::format("{} {}\n", key, words.empty() ? std::to_string(number) : std::string(words[number]));
+  for_each_member(schedule, [&text](std::string_view key, auto member, const auto& words) {
+    text += fmt::format("{} {}\n", key, words.word_for(member));
   });
   const jit::Cache cache;
   cache.store(entry_name(subject), text);

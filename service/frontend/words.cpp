@@ -17,33 +17,6 @@ const Words<Backend>& backend_words() {
   return words;
 }
 
-const Words<Precision>& precision_words() {
-  static const Words<Precision> words{{{"double", Precision::fp64},
-                                       {"mixed", Precision::mixed},
-                                       {"float", Precision::fp32},
-                                       {"quad", Precision::quad}}};
-  return words;
-}
-
-const Words<ColourSum>& colour_sum_words() {
-  static const Words<ColourSum> words{{{"kernel", ColourSum::kernel},
-                                       {"blas", ColourSum::blas},
-                                       {"tensor", ColourSum::tensor},
-                                       {"auto", ColourSum::automatic}}};
-  return words;
-}
-
-const Words<Switch>& switch_words() {
-  static const Words<Switch> words{{{"on", Switch::on}, {"off", Switch::off}, {"auto", Switch::automatic}}};
-  return words;
-}
-
-const Words<Fusion>& fusion_words() {
-  static const Words<Fusion> words{
-      {{"split", Fusion::split}, {"fused", Fusion::fused}, {"auto", Fusion::automatic}}};
-  return words;
-}
-
 const Words<Stage>& stage_words() {
   static const Words<Stage> words{{{"diagrams", Stage::diagrams},
                                    {"groups", Stage::groups},

@@ -54,19 +54,57 @@ TEST_CASE("a tuning that is damaged, or that others could have written, is not u
   CHECK_FALSE(load(card, interpreted).summary(0).tuned);
 }
 
-TEST_CASE("a tuning in format 1 is read") {
+// Users have such files, so neither the name nor the text may ever be edited.
+TEST_CASE("a tuning that the first release stored is listed, kept and used") {
+  namespace fs = std::filesystem;
+  const TemporaryFolder folder;
+  const ScopedVariable variable("FEYNJIT_CACHE_DIR", folder.path().string());
+  const fs::path file =
+      folder.write("136838669b28b749c5a5ac6113c352f1.tuning",
+                   R"(feynjit-cache 1 136838669b28b749c5a5ac6113c352f1.tuning ba7a2ba39e2d45336f697c5e2863ca43
+feynjit-tuning 1
+# model sm
+# line g g > t t~ g
+# subprocess g g > t t~ g
+# precision float with a rescue
+# device interpreter
+diagrams-per-group 5
+fusion fused
+unroll off
+colour-sum kernel
+graphs on
+events-per-block 16
+threads-per-block 256
+tile 8
+slices 1
+)");
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+  const jit::Cache cache;
+  CHECK(cache.clear(false) == 0);
+  CHECK(cache.entries().at(0).is_tuning);
+  CHECK(load(card, {.backend = Backend::interpreter, .precision = Precision::fp32, .rescue = 1e-5})
+            .schedule(0) ==
+        Schedule{5,
+                 Fusion::fused,
+                 Switch::off,
+                 ColourSum::kernel,
+                 Switch::on,
+                 {.events_per_block = 16, .threads_per_block = 256, .tile = 8, .slices = 1}});
+}
+
+TEST_CASE("the words of format 1 keep their meaning, and a tuning with others is not used") {
   const TemporaryFolder folder;
   const ScopedVariable cache("FEYNJIT_CACHE_DIR", folder.path().string());
-  const std::string name =
-      jit::digest(
-          "model sm\nline g g > t t~ g\nsubprocess g g > t t~ g\nprecision double\ndevice interpreter") +
-      ".tuning";
-  CHECK(jit::digest("") == "99aa06d3014798d86001c324468d497f");
-  jit::Cache().store(name, "feynjit-tuning 1\ndiagrams-per-group 5\nfusion split\ntile 8\nunheard-of 3\n");
-  CHECK(load(card, interpreted).schedule(0) ==
-        Schedule{.diagrams_per_group = 5, .fusion = Fusion::split, .shape = {.tile = 8}});
-  jit::Cache().store(name, "feynjit-tuning 1\nfusion 7\n");
-  CHECK(load(card, interpreted).schedule(0) == Schedule());
+  const auto read = [](const std::string& lines) {
+    jit::Cache().store(jit::digest("subject") + ".tuning", "feynjit-tuning 1\n" + lines);
+    return find_tuning("subject");
+  };
+  CHECK(read("fusion split\nunroll on\ncolour-sum blas\ngraphs off\n") ==
+        Schedule{0, Fusion::split, Switch::on, ColourSum::blas, Switch::off});
+  CHECK(read("colour-sum tensor\nunheard-of 3\n") == Schedule{.colour_sum = ColourSum::tensor});
+  CHECK(read("fusion auto\nunroll auto\ncolour-sum auto\ngraphs auto\ntile 0\n") == Schedule());
+  for (const char* line : {"fusion 1\n", "tile auto\n", "tile 4294967298\n"})
+    CHECK_FALSE(read(line).has_value());
 }
 
 TEST_CASE("frozen parameters give the same values, and follow a change") {
