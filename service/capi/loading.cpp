@@ -113,10 +113,11 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
     const Location card{session.recipe.name};
     if (name == nullptr && loaded.subprocesses().size() > 1) {
       throw UserError(card, "the card has {} subprocesses; pick one by name or number:{}",
-                      loaded.subprocesses().size(), list_subprocesses(loaded, all_subprocesses(loaded), 0));
+                      loaded.subprocesses().size(),
+                      list_subprocesses(loaded.subprocesses(), all_subprocesses(loaded.subprocesses()), 0));
     }
     *required(subprocess, "the place for the subprocess") =
-        name == nullptr ? 0 : static_cast<int32_t>(find_subprocess(loaded, name, card, 0));
+        name == nullptr ? 0 : static_cast<int32_t>(find_subprocess(loaded.subprocesses(), name, card, 0));
   });
 }
 
@@ -128,8 +129,8 @@ fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail) {
       throw UserError({}, "there is no detail {}", detail);
     Process& loaded = session.process();
     if (subprocess == FJ_ALL && detail == FJ_DETAIL_VALUE) return loaded.compile_all();
-    const auto chosen =
-        subprocess == FJ_ALL ? all_subprocesses(loaded) : std::vector{session.checked(subprocess)};
+    const auto chosen = subprocess == FJ_ALL ? all_subprocesses(loaded.subprocesses())
+                                             : std::vector{session.checked(subprocess)};
     for (const std::size_t each : chosen) loaded.compile(each, static_cast<Detail>(detail));
   });
 }
