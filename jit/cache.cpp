@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
 
@@ -16,6 +15,7 @@
 
 #include "ir/support/environment.h"
 #include "ir/support/pending_file.h"
+#include "ir/support/text.h"
 
 namespace feynjit::jit {
 namespace {
@@ -173,6 +173,7 @@ std::optional<std::string> Cache::read(const std::string& key) const {
 
 void Cache::store(const std::string& key, std::string_view content) const {
   if (folder_.empty()) return;
+  const std::uintmax_t most = limit();  // first, so that a bad limit fails a second run too
   try {
     make_private_folders(folder_);
     if (open_folder(folder_).others_can_write()) {
@@ -183,19 +184,18 @@ void Cache::store(const std::string& key, std::string_view content) const {
   } catch (const std::runtime_error& error) {
     return warn_once(folder_, error.what());
   }
-  keep_under_limit(content.size());
+  keep_under_limit(most, content.size());
 }
 
 std::uintmax_t Cache::limit() {
   const std::string word = environment_variable("FEYNJIT_CACHE_LIMIT").value_or("");
   if (word.empty()) return std::uintmax_t{1} << 30U;
-  char* end = nullptr;
-  double bytes = std::strtod(word.c_str(), &end);
-  const std::string_view unit = end;
+  const std::size_t unit_start = std::min(word.find_first_of("KMGTB"), word.size());
+  const std::string unit = word.substr(unit_start);
+  double bytes = parse_double(word.substr(0, unit_start)).value_or(-1);
   for (const std::string prefix : {"", "K", "M", "G", "T"}) {
     const bool matches = unit == prefix || unit == prefix + (prefix.empty() ? "B" : "iB");
-    if (matches && end != word.c_str() && bytes >= 0 && bytes < 0x1p63)
-      return static_cast<std::uintmax_t>(bytes);
+    if (matches && bytes >= 0 && bytes < 0x1p63) return static_cast<std::uintmax_t>(bytes);
     bytes *= 1024;
   }
   throw UserError({}, "FEYNJIT_CACHE_LIMIT: '{}' is not a size such as 500M or 2GiB", word);
@@ -225,9 +225,9 @@ std::size_t Cache::clear(bool tunings_too) const {
 
 // A program scans the folder at its first write, and then only when it has used up the room that this left.
 // Removing needs no lock: a reader has the file open, or finds none and compiles.
-void Cache::keep_under_limit(std::size_t added_bytes) const {
+void Cache::keep_under_limit(std::uintmax_t most, std::size_t added_bytes) const {
   static std::atomic<std::uintmax_t> added_since_scan = UINTMAX_MAX / 2;
-  const std::uintmax_t most = limit(), room = most / 16;
+  const std::uintmax_t room = most / 16;
   const auto added = added_since_scan += added_bytes;
   if (added < room / 2) return;
   added_since_scan = 0;

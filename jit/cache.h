@@ -63,7 +63,7 @@ class Cache {
   [[nodiscard]] std::optional<std::string> read(const std::string& key) const;
 
   /// Replaces the entry in one step, so that readers need no lock. Near the limit, it drops the kernels
-  /// that were used least recently.
+  /// that were used least recently. If the limit is no size, it throws UserError and stores nothing.
   void store(const std::string& key, std::string_view content) const;
 
   std::string find_or_build(const std::string& key, const std::function<std::string()>& build) const;
@@ -75,7 +75,7 @@ class Cache {
   [[nodiscard]] std::size_t clear(bool tunings_too) const;
 
  private:
-  void keep_under_limit(std::size_t added_bytes) const;
+  void keep_under_limit(std::uintmax_t most, std::size_t added_bytes) const;
 
   std::filesystem::path folder_;
 };

@@ -207,6 +207,45 @@ TEST_CASE("what a kill leaves on a network's file system is cleared, once nobody
   CHECK(fs::exists(foreign));
 }
 
+TEST_CASE("the cache drops the kernels used least recently, and nothing else") {
+  const TemporaryFolder folder;
+  const ScopedVariable limit("FEYNJIT_CACHE_LIMIT", "4K");
+  const Cache cache(folder.path());
+  const auto kernel = [](const char* word) { return digest(word) + ".cpu"; };
+  const std::string tuning = digest("t") + ".tuning", content(1000, 'x');
+  const auto foreign = folder.write(kernel("foreign"), std::string(5000, 'y'));
+  auto time = fs::file_time_type::clock::now() - std::chrono::hours(9);
+  for (const std::string& name : {tuning, kernel("a"), kernel("b"), kernel("c")}) {
+    cache.store(name, content);
+    fs::last_write_time(folder.path() / name, time += std::chrono::hours(1));
+  }
+  CHECK(cache.find(kernel("a")).has_value());
+  cache.store(kernel("d"), content);
+  CHECK_FALSE(cache.find(kernel("b")).has_value());
+  CHECK(cache.entries().size() == 4);
+  CHECK(cache.clear(false) == 3);
+  CHECK(cache.find(tuning).has_value());
+  CHECK(cache.clear(true) == 1);
+  CHECK(fs::exists(foreign));
+}
+
+TEST_CASE("the limit is a size, and with any other word nothing is stored") {
+  const auto limit_of = [](const char* word) {
+    const ScopedVariable limit("FEYNJIT_CACHE_LIMIT", word);
+    return Cache::limit();
+  };
+  CHECK(limit_of("0") == 0);
+  CHECK(limit_of("1e3B") == 1000);
+  CHECK(limit_of("1.5K") == 1536);
+  CHECK(limit_of("2GiB") == std::uintmax_t{2} << 30U);
+  const TemporaryFolder folder;
+  for (const char* word : {"plenty", "M", "-1K", "500MB", "1e30"}) {
+    const ScopedVariable limit("FEYNJIT_CACHE_LIMIT", word);
+    testing::expect_user_error([&] { Cache(folder.path()).store("key", "content"); }, "is not a size");
+  }
+  CHECK(count_files(folder.path()) == 0);
+}
+
 TEST_CASE("16 programs make, fill, trim and clear one cache at once") {
   const TemporaryFolder folder;
   const Cache cache(folder.path() / "not" / "yet");

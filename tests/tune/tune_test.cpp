@@ -1,9 +1,8 @@
-// The search, on a machine whose rates and clock are made up; and the cache's limit.
+// The search, on a machine whose rates and clock are made up.
 #include "service/tune/tune.h"
 
 #include <utility>
 
-#include "jit/cache.h"
 #include "service/tune/search.h"
 #include "tests/core/cases.h"
 
@@ -102,31 +101,6 @@ TEST_CASE("a tuning is stored for later runs, unless it is interrupted") {
   Process pinned = load("generate g g > t t~", with_schedule({.backend = Backend::interpreter}, all));
   CHECK(tune::tune_subprocess(pinned, 0, {.seconds = 1, .events = {.energy = 1000}}).is_stored);
   CHECK(fresh().schedule(0) == all);
-}
-
-TEST_CASE("the cache drops the kernels used least recently, and nothing else") {
-  const TemporaryFolder folder;
-  const ScopedVariable limit("FEYNJIT_CACHE_LIMIT", "4K");
-  const jit::Cache cache(folder.path());
-  const auto kernel = [](const char* word) { return jit::digest(word) + ".cpu"; };
-  const std::string tuning = jit::digest("t") + ".tuning", content(1000, 'x');
-  const auto foreign = folder.write(kernel("foreign"), std::string(5000, 'y'));
-  auto time = std::filesystem::file_time_type::clock::now() - std::chrono::hours(9);
-  for (const std::string& name : {tuning, kernel("a"), kernel("b"), kernel("c")}) {
-    cache.store(name, content);
-    std::filesystem::last_write_time(folder.path() / name, time += std::chrono::hours(1));
-  }
-  CHECK(cache.find(kernel("a")).has_value());
-  cache.store(kernel("d"), content);
-  CHECK_FALSE(cache.find(kernel("b")).has_value());
-  CHECK(cache.entries().size() == 4);
-  CHECK(cache.clear(false) == 3);
-  CHECK(cache.find(tuning).has_value());
-  CHECK(cache.clear(true) == 1);
-  CHECK(std::filesystem::exists(foreign));
-
-  const ScopedVariable bad("FEYNJIT_CACHE_LIMIT", "plenty");
-  expect_user_error([] { static_cast<void>(jit::Cache::limit()); }, "is not a size");
 }
 
 }  // namespace
