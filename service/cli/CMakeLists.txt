@@ -22,6 +22,7 @@ add_executable(feynjit
   numbering.cpp
   numbering_report.cpp
   on_ranks.cpp
+  outputs.cpp
   report.cpp
   result_table.cpp
   reweight.cpp
@@ -31,10 +32,9 @@ add_executable(feynjit
   subprocess_choice.cpp
   tune.cpp
   umami.cpp
+  verb_options.cpp
   words.cpp)
-target_link_libraries(feynjit PRIVATE feynjit_frontend feynjit_events CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(feynjit PRIVATE feynjit_reweight)
-target_link_libraries(feynjit PRIVATE feynjit_madevent)
-target_link_libraries(feynjit PRIVATE feynjit_remote feynjit_server)
-target_link_libraries(feynjit PRIVATE feynjit_check feynjit_draw feynjit_stamp feynjit_tune)
+target_link_libraries(feynjit PRIVATE
+  feynjit_check feynjit_draw feynjit_events feynjit_frontend feynjit_madevent feynjit_remote feynjit_reweight
+  feynjit_server feynjit_stamp feynjit_tune CLI11::CLI11 nlohmann_json::nlohmann_json)
 feynjit_precompile(feynjit)

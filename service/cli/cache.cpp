@@ -25,7 +25,6 @@ Report describe_tuning(const jit::Cache& cache, const jit::CacheEntry& entry) {
 }  // namespace
 
 void run_cache(const Request& request, Console& console) {
-  if (request.clear_tunings && !request.clear) throw UserError({}, "--tunings needs --clear");
   const jit::Cache cache;
   Report report = {{"folder", cache.folder().string()}, {"limit_bytes", jit::Cache::limit()}};
   if (request.clear) report["removed"] = cache.clear(request.clear_tunings);

@@ -1,7 +1,7 @@
 #include "service/check/check.h"
 
-#include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <spdlog/spdlog.h>
 
@@ -28,8 +28,7 @@ std::vector<check::Candidate> candidates(const Request& request, Options options
     return backend + (options.precision == Precision::fp64 ? "" : precision) +
            (options.rescue > 0 ? " with a rescue" : "");
   };
-  const auto names_backend = [](const auto& option) { return option.first == "backend"; };
-  if (std::ranges::any_of(request.given_options, names_backend)) {
+  if (request.gives("backend")) {
     const bool is_the_reference = options.backend == Backend::interpreter &&
                                   options.precision == Precision::fp64 && options.rescue == 0;
     if (is_the_reference) return {};
@@ -62,10 +61,8 @@ Report test_row(const check::Outcome& outcome, bool as_json) {
 
 void run_check(const Request& request, Console& console) {
   const ProcessCard card = load_card(request, console);
-  Parameters parameters(card.model);
-  if (request.param_card) parameters.read_card(*request.param_card);
   const Options options = options_with_steps(request, console);
-  check::Checker checker(card, parameters, options, candidates(request, options));
+  check::Checker checker(card, load_parameters(request, card), options, candidates(request, options));
 
   Report reports = Report::array();
   std::map<Verdict, std::size_t> counts;

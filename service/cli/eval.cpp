@@ -83,7 +83,7 @@ class Evaluation {
     console_.step(request_.random ? fmt::format("{} of {} events done", chunk.first, *request_.random)
                                   : fmt::format("{} events done", chunk.first));
     evaluate(chunk);
-    if (std::ranges::count(request_.columns, Column::status) == 0) require_good_status(task);
+    if (!request_.has_column(Column::status)) require_good_status(task);
     rows = table_.text(chunk);
   }
 

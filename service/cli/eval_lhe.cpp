@@ -6,6 +6,8 @@
 #include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
+#include "service/reweight/evaluator.h"
+#include "service/reweight/origin.h"
 #include "service/reweight/shared_reader.h"
 
 namespace feynjit::cli {
@@ -39,12 +41,8 @@ std::pair<ProcessCard, Parameters> load_cards(const Request& request, const lhe:
     return {card, origin.parameters(card)};
   }
   const ProcessCard card = load_card(request, console);
-  Parameters parameters(card.model);
-  if (request.param_card) {
-    parameters.read_card(*request.param_card);
-  } else {
-    warn_if_banner_differs(header, parameters);
-  }
+  const Parameters parameters = load_parameters(request, card);
+  if (!request.param_card) warn_if_banner_differs(header, parameters);
   return {card, parameters};
 }
 

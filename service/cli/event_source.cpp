@@ -9,9 +9,7 @@
 namespace feynjit::cli {
 
 EventSource::EventSource(const Request& request, Process& process)
-    : process_(process),
-      choices_(request),
-      passes_bad_input_(std::ranges::count(request.columns, Column::status) > 0) {
+    : process_(process), choices_(request), passes_bad_input_(request.has_column(Column::status)) {
   for (std::size_t index = 0; index < process.subprocesses().size(); ++index) {
     legs_.push_back(external_masses(process, index));
   }

@@ -18,7 +18,6 @@ class EventSource {
 
   /// The subprocess of all events; none if each row names its own.
   [[nodiscard]] std::optional<std::size_t> subprocess() const { return subprocess_; }
-  [[nodiscard]] const EventChoices& choices() const { return choices_; }
 
   /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
   bool read(EventChunk& chunk, std::size_t limit);

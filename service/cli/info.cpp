@@ -65,9 +65,16 @@ void report_on_numbering(const Request& request, Console& console) {
 }  // namespace
 
 void run_info(const Request& request, Console& console) {
-  if (request.particles || request.parameters || request.write_param_card) {
+  const bool wants_model = request.particles || request.parameters || request.write_param_card;
+  const bool wants_numbering = request.list_numbering || request.write_numbering;
+  if (wants_model && wants_numbering) {
+    throw UserError({},
+                    "--list-numbering and --write-numbering do not go with --particles, --parameters or "
+                    "--write-param-card; run `info` twice");
+  }
+  if (wants_model) {
     report_on_model(request, console);
-  } else if (request.list_numbering || request.write_numbering) {
+  } else if (wants_numbering) {
     report_on_numbering(request, console);
   } else {
     console.print(render(subprocess_report(request, console), request.json));

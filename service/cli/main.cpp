@@ -5,6 +5,7 @@
 
 #include "service/cli/arguments.h"
 #include "service/cli/on_ranks.h"
+#include "service/cli/outputs.h"
 #include "service/cli/verbs.h"
 #include "service/ranks/job.h"
 #include "service/ranks/launcher.h"
@@ -17,6 +18,7 @@ constexpr int other_failure = 1;
 constexpr int fault_in_input = 2;
 
 void run(const Request& request, std::span<char*> arguments) {
+  require_inputs_kept(request);
   Process::connect_with(remote::connect);
   Console console(request.verbosity, request.verb != Verb::serve);
   if (ranks::launched_ranks() > 1) return run_on_ranks(request, arguments, console);

@@ -1,7 +1,7 @@
 #include "service/cli/model_report.h"
 
 #include "ir/model/param_card.h"
-#include "ir/support/pending_file.h"
+#include "service/cli/outputs.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 
@@ -39,25 +39,12 @@ Report parameter_list(const Parameters& parameters) {
   return list;
 }
 
-void write_card(const Parameters& parameters, const std::filesystem::path& file, const Request& request,
-                Console& console) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(file, request.card, absent)) {
-    throw UserError({file.string()}, "this is the process card; give --write-param-card another file");
-  }
-  if (file == "-") {
-    console.print(write_param_card(parameters));
-  } else {
-    replace_file(file, write_param_card(parameters));
-  }
-}
-
 }  // namespace
 
 void report_on_model(const Request& request, Console& console) {
-  Parameters parameters(load_card(request, console).model);
-  if (request.param_card) parameters.read_card(*request.param_card);
-  if (request.write_param_card) write_card(parameters, *request.write_param_card, request, console);
+  const Parameters parameters = load_parameters(request, load_card(request, console));
+  if (request.write_param_card)
+    write_output(*request.write_param_card, write_param_card(parameters), console);
   if (!request.particles && !request.parameters) return;
   Report report = {{"model", parameters.model().name}};
   if (request.particles) report["particles"] = particle_list(parameters);

@@ -1,8 +1,9 @@
 #include "service/cli/numbering_report.h"
 
-#include <fmt/format.h>
+#include <deque>
 
 #include "ir/support/pending_file.h"
+#include "service/cli/outputs.h"
 #include "service/numbering/numbering_files.h"
 
 namespace feynjit::cli {
@@ -30,12 +31,13 @@ void add_numbering(Report& report, const Numbering& numbering) {
 }
 
 void write_numbering(const std::filesystem::path& folder, const Numbering& numbering) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw UserError({folder.string()}, "cannot create the folder: {}", error.message());
+  make_folder(folder);
   const NumberingTexts texts = format_numbering(numbering);
+  // They belong together, so a full disk must show before the first is replaced.
+  std::deque<PendingFile> files;
   for (std::size_t file = 0; file < texts.size(); ++file)
-    replace_file(folder / numbering_file_names.at(file), texts.at(file));
+    files.emplace_back(folder / numbering_file_names.at(file)).write(texts.at(file));
+  for (PendingFile& file : files) file.commit();
 }
 
 }  // namespace feynjit::cli

@@ -19,12 +19,8 @@
 namespace feynjit::cli {
 namespace {
 
-bool is_given(const Request& request, std::string_view key) {
-  return std::ranges::any_of(request.given_options, [key](const auto& given) { return given.first == key; });
-}
-
 std::vector<int> own_cards(const Request& request, const ranks::Node& node) {
-  const bool is_chosen = is_given(request, "device");
+  const bool is_chosen = request.gives("device");
   std::vector<int> cards = request.options.devices;
   if (!is_chosen || cards.empty()) {
     // With none, opening the first tells why.
@@ -38,7 +34,7 @@ std::vector<int> own_cards(const Request& request, const ranks::Node& node) {
 
 void take_share(Request& request, const ranks::Node& node) {
   Options& options = request.options;
-  if (!is_given(request, "threads")) options.threads = ranks::share_of_threads(node, options.threads);
+  if (!request.gives("threads")) options.threads = ranks::share_of_threads(node, options.threads);
   spdlog::debug("threads: {}", options.threads);
   if (!is_gpu(options.backend)) return;
   options.devices = own_cards(request, node);

@@ -1,11 +1,13 @@
 // What a command line asks for.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "service/core/process.h"
@@ -109,6 +111,11 @@ struct Request {
   // bench
   double seconds = 2;
   std::optional<std::size_t> batch;
+
+  [[nodiscard]] bool gives(std::string_view key) const {
+    return std::ranges::any_of(given_options, [key](const auto& given) { return given.first == key; });
+  }
+  [[nodiscard]] bool has_column(Column column) const { return std::ranges::count(columns, column) > 0; }
 };
 
 }  // namespace feynjit::cli

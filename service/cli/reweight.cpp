@@ -38,7 +38,6 @@ std::string summary_of(const reweight::Totals& totals) {
 }  // namespace
 
 void run_reweight(const Request& request, Console& console, const ranks::Ranks& ranks) {
-  if (request.subprocess) throw UserError({}, "--subprocess has no use here: each event finds its own");
   if (request.output == "-")
     throw UserError({}, "-o needs a file, since standard output could be left with half the events");
   check_model_path(request);

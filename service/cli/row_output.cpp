@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "ir/support/environment.h"
+#include "service/cli/outputs.h"
 
 namespace feynjit::cli {
 namespace {
@@ -25,7 +26,7 @@ void require(bool success) {
 RowOutput::RowOutput(const Request& request, Console& console, const ranks::Ranks& ranks)
     : console_(console) {
   if (!ranks.is_first()) return;
-  if (!request.output.empty() && request.output != "-") {
+  if (!is_standard_output(request.output)) {
     file_.emplace(request.output);
   } else if (ranks.size() > 1) {
     std::string name = temporary_folder() + "/feynjit-XXXXXX";

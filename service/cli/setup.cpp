@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "service/cli/subprocess_choice.h"
+#include "service/lhe/reader.h"
 #include "service/numbering/process_numbering.h"
 
 namespace feynjit::cli {
@@ -24,8 +25,19 @@ Options options_with_steps(const Request& request, Console& console) {
 
 ProcessCard load_card(const Request& request, Console& console) {
   check_model_path(request);
+  if (lhe::is_event_file(request.card)) {
+    throw UserError({request.card.string()},
+                    "this is an event file or its banner, which stands for a process card only where `eval` "
+                    "reads Les Houches --events; copy the lines of its <MG5ProcCard> to a file");
+  }
   console.step("reading " + request.card.string());
   return read_process_card(request.card, request.model_path);
+}
+
+Parameters load_parameters(const Request& request, const ProcessCard& card) {
+  Parameters parameters(card.model);
+  if (request.param_card) parameters.read_card(*request.param_card);
+  return parameters;
 }
 
 Process load_process(const Request& request, Console& console) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "service/cli/console.h"
 #include "service/cli/request.h"
@@ -15,6 +14,8 @@ void check_model_path(const Request& request);
 Options options_with_steps(const Request& request, Console& console);
 
 ProcessCard load_card(const Request& request, Console& console);
+/// Those of --param-card, else the model's.
+Parameters load_parameters(const Request& request, const ProcessCard& card);
 /// With the param card and the numbering applied, and its steps shown on `console`.
 Process load_process(const Request& request, Console& console);
 Process load_process(const Request& request, Console& console, ProcessCard card);

@@ -61,7 +61,8 @@ std::string progress(const std::string& name, const tune::Tuning& so_far) {
 }
 
 /// Better known before the search than after it.
-void check_plot_folder(const std::filesystem::path& plot) {
+void check_plot_file(const std::filesystem::path& plot) {
+  if (plot == "-") throw UserError({}, "--plot needs a file, since the report goes to standard output");
   std::error_code error;
   if (plot.has_parent_path() && !std::filesystem::is_directory(plot.parent_path(), error))
     throw UserError({}, "--plot: '{}' is not a folder", plot.parent_path().string());
@@ -71,7 +72,7 @@ void check_plot_folder(const std::filesystem::path& plot) {
 
 void run_tune(const Request& request, Console& console) {
   const Stopwatch stopwatch;
-  check_plot_folder(request.output);
+  check_plot_file(request.output);
   // The search's own progress would be hidden by the steps of each trial.
   Request silent = request;
   bool is_searching = false;

@@ -5,6 +5,7 @@
 
 #include "ir/support/files.h"
 #include "ir/support/pending_file.h"
+#include "service/cli/outputs.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
@@ -107,9 +108,7 @@ void run_umami(const Request& request, Console& console) {
     contents.push_back(library_bytes(source, process, library.subprocess));
 
   const fs::path folder = request.output.empty() ? "." : request.output;
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw UserError({folder.string()}, "cannot create the folder: {}", error.message());
+  make_folder(folder);
   const std::string device = request.device_name.value_or(backend_words().word_for(request.options.backend));
   for (std::size_t k = 0; k < libraries.size(); ++k) {
     std::string name = libraries[k].name;

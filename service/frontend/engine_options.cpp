@@ -68,10 +68,11 @@ void add_compiler_options(Table& table) {
   table.choice("fusion", fusion_words(), "a launch for each group, or one for all; overrides the card",
                &Options::fusion);
   table.choice("unroll", switch_words(), "straight-line code, or loops over tables", &Options::unroll);
-  table.count("tile", 16, "helicity combinations kept in registers at once", in_shape(&LaunchShape::tile));
+  table.count("tile", 16, "helicity combinations kept in registers at once; a power of two",
+              in_shape(&LaunchShape::tile));
   table.flag("all-helicities", "compute the helicities that are known to vanish too",
              &Options::all_helicities);
-  table.count("slices", 1024, "turns in which the helicities are gone through",
+  table.count("slices", 1024, "turns in which the helicities are gone through; a power of two",
               in_shape(&LaunchShape::slices));
   table.flag("freeze-parameters", "compile the parameters' values in", &Options::freeze_parameters);
   table.text("cpu-arch", "compile for another CPU, such as x86-64-v3", &Options::cpu_arch);

@@ -2,6 +2,7 @@
 
 #include "service/lhe/output_file.h"
 #include "service/reweight/shared_reader.h"
+#include "service/reweight/weigher.h"
 
 namespace feynjit::reweight {
 namespace {
@@ -19,7 +20,6 @@ void add_to(Totals& totals, const WeighedChunk& chunk) {
     totals.old_weight.add(old_weight);
     for (WeightSums& sums : totals.new_weights) sums.add(*value++);
   }
-  totals.events += chunk.old_weights.size();
 }
 
 }  // namespace

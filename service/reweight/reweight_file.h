@@ -1,7 +1,6 @@
 // Reads, weighs and writes a whole event file.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -23,7 +22,6 @@ struct WeightSums {
 };
 
 struct Totals {
-  std::uint64_t events = 0;
   WeightSums old_weight;
   std::vector<WeightSums> new_weights;
 };

@@ -1,5 +1,7 @@
 #include "service/reweight/shared_reader.h"
 
+#include <algorithm>
+
 #include <spdlog/spdlog.h>
 
 namespace feynjit::lhe {
@@ -15,6 +17,13 @@ namespace feynjit::reweight {
 
 SharedReader::SharedReader(const std::filesystem::path& file, const ranks::Ranks& ranks)
     : ranks_(ranks), header_(ranks.from_first([&] { return reader_.emplace(file).header(); })) {}
+
+std::size_t SharedReader::events_per_chunk(const Options& options, std::size_t weights) {
+  constexpr std::size_t on_gpu = 65536, for_a_thread = 2048, least = 4096, most_weights = 1U << 21U;
+  const std::size_t on_cpu =
+      std::clamp(for_a_thread * static_cast<std::size_t>(options.threads), least, on_gpu);
+  return std::min(is_gpu(options.backend) ? on_gpu : on_cpu, most_weights / weights + 1);
+}
 
 bool SharedReader::read(lhe::Chunk& chunk, std::size_t limit, const Options& options) {
   const std::optional<double> share = reader_->share_read();

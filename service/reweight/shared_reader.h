@@ -9,7 +9,6 @@
 #include "service/lhe/event.h"
 #include "service/lhe/reader.h"
 #include "service/ranks/ranks.h"
-#include "service/reweight/weigher.h"
 
 namespace feynjit::lhe {
 
@@ -45,6 +44,8 @@ class SharedReader {
   }
 
  private:
+  /// Enough events to keep the hardware busy, and few enough for small memory.
+  static std::size_t events_per_chunk(const Options& options, std::size_t weights);
   bool read(lhe::Chunk& chunk, std::size_t limit, const Options& options);
 
   const ranks::Ranks& ranks_;

@@ -69,13 +69,6 @@ std::set<int> moved_masses(const Parameters& before, const Parameters& after) {
 
 }  // namespace
 
-std::size_t events_per_chunk(const Options& options, std::size_t weights) {
-  constexpr std::size_t on_gpu = 65536, for_a_thread = 2048, least = 4096, most_weights = 1U << 21U;
-  const std::size_t on_cpu =
-      std::clamp(for_a_thread * static_cast<std::size_t>(options.threads), least, on_gpu);
-  return std::min(is_gpu(options.backend) ? on_gpu : on_cpu, most_weights / weights + 1);
-}
-
 /// Sorts the parameter points into as few evaluators as can serve them.
 class Weigher::Planner {
  public:
@@ -199,8 +192,7 @@ void Weigher::warn_of_moved_masses() {
   for (const auto& [particle, ids] : ids_by_particle) {
     spdlog::warn(
         "{} is external, and its momenta keep the old mass. So the weights that change its mass can't give "
-        "the "
-        "events of the new one: {}",
+        "the events of the new one: {}",
         particle, fmt::join(ids, ", "));
   }
 }

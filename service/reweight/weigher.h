@@ -12,9 +12,6 @@
 
 namespace feynjit::reweight {
 
-/// Enough events to keep the hardware busy, and few enough for small memory.
-std::size_t events_per_chunk(const Options& options, std::size_t weights);
-
 class Weigher {
  public:
   /// Reads every card, so that their faults show before the first event.

@@ -84,6 +84,26 @@ TEST_CASE("input without end, or with no end of work, is refused under a cap on 
 #endif
 }
 
+TEST_CASE("an output that would replace an input") {
+  const Workspace here;
+  here.write("events.txt", top_pair);
+  here.output("feynjit info tt.dat --write-param-card params.dat && ln -s events.txt link");
+  const std::string before = here.output("cksum *.dat *.txt");
+  for (const char* words : {"eval tt.dat --random 1 -o ./tt.dat", "eval tt.dat --events events.txt -o link",
+                            "draw tt.dat --param-card params.dat -o params.dat", "tune tt.dat --plot tt.dat",
+                            "reweight in.lhe --new-param-card params.dat -o params.dat"}) {
+    here.expect_failure(fmt::format("feynjit {}", words), 2, "which would be lost");
+  }
+  here.output("feynjit info tt.dat --param-card params.dat --write-param-card params.dat");
+  CHECK(here.output("cksum *.dat *.txt") == before);
+}
+
+TEST_CASE("a banner in place of a process card") {
+  const Workspace here;
+  here.write("banner.txt", "<LesHouchesEvents version=\"3.0\">\n<header>\n");
+  here.expect_failure("feynjit info banner.txt", 2, "banner.txt: this is an event file or its banner");
+}
+
 TEST_CASE("an energy below threshold") {
   Workspace().expect_failure("feynjit eval tt.dat --random 1 --energy 300", 2, "threshold");
 }
@@ -107,6 +127,12 @@ TEST_CASE("faults of usage") {
       {"info tt.dat --gpu-arch sm_90", "--gpu-arch needs --backend cuda"},
       {"info tt.dat --backend cuda --device 0,0", "names card 0 twice"},
       {"eval tt.dat --random 1 --rescue 5", "not below 1"},
+      {"eval tt.dat --random 1 -o ''", "--output: the value is empty"},
+      {"info tt.dat --param-card ''", "--param-card: the value is empty"},
+      {"info tt.dat pp_tt.dat", "not expected: pp_tt.dat"},
+      {"info tt.dat --particles --write-numbering files", "run `info` twice"},
+      {"reweight in.lhe -o out.lhe --subprocess 1", "--subprocess"},
+      {"tune tt.dat --plot -", "--plot needs a file"},
       {"compile tt.dat --cpu-arch abacus", "abacus"}};
   for (const auto& [words, message] : faults) here.expect_failure("feynjit " + words, 2, message);
 }

@@ -27,7 +27,8 @@ TEST_CASE("help and version go to standard output") {
   const Workspace here;
   CHECK(here.output("feynjit --version") == "feynjit " FEYNJIT_VERSION "\n");
   const std::string overview = here.output("feynjit --help");
-  for (const std::string verb : {"eval", "info", "emit", "bench", "tune", "compile", "cache"}) {
+  for (const std::string verb : {"eval", "reweight", "info", "check", "draw", "umami", "serve", "emit",
+                                 "numbering", "madevent", "bench", "tune", "compile", "cache"}) {
     CHECK(contains(overview, "  " + verb + " "));
     CHECK(contains(here.output("feynjit " + verb + " --help"), "Examples:\n  feynjit " + verb));
   }
@@ -66,6 +67,10 @@ TEST_CASE("check reports each test, and its exit status tells of a failure") {
   }
   CHECK(contains(passed, "gauge of g; swap of legs 1 and 2; "));
   CHECK(contains(passed, "cpu; cpu, groups of 1; "));
+
+  for (const char* options : {"--precision quad", "--precision float --rescue 1e-9"})
+    CHECK(contains(here.output(fmt::format("feynjit check tt.dat --backend interpreter {}", options)),
+                   "passed   8"));
 
   here.output(fmt::format("cp -r '{}' spoiled && sed -i 's/\"-G\"/\"-1.01*G\"/' spoiled/couplings.py",
                           (source_folder() / "ir/model/builtin/sm").string()));

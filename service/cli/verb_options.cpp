@@ -1,0 +1,371 @@
+#include "service/cli/verb_options.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "service/cli/words.h"
+#include "service/frontend/engine_options.h"
+
+namespace feynjit::cli {
+namespace {
+
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+/// An empty word is most often a shell's variable that is not set, and must not pass for the default.
+std::string not_empty(const std::string& option, const std::string& word) {
+  if (word.empty()) throw UserError({}, "{}: the value is empty", option);
+  return word;
+}
+
+/// Adds options to one verb, under one heading of its help.
+class Section {
+ public:
+  Section(std::vector<VerbOption>& options, std::string heading)
+      : options_(options), heading_(std::move(heading)) {}
+
+  /// The result is valid until the next is added.
+  VerbOption& option(const std::string& name, const std::string& kind, const std::string& help,
+                     const std::function<void(const std::string&)>& store) {
+    return options_.emplace_back(VerbOption{heading_, name, kind, help, store});
+  }
+
+  void flag(const std::string& name, const std::string& help, const std::function<void()>& store) {
+    option(name, "", help, [store](const std::string&) { store(); });
+  }
+
+  template <class Target>
+  VerbOption& text(const std::string& name, const std::string& kind, const std::string& help,
+                   Target& target) {
+    return option(name, kind, help,
+                  [name, &target](const std::string& word) { target = not_empty(name, word); });
+  }
+
+  template <class Item>
+  void list(const std::string& name, const std::string& kind, const std::string& help,
+            std::vector<Item>& target) {
+    const auto append = [name, &target](const std::string& word) {
+      target.emplace_back(not_empty(name, word));
+    };
+    option(name, kind, help, append).is_repeatable = true;
+  }
+
+  template <class Value, class Target>
+  void choice(const std::string& name, const Words<Value>& words, const std::string& help, Target& target) {
+    option(name, words.list(), help,
+           [name, &words, &target](const std::string& word) { target = words.parse(name, word); });
+  }
+
+  template <class Target>
+  void count(const std::string& name, std::uint64_t least, std::uint64_t most, const std::string& help,
+             Target& target) {
+    option(name, "N", help, [=, &target](const std::string& word) {
+      target = static_cast<Target>(parse_in_range(name, word, least, most));
+    });
+  }
+
+ private:
+  std::vector<VerbOption>& options_;
+  std::string heading_;
+};
+
+void add_process_options(std::vector<VerbOption>& options, Request& request) {
+  Section section(options, "Process");
+  section.text("--param-card", "FILE", "SLHA parameter values (default: the model's)", request.param_card);
+  section.list("--model-path", "DIR", "where `import model` looks first; repeatable", request.model_path);
+  section.text("--subprocess", "NAME|N", "one of the card's, as `feynjit info` names or numbers it",
+               request.subprocess);
+  section.text("--numbering", "DIR",
+               "of helicities, flows and diagrams: three files, or a MadEvent P directory",
+               request.numbering);
+}
+
+void add_engine_options(std::vector<VerbOption>& options, Request& request) {
+  for (const EngineOption& option : engine_options()) {
+    Section section(options, option.heading);
+    const std::string name = "--" + option.key;
+    const auto store = [&option, &request, name](const std::string& word) {
+      option.set(request.options, name, word);
+      request.given_options.emplace_back(option.key, word);
+    };
+    section.option(name, option.kind, option.help, store);
+  }
+}
+
+void add_random_options(Section& section, Request& request) {
+  section.option("--energy", "GEV", "of random collisions (default: 1000, or twice the threshold)",
+                 [&request](const std::string& word) { request.energy = parse_positive("--energy", word); });
+  section.count("--seed", 0, unlimited, "of random events (default: 1)", request.seed);
+}
+
+void add_json_flag(Section& section, Request& request) {
+  section.flag("--json", "report in JSON", [&request] { request.json = true; });
+}
+
+void add_lhe_options(Section& section, Request& request) {
+  using reweight::Frame, reweight::Helicity;
+  static const Words<Helicity> helicities{{{"sum", Helicity::sum}, {"event", Helicity::event}}};
+  static const Words<Frame> frames{{{"file", Frame::file}, {"partonic", Frame::partonic}}};
+  section.choice("--helicity", helicities, "of Les Houches events: all, or each event's own",
+                 request.helicity);
+  section.choice("--frame", frames, "of Les Houches events (default: partonic where helicities are picked)",
+                 request.frame);
+}
+
+void add_reweight_options(Section& section, Request& request) {
+  section
+      .text("-o,--output", "FILE", "the events with their new weights; gzip if it ends in .gz",
+            request.output)
+      .is_required = true;
+  section.list("--new-param-card", "FILE", "adds a weight for these values; repeatable",
+               request.new_param_cards);
+  section.text("--reweight-card", "FILE", "adds the weights of a MadGraph reweight_card.dat",
+               request.reweight_card);
+  section.text("--process-card", "FILE", "the events' process (default: the banner's)", request.process_card);
+  add_lhe_options(section, request);
+}
+
+void add_eval_options(Section& section, Request& request) {
+  section.text("--events", "FILE",
+               "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s] (- is standard input), or FILE.lhe",
+               request.events);
+  section.text("-o,--output", "FILE", "written whole or not at all (default: standard output)",
+               request.output);
+  add_lhe_options(section, request);
+  section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
+  add_random_options(section, request);
+  section.option("--columns", "A,B,...", "of " + column_words().list() + " (default: value)",
+                 [&request](const std::string& word) {
+                   request.columns = parse_columns("--columns", word);
+                   request.options.split_orders = request.has_column(Column::orders);
+                 });
+}
+
+void add_info_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--orders", "list the squared coupling orders too",
+               [&request] { request.options.split_orders = true; });
+  section.flag("--list-numbering", "list the helicities, colour flows and channels instead",
+               [&request] { request.list_numbering = true; });
+  section.text("--write-numbering", "DIR", "write those as three files instead", request.write_numbering);
+  section.flag("--particles", "list the model's particles instead", [&request] { request.particles = true; });
+  section.flag("--parameters", "list the model's parameters instead",
+               [&request] { request.parameters = true; });
+  section.text("--write-param-card", "FILE", "write the parameters as an SLHA card instead",
+               request.write_param_card);
+}
+
+void add_check_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.count("--random", 1, 1'000'000, "events in each test (default: 8)", request.random);
+  add_random_options(section, request);
+}
+
+void add_numbering_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.text("--write", "DIR", "also write the numbering as three files", request.write_numbering);
+}
+
+void add_madevent_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--restore", "switch back to cudacpp", [&request] { request.restore = true; });
+}
+
+void add_draw_options(Section& section, Request& request) {
+  section.text("-o,--output", "FILE", "default: standard output", request.output);
+  section.count("--first", 1, unlimited, "the first diagram of each subprocess (default: 1)",
+                request.page.first);
+  section.count("--limit", 1, unlimited, "the most diagrams on the page (default: 2000)", request.page.limit);
+}
+
+void add_umami_options(Section& section, Request& request) {
+  section.text("-o,--output", "DIR", "where the libraries go (default: here)", request.output);
+  section.text("--device-name", "NAME", "the last word of their names (default: the back end)",
+               request.device_name);
+}
+
+void add_serve_options(Section& section, Request& request) {
+  constexpr std::uint64_t most = 1 << 24;
+  server::Settings& settings = request.serve;
+  section.option("--port", "N", "default: 8642; 0 takes a free one", [&settings](const std::string& word) {
+    settings.port = parse_in_range("--port", word, 0, UINT16_MAX);
+  });
+  section.text("--socket", "PATH", "a Unix socket instead, for this user alone", settings.socket);
+  section.text("--host", "ADDRESS", "default: 127.0.0.1; beyond loopback a token is needed", settings.host);
+  section.text("--token-file", "FILE", "clients must bring this token", settings.token_file);
+  section.list("--allow-host", "NAME", "a further name of this server; repeatable", settings.allowed_hosts);
+  section.count("--max-body", 1, 2048, "MiB of a request or an answer (default: 64)", settings.max_body_mib);
+  section.count("--max-memory", 128, most, "MiB for requests and kernels (default: half of the machine's)",
+                settings.max_memory_mib);
+  section.count("--max-processes", 1, most, "handles at a time (default: 512)", settings.max_processes);
+  section.count("--max-connections", 1, most, "default: 512", settings.max_connections);
+  section.option("--timeout", "S", "how long a client may stall (default: 5)",
+                 [&settings](const std::string& word) {
+                   settings.timeout = std::min(parse_positive("--timeout", word), 1e6);
+                 });
+}
+
+void add_emit_options(Section& section, Request& request) {
+  section.choice("--stage", stage_words(), "default: source", request.stage);
+}
+
+void add_bench_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.option("--seconds", "S", "how long to measure (default: 2)", [&request](const std::string& word) {
+    request.seconds = parse_positive("--seconds", word);
+  });
+  section.count("--batch", 1, std::uint64_t{1} << 28U, "events in each call (default: from a first timing)",
+                request.batch);
+  add_random_options(section, request);
+}
+
+void add_tune_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.option(
+      "--seconds", "S", "for the whole search, compiling included (default: 60)",
+      [&request](const std::string& word) { request.tune_seconds = parse_positive("--seconds", word); });
+  section.text("--plot", "FILE.svg", "draw the rate against the diagrams per group", request.output);
+  add_random_options(section, request);
+}
+
+void add_cache_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.flag("--clear", "remove the kernels", [&request] { request.clear = true; });
+  section.flag("--tunings", "with --clear: remove the tunings too",
+               [&request] { request.clear_tunings = true; });
+}
+
+struct VerbRow {
+  Verb verb;
+  void (*add_options)(Section&, Request&);
+  const char* purpose;
+  const char* examples;
+  const char* input = "CARD";
+  const char* input_help = "a MadGraph process card";
+};
+
+const std::vector<VerbRow>& verbs() {
+  static const std::vector<VerbRow> table = {
+      {Verb::eval, add_eval_options, "Print |M|^2 of each event, averaged over helicities and colours",
+       "  feynjit eval proc_card.dat --param-card param_card.dat --events events.txt\n"
+       "  feynjit eval proc_card.dat --random 1000 --columns momenta,alpha_s,value\n"
+       "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
+      {Verb::reweight, add_reweight_options, "Add weights for new parameters to a Les Houches event file",
+       "  feynjit reweight events.lhe.gz -o out.lhe.gz --new-param-card a.dat --new-param-card b.dat\n"
+       "  feynjit reweight events.lhe -o out.lhe --reweight-card reweight_card.dat --backend cuda",
+       "EVENTS", "a Les Houches event file, plain or gzip"},
+      {Verb::info, add_info_options,
+       "List the subprocesses, with their diagrams, helicities, colours and groups",
+       "  feynjit info proc_card.dat\n"
+       "  feynjit info proc_card.dat --diagrams-per-group 5 --fusion split --json\n"
+       "  feynjit info proc_card.dat --write-param-card param_card.dat"},
+      {Verb::check, add_check_options, "Test Lorentz and gauge invariance, and that the back ends agree",
+       "  feynjit check proc_card.dat --model-path my_models\n"
+       "  feynjit check proc_card.dat --backend cuda --precision mixed --random 100"},
+      {Verb::draw, add_draw_options, "Draw the diagrams on an HTML page",
+       "  feynjit draw proc_card.dat -o diagrams.html\n"
+       "  feynjit draw jets.dat --subprocess \"g u > g u\" --diagrams-per-group 2 > diagrams.html"},
+      {Verb::umami, add_umami_options, "Write a UMAMI library of each subprocess, for MadGraph7's madspace",
+       "  feynjit umami proc_card.dat -o lib\n"
+       "  feynjit umami PROC/Cards/proc_card_mg5.dat --numbering PROC -o PROC/lib --backend cuda"},
+      {Verb::serve, add_serve_options, "Answer many clients over HTTP, from one set of warm kernels",
+       "  feynjit serve proc_card.dat --backend cuda\n"
+       "  feynjit eval proc_card.dat --random 5 --backend remote --server http://127.0.0.1:8642",
+       "CARD", "process cards to load and compile first"},
+      {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
+       "  feynjit emit proc_card.dat --stage diagrams\n"
+       "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},
+      {Verb::numbering, add_numbering_options,
+       "Match the helicities, colour flows and diagrams of a MadEvent directory to ours",
+       "  feynjit numbering my_process/SubProcesses/P1_gg_ttx\n"
+       "  feynjit numbering my_process/SubProcesses/P1_gg_ttx --write gg_ttx",
+       "P_DIR", "a SubProcesses/P* directory"},
+      {Verb::madevent, add_madevent_options, "Make a MadEvent folder take its matrix elements from feynjit",
+       "  feynjit madevent my_process --backend cuda\n"
+       "  feynjit madevent my_process --restore",
+       "FOLDER", "made by `output madevent_simd` or `madevent_gpu`; or one of its P directories"},
+      {Verb::bench, add_bench_options, "Measure the throughput and the compile time",
+       "  feynjit bench proc_card.dat --threads 1\n"
+       "  feynjit bench proc_card.dat --backend cuda --batch 4096 --json"},
+      {Verb::tune, add_tune_options, "Search for the fastest schedule, and store it for later runs",
+       "  feynjit tune proc_card.dat --plot rates.svg\n"
+       "  feynjit tune proc_card.dat --backend cuda --fusion split --seconds 300"},
+      {Verb::cache, add_cache_options, "List or clear the cache of compiled kernels and tunings",
+       "  feynjit cache\n"
+       "  feynjit cache --clear --tunings"},
+      {Verb::compile, add_json_flag, "Compile the subprocesses into the cache, for this machine or another",
+       "  feynjit compile proc_card.dat\n"
+       "  feynjit compile proc_card.dat --backend hip --gpu-arch gfx90a"}};
+  return table;
+}
+
+/// Takes out what the verb's input decides, and rewords what means something else here.
+void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
+  const auto leave_out = [&options](std::initializer_list<std::string_view> names) {
+    std::erase_if(options,
+                  [&](const VerbOption& option) { return std::ranges::count(names, option.name) > 0; });
+  };
+  const auto reword = [&options](std::string_view name, const char* help) {
+    std::ranges::find(options, name, &VerbOption::name)->help = help;
+  };
+  switch (verb) {
+    case Verb::reweight:
+      leave_out({"--numbering", "--subprocess"});
+      reword("--param-card", "the events' own parameter values (default: the banner's)");
+      break;
+    case Verb::check:
+      leave_out({"--numbering"});
+      reword("--backend", "the one to compare with the interpreter (default: all that are here)");
+      reword("--energy", "of random collisions (default: just above that of eval)");
+      break;
+    case Verb::umami:
+      reword("--numbering", "of helicities, flows and diagrams: a MadGraph7 folder, or as for eval");
+      break;
+    case Verb::serve:
+      leave_out({"--numbering", "--subprocess", "--server"});
+      break;
+    case Verb::numbering:
+      leave_out({"--numbering", "--param-card", "--zero-t-channel-widths"});
+      break;
+    case Verb::madevent:
+      leave_out({"--numbering", "--param-card", "--zero-t-channel-widths", "--subprocess"});
+      break;
+    default:
+      break;
+  }
+}
+
+void add_input(Section& section, const VerbRow& row, Request& request) {
+  if (row.verb == Verb::serve) {
+    section.list(row.input, "", row.input_help, request.serve.cards);
+  } else if (row.verb == Verb::reweight) {
+    section.text(row.input, "", row.input_help, request.events).is_required = true;
+  } else {
+    section.text(row.input, "", row.input_help, request.card).is_required = true;
+  }
+}
+
+std::vector<VerbOption> options_of(const VerbRow& row, Request& request) {
+  std::vector<VerbOption> options;
+  Section general(options, "Options");
+  row.add_options(general, request);
+  if (row.verb == Verb::cache) return options;  // it has no process
+  add_input(general, row, request);
+  general.flag("-v,--verbose", "log each step", [&request] { request.verbosity = Verbosity::verbose; });
+  general.flag("-q,--quiet", "log only errors, and show no progress",
+               [&request] { request.verbosity = Verbosity::quiet; });
+  add_process_options(options, request);
+  add_engine_options(options, request);
+  adapt_common_options(row.verb, options);
+  return options;
+}
+
+}  // namespace
+
+std::vector<VerbDescription> describe_verbs(Request& request) {
+  std::vector<VerbDescription> descriptions;
+  for (const VerbRow& row : verbs())
+    descriptions.push_back({row.verb, row.purpose, row.examples, options_of(row, request)});
+  return descriptions;
+}
+
+}  // namespace feynjit::cli
