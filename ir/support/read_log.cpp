@@ -7,7 +7,7 @@ namespace feynjit {
 namespace {
 
 std::mutex mutex;
-std::optional<std::map<std::uint64_t, std::string>> texts;
+std::optional<std::map<std::string, std::uint64_t>> texts;
 
 }  // namespace
 
@@ -18,12 +18,12 @@ void start_read_log() {
 
 void log_read(const std::string& file, std::string_view text) {
   const std::lock_guard lock(mutex);
-  if (texts) texts->try_emplace(std::hash<std::string_view>()(text), file);
+  if (texts) texts->try_emplace(file, std::hash<std::string_view>()(text));
 }
 
-std::map<std::uint64_t, std::string> read_log() {
+std::map<std::string, std::uint64_t> read_log() {
   const std::lock_guard lock(mutex);
-  return texts.value_or(std::map<std::uint64_t, std::string>());
+  return texts.value_or(std::map<std::string, std::uint64_t>());
 }
 
 }  // namespace feynjit

@@ -11,7 +11,7 @@ namespace feynjit {
 /// Until this is called, nothing is kept.
 void start_read_log();
 void log_read(const std::string& file, std::string_view text);
-/// The name of each distinct text, by its hash.
-std::map<std::uint64_t, std::string> read_log();
+/// The hash of each file's text, by the file's name.
+std::map<std::string, std::uint64_t> read_log();
 
 }  // namespace feynjit

@@ -65,6 +65,7 @@ void add_measurements(Report& report, const std::vector<Measurement>& all) {
 void run_bench(const Request& request, Console& console, const ranks::Ranks& ranks) {
   const Stopwatch stopwatch;
   Process process = load_process(request, console);
+  ranks.require_same_files();
   const std::size_t subprocess = choose_one(request, process);
   const KernelInfo kernel = compile_to_run(process, subprocess);
   Measurement own{.host = ranks::host_name(),

@@ -37,13 +37,20 @@ struct Task {
 };
 auto fields_of(Task& task) { return std::tie(task.file, task.chunk); }
 
+/// The first rank's number of a subprocess means nothing to a rank with another card.
+Process load_on_each_rank(const Request& request, Console& console, const ranks::Ranks& ranks) {
+  Process process = load_process(request, console);
+  ranks.require_same_files();
+  return process;
+}
+
 class Evaluation {
  public:
   Evaluation(const Request& request, Console& console, const ranks::Ranks& ranks)
       : request_(request),
         console_(console),
         ranks_(ranks),
-        process_(load_process(request, console)),
+        process_(load_on_each_rank(request, console, ranks)),
         source_(ranks.is_first() || request.random ? std::make_unique<EventSource>(request, process_)
                                                    : nullptr),
         subprocess_(ranks.from_first([this] { return source_->subprocess(); })),

@@ -32,10 +32,10 @@ void warn_if_banner_differs(const lhe::Header& header, const Parameters& paramet
 }
 
 std::pair<ProcessCard, Parameters> load_cards(const Request& request, const lhe::Header& header,
-                                              Console& console) {
-  if (lhe::is_event_file(request.card)) {
+                                              Console& console, const ranks::Ranks& ranks) {
+  if (ranks.from_first([&request] { return lhe::is_event_file(request.card); })) {
     check_model_path(request);
-    const lhe::Reader banner(request.card);
+    const reweight::SharedReader banner(request.card, ranks);
     const reweight::Origin origin(banner.header(), {std::nullopt, request.param_card, request.model_path});
     const ProcessCard card = origin.process();
     return {card, origin.parameters(card)};
@@ -62,7 +62,7 @@ void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& 
                     "subprocess; drop --columns, --numbering and --subprocess");
   }
   reweight::SharedReader reader(*request.events, ranks);
-  const auto [card, parameters] = load_cards(request, reader.header(), console);
+  const auto [card, parameters] = load_cards(request, reader.header(), console, ranks);
   const Options options = options_with_steps(request, console);
   reweight::Evaluator evaluator(card, {parameters}, options, reader.header(),
                                 {request.helicity.value_or(reweight::Helicity::sum), request.frame},

@@ -1,13 +1,11 @@
 #include "service/cli/on_ranks.h"
 
 #include <algorithm>
-#include <fstream>
 #include <numeric>
 
 #include <spdlog/spdlog.h>
 
 #include "ir/support/read_log.h"
-#include "jit/cache.h"
 #include "jit/gpu/device.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
@@ -41,16 +39,6 @@ void take_share(Request& request, const ranks::Node& node) {
   spdlog::debug("cards: {}", fmt::join(options.devices, ","));
 }
 
-/// The card may be a whole event file, so only its start is read. A pipe is left for its one reader.
-std::string digest_of_file(const std::filesystem::path& file) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(file, error)) return "no plain file";
-  std::string start(std::size_t{1} << 22U, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  start.resize(stream.read(start.data(), std::ssize(start)).gcount());
-  return jit::digest(start);
-}
-
 /// A wrapper may give each rank threads and cards of its own.
 std::string common_words(std::span<char*> arguments) {
   std::string words;
@@ -65,25 +53,14 @@ std::string common_words(std::span<char*> arguments) {
   return words;
 }
 
-/// A rank with a stale copy of a card would give wrong numbers. And ranks with a seed or a file each were
-/// not meant to share a job.
-void require_one_job(const Request& request, std::span<char*> arguments, const ranks::Ranks& ranks) {
+/// Ranks with a seed or a file each were not meant to share a job.
+void require_one_job(std::span<char*> arguments, const ranks::Ranks& ranks) {
   const auto differs = [&ranks](const std::string& own) {
     return ranks.from_first([&own] { return own; }) != own;
   };
   if (differs(FEYNJIT_VERSION)) throw SystemError("feynjit " FEYNJIT_VERSION " is not the version of rank 0");
   if (differs(common_words(arguments)))
     throw UserError({}, "the command line is not that of rank 0; {}", ranks::how_to_run_apart);
-
-  std::vector<std::filesystem::path> cards = request.new_param_cards;
-  for (const auto& card :
-       {std::optional(request.card), request.param_card, request.process_card, request.reweight_card}) {
-    if (card && !card->empty()) cards.push_back(*card);
-  }
-  for (const std::filesystem::path& card : cards) {
-    if (differs(digest_of_file(card)))
-      throw UserError({card.string()}, "each rank needs this file, and the same as rank 0 has");
-  }
 }
 
 }  // namespace
@@ -97,7 +74,7 @@ void run_on_ranks(Request request, std::span<char*> arguments, Console& console)
   }
   start_read_log();
   ranks::run_job([&](const ranks::Ranks& ranks, const ranks::Node& node) {
-    require_one_job(request, arguments, ranks);
+    require_one_job(arguments, ranks);
     ranks.wait_for_all();
     take_share(request, node);
     if (request.verb == Verb::eval) run_eval(request, console, ranks);

@@ -74,19 +74,10 @@ class Dealer {
   std::size_t ranks_, dealt_ = 0, taken_ = 0, size_ = 0, events_of_a_rank_ = 0;
 };
 
-/// A rank with a stale copy of a model or of a numbering would give wrong numbers.
-void require_same_files(const Ranks& ranks) {
-  const std::map<std::uint64_t, std::string> own = read_log();
-  std::vector<std::uint64_t> hashes;
-  hashes.reserve(own.size());
-  for (const auto& [hash, file] : own) hashes.push_back(hash);
-  const std::vector<std::uint64_t> first = ranks.from_first([&hashes] { return hashes; });
-  for (const auto& [hash, file] : own) {
-    if (!std::ranges::binary_search(first, hash))
-      throw UserError({file}, "this file is not the same as rank 0 has");
-  }
-  if (first != hashes) throw UserError({}, "rank 0 has read a model's file or a card that this rank lacks");
-}
+/// The hashes of a file's name and of its text.
+struct Reading {
+  std::uint64_t name = 0, text = 0;
+};
 
 }  // namespace
 
@@ -115,8 +106,27 @@ void Ranks::wait_for_all() const {
   std::ignore = broadcast({});
 }
 
+void Ranks::require_same_files() const {
+  if (post_ == nullptr) return;
+  const std::map<std::string, std::uint64_t> log = read_log();
+  std::vector<Reading> own;
+  for (const auto& [file, text] : log) own.push_back({std::hash<std::string>()(file), text});
+  const std::vector<Reading> first = from_first([&own] { return own; });
+  const auto has_text = [](const std::vector<Reading>& readings, std::uint64_t text) {
+    return std::ranges::find(readings, text, &Reading::text) != readings.end();
+  };
+  for (const auto& [file, text] : log) {
+    // A model may lie in another folder on each node, so a name that the first rank lacks is no fault.
+    const auto namesake = std::ranges::find(first, std::hash<std::string>()(file), &Reading::name);
+    if (namesake != first.end() ? namesake->text != text : !has_text(first, text))
+      throw UserError({file}, "this file is not the same as rank 0 has");
+  }
+  if (!std::ranges::all_of(first, [&](const Reading& reading) { return has_text(own, reading.text); }))
+    throw UserError({}, "rank 0 has read a model's file or a card that this rank lacks");
+}
+
 void Ranks::share_bytes(const PackedPieces& pieces) const {
-  require_same_files(*this);
+  require_same_files();
   wait_for_all();
   if (is_first()) {
     const std::jthread worker = work_beside(*post_, pieces);

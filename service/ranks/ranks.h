@@ -55,6 +55,10 @@ class Ranks {
   /// Returns when all have called it.
   void wait_for_all() const;
 
+  /// Throws UserError on a rank whose read log differs from the first's: a stale copy of a card, a model or a
+  /// numbering would give wrong numbers. `share` begins with this.
+  void require_same_files() const;
+
   /// Deals the tasks in turn, so a second run gives each rank the same events. On the first rank it returns
   /// only if all ranks did well, and otherwise throws the error that comes first in the order of the tasks.
   template <class Task, class Result>

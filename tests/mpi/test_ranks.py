@@ -161,8 +161,28 @@ def test_ranks_with_different_jobs_are_refused(here):
     here.fail("eval tt.dat --random 9 --seed $RANK", 2, 2, "the command line is not that of rank 0")
     (here.path / "stale").mkdir()
     (here.path / "stale" / "tt.dat").write_text("generate g g > b b~\n")
-    message = "tt.dat: each rank needs this file, and the same as rank 0 has (rank 1 on "
-    here.fail("eval tt.dat --random 9", 2, 2, message, setup="[ $RANK = 0 ] || cd stale")
+    message = "tt.dat: this file is not the same as rank 0 has (rank 1 on "
+    for words in "eval tt.dat --random 9", "bench tt.dat --seconds 0.01":
+        here.fail(words, 2, 2, message, setup="[ $RANK = 0 ] || cd stale")
+
+
+def test_ranks_with_their_param_cards_swapped_are_refused(here):
+    card = re.search(r"(?s)<slha>(.*)</slha>", (here.path / "events.lhe").read_text())[1]
+    (here.path / "swapped").mkdir()
+    for name, other, width in ("a.dat", "b.dat", "2"), ("b.dat", "a.dat", "20"):
+        for file in here.path / name, here.path / "swapped" / other:
+            file.write_text(card.replace("1.4915", width))
+    words = "reweight events.lhe -o out.lhe --new-param-card a.dat --new-param-card b.dat"
+    here.fail(words, 2, 2, "a.dat: this file is not the same", setup="[ $RANK = 0 ] || cd swapped")
+
+
+def test_the_first_ranks_banner_serves_all(here):
+    (here.path / "stale").mkdir()
+    (here.path / "stale" / "events.lhe").write_text(
+        (here.path / "events.lhe").read_text().replace("1.4915", "20")
+    )
+    words = "eval events.lhe --events events.lhe"
+    assert here.succeed(words, 2, setup="[ $RANK = 0 ] || cd stale").stdout == here.succeed(words).stdout
 
 
 def test_ranks_with_different_models_are_refused(here):
