@@ -27,8 +27,6 @@ std::string host_name() {
   return gethostname(name.data(), HOST_NAME_MAX) == 0 ? name.data() : "an unknown host";
 }
 
-std::string describe_rank(int rank) { return fmt::format("rank {} on {}", rank, host_name()); }
-
 Post::Post(Transport& transport) : transport_(transport), rank_(transport.rank()), size_(transport.size()) {}
 
 void Post::start() {
@@ -44,7 +42,8 @@ void Post::send(int to, Topic topic, std::string bytes) {
 
 void Post::send_failure(int to, Topic topic, const std::exception_ptr& failure) {
   const auto report = [&](int kind, std::string_view cause) {
-    enqueue({to, static_cast<int>(topic) + kind, fmt::format("{} ({})", cause, describe_rank(rank_))});
+    enqueue(
+        {to, static_cast<int>(topic) + kind, fmt::format("{} (rank {} on {})", cause, rank_, host_name())});
   };
   try {
     std::rethrow_exception(failure);

@@ -55,8 +55,6 @@ class Post {
   std::jthread carrier_;
 };
 
-/// "rank 2 on node17"
-std::string describe_rank(int rank);
 std::string host_name();
 
 }  // namespace feynjit::ranks
