@@ -17,6 +17,10 @@ constexpr std::uint64_t steps_of_a_leg = 30, steps_of_a_vertex = 2, steps_of_a_j
 
 bool holds(const std::vector<int>& list, int value) { return std::ranges::find(list, value) != list.end(); }
 
+bool fits(const Orders& orders, const Orders& limits) {
+  return std::ranges::equal(orders, limits, std::less_equal());
+}
+
 /// What a leg adds to the cost of a current. A massless fermion adds no states.
 int weight_of(const Particle& particle) { return particle.is_fermion() && !particle.mass ? 1 : 2; }
 
@@ -47,7 +51,8 @@ class DiagramGenerator::Level {
         line_(*chain.line),
         graph_(graph),
         budget_(budget),
-        limits_(generator.counter_.limits(line_, chain.weighted_limit)) {
+        limits_(generator.counter_.limits(line_, chain.weighted_limit)),
+        limits_of_parts_(generator.counter_.limits_of_parts(limits_)) {
     for (const std::vector<int>& alternative : line_.required_s_channels) {
       std::uint64_t wanted = 0;
       for (const int particle : alternative) wanted |= seen_bit(particle, true);
@@ -158,7 +163,7 @@ class DiagramGenerator::Level {
 
   [[nodiscard]] bool is_selected(const Orders& local, std::uint64_t seen) const {
     const auto has_all = [seen](std::uint64_t wanted) { return (seen & wanted) == wanted; };
-    return generator_.counter_.selects(line_, local) &&
+    return fits(local, limits_) && generator_.counter_.selects(line_, local) &&
            (wanted_.empty() || std::ranges::any_of(wanted_, has_all));
   }
 
@@ -244,8 +249,8 @@ class DiagramGenerator::Level {
   std::optional<Orders> local_orders(int vertex, const Meeting& meeting) {
     budget_.spend(steps_of_a_vertex + line_.constraints.size() / 8, line_);
     const Orders orders = meeting.local + generator_.vertex_orders_[vertex];
-    const bool fits = std::ranges::equal(orders, limits_, std::less_equal());
-    if (!fits || !OrderCounter::allows(line_, model_.vertices[vertex])) return std::nullopt;
+    if (!fits(orders, limits_of_parts_) || !generator_.counter_.allows(line_, model_.vertices[vertex]))
+      return std::nullopt;
     return orders;
   }
 
@@ -284,7 +289,7 @@ class DiagramGenerator::Level {
   SearchBudget& budget_;
 
   std::size_t joins_ = 0;
-  Orders limits_;
+  Orders limits_, limits_of_parts_;
   std::vector<int> required_;
   std::vector<std::uint64_t> wanted_;
   std::vector<std::vector<int>> atoms_;

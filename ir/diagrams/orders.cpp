@@ -14,9 +14,11 @@ namespace {
 
 using Relation = OrderConstraint::Relation;
 
-/// Such an order needs no counting: its vertices are left out.
-bool bans(const OrderConstraint& constraint) {
-  return constraint.order && constraint.value == 0 && constraint.relation != Relation::above;
+double weighted_power(const Vertex& vertex, const Model& model) {
+  double power = 0;
+  for (std::size_t k = 0; k < vertex.orders.size(); ++k)
+    power += static_cast<double>(vertex.orders[k]) * model.orders[k].hierarchy;
+  return power;
 }
 
 }  // namespace
@@ -30,7 +32,14 @@ bool searches_orders(const ProcessLine& line, bool is_decay) {
   return line.constraints.empty() && (is_decay || line.incoming.size() > 1);
 }
 
-OrderCounter::OrderCounter(const Model& model, const ProcessLine& line, bool split) : model_(&model) {
+OrderCounter::OrderCounter(const Model& model, const ProcessLine& line, bool split)
+    : model_(&model), falls_(model.orders.size()) {
+  for (const Vertex& vertex : model.vertices) {
+    for (std::size_t k = 0; k < vertex.orders.size(); ++k) {
+      if (vertex.orders[k] < 0) falls_[k] = true;
+    }
+    weighted_falls_ = weighted_falls_ || weighted_power(vertex, model) < 0;
+  }
   const auto is_used = [&](int order) {
     return std::ranges::any_of(model.vertices, [order](const Vertex& v) { return v.orders[order] != 0; });
   };
@@ -49,6 +58,11 @@ OrderCounter::OrderCounter(const Model& model, const ProcessLine& line, bool spl
   }
 }
 
+bool OrderCounter::bans(const OrderConstraint& constraint) const {
+  return constraint.order && constraint.value == 0 && constraint.relation != Relation::above &&
+         !falls(constraint.order);
+}
+
 void OrderCounter::count(Order order, const Location& where) {
   if (std::ranges::count(counted_, order) > 0) return;
   if (counted_.size() == Orders().size()) {
@@ -63,14 +77,6 @@ void OrderCounter::count(Order order, const Location& where) {
 void OrderCounter::count_for(const ProcessLine& line, bool is_decay) {
   if (searches_orders(line, is_decay)) count(std::nullopt, line.where);
   for (const OrderConstraint& constraint : line.constraints) {
-    if (constraint.squared && (is_decay || !line.decays.empty())) {
-      throw UserError(line.where,
-                      "squared coupling orders are not supported in a decay chain, as in MadGraph");
-    }
-    if (!constraint.squared && constraint.value < 0) {
-      throw UserError(line.where,
-                      "a negative coupling order is supported only for a squared order, as in QED^2<=-2");
-    }
     if (!bans(constraint)) count(constraint.order, line.where);
   }
   for (const ProcessLine& decay : line.decays) count_for(decay, true);
@@ -89,13 +95,8 @@ Orders OrderCounter::of(const Vertex& vertex) const {
   constexpr int max_power = 1000;
   Orders orders{};
   for (std::size_t k = 0; k < counted_.size(); ++k) {
-    double power = 0;
-    if (const Order order = counted_[k]) {
-      power = vertex.orders[*order];
-    } else {
-      for (std::size_t j = 0; j < vertex.orders.size(); ++j)
-        power += static_cast<double>(vertex.orders[j]) * model_->orders[j].hierarchy;
-    }
+    const Order order = counted_[k];
+    const double power = order ? vertex.orders[*order] : weighted_power(vertex, *model_);
     if (std::abs(power) > max_power) {
       throw UserError(vertex.where, "the vertex {} has the order {}={}, and {} is the limit", vertex.name,
                       name(counted_[k]), power, max_power);
@@ -105,7 +106,7 @@ Orders OrderCounter::of(const Vertex& vertex) const {
   return orders;
 }
 
-bool OrderCounter::allows(const ProcessLine& line, const Vertex& vertex) {
+bool OrderCounter::allows(const ProcessLine& line, const Vertex& vertex) const {
   return std::ranges::none_of(line.constraints, [&](const OrderConstraint& constraint) {
     return constraint.order && bans(constraint) && vertex.orders[*constraint.order] > 0;
   });
@@ -124,10 +125,18 @@ Orders OrderCounter::limits(const ProcessLine& line, std::optional<int> weighted
     if (const auto cap = order ? model_->orders[*order].cap : std::nullopt) lower(order, *cap);
   }
   for (const OrderConstraint& constraint : line.constraints) {
-    const bool relative = constraint.squared && constraint.value < 0;
-    if (constraint.relation != Relation::above && !relative && !bans(constraint)) {
+    // A bound on a product is one on each factor, unless it is relative or the other may be negative.
+    const bool on_product_only = constraint.squared && (constraint.value < 0 || falls(constraint.order));
+    if (constraint.relation != Relation::above && !on_product_only && !bans(constraint)) {
       lower(constraint.order, constraint.value);
     }
+  }
+  return limits;
+}
+
+Orders OrderCounter::limits_of_parts(Orders limits) const {
+  for (std::size_t k = 0; k < counted_.size(); ++k) {
+    if (falls(counted_[k])) limits[k] = std::numeric_limits<std::int16_t>::max();
   }
   return limits;
 }

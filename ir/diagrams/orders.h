@@ -39,9 +39,11 @@ class OrderCounter {
   [[nodiscard]] int weighted(const Orders& orders) const { return orders[place(std::nullopt)]; }
 
   /// False if the line allows none of an order that the vertex has.
-  [[nodiscard]] static bool allows(const ProcessLine& line, const Vertex& vertex);
-  /// No part of a diagram may exceed these.
+  [[nodiscard]] bool allows(const ProcessLine& line, const Vertex& vertex) const;
+  /// No diagram may exceed these.
   [[nodiscard]] Orders limits(const ProcessLine& line, std::optional<int> weighted_limit) const;
+  /// Those of `limits` that hold for each part of a diagram too.
+  [[nodiscard]] Orders limits_of_parts(Orders limits) const;
   /// The line's constraints on whole diagrams.
   [[nodiscard]] bool selects(const ProcessLine& line, const Orders& orders) const;
   /// Applies the line's squared constraints to the orders that its diagrams have.
@@ -52,6 +54,10 @@ class OrderCounter {
  private:
   using Order = std::optional<int>;  // none is WEIGHTED
 
+  /// Whether some vertex has a negative power, as models give to a factor of the vacuum expectation value.
+  [[nodiscard]] bool falls(Order order) const { return order ? falls_[*order] : weighted_falls_; }
+  /// Such an order needs no counting: its vertices are left out.
+  [[nodiscard]] bool bans(const OrderConstraint& constraint) const;
   void count(Order order, const Location& where);
   void count_for(const ProcessLine& line, bool is_decay);
   [[nodiscard]] std::size_t place(Order order) const;
@@ -59,6 +65,8 @@ class OrderCounter {
   [[nodiscard]] bool passes(const std::vector<OrderConstraint>& constraints, const Orders& orders) const;
 
   const Model* model_;
+  std::vector<bool> falls_;
+  bool weighted_falls_ = false;
   std::vector<Order> counted_, split_;
 };
 

@@ -4,13 +4,23 @@
 #include "ir/diagrams/search_budget.h"
 #include "ir/diagrams/subprocesses.h"
 #include "ir/passes/group_diagrams.h"
-#include "tests/support/testing.h"
+#include "tests/model/toy_model.h"
 
 namespace feynjit {
 namespace {
 
 SubprocessList subprocesses(const std::string& process) {
   return {parse_process_card("generate " + process, "card"), false};
+}
+
+std::uint64_t diagrams_in(const testing::ToyModel& toy, const std::string& process) {
+  const testing::TemporaryFolder folder;
+  toy.write(folder);
+  const SubprocessList list(
+      parse_process_card("import model toy; generate " + process, "card", {folder.path()}), false);
+  const Subprocess& subprocess = list.all().at(0);
+  CHECK(subprocess.generator->generate(subprocess.chain).diagrams() == subprocess.chain.diagrams);
+  return subprocess.chain.diagrams;
 }
 
 std::multiset<std::string> diagrams_of(const std::vector<ClosingTerm>& terms, const DiagramGraph& graph,
@@ -28,6 +38,24 @@ TEST_CASE("diagrams are counted without being listed") {
     CHECK(subprocesses(process).all().at(0).chain.diagrams == expected);
     process += " g";
   }
+}
+
+TEST_CASE("a constraint is on a whole diagram, whose negative powers may make up for the others") {
+  testing::ToyModel toy;
+  toy.couple("up", "x", "'QED': 1").couple("down", "y", "'QED': -1, 'NP': 1");
+  // Three topologies of two vertices, and 105 of four.
+  CHECK(diagrams_in(toy, "s s > s s QED=0") == 3 * 3);
+  CHECK(diagrams_in(toy, "s s > s s QED==0") == 3 * 2);
+  CHECK(diagrams_in(toy, "s s > s s QED^2==0") == 3 * 4);
+  CHECK(diagrams_in(toy, "s s > 4s QED==0") == 105 * 6);
+  CHECK(diagrams_in(toy, "s s > s s NP=0, s > s s s QED=0") == 3 * 9 * 9);
+
+  toy.add("coupling_orders.py", "CouplingOrder('QED', 99, 2)\nCouplingOrder('NP', 2, 1)");
+  // The weights are 2 and -1, and the cap on NP leaves two vertices of each.
+  CHECK(diagrams_in(toy, "s s > 4s") == 105 * 6);
+  CHECK(diagrams_in(toy, "s s > 4s WEIGHTED<=2") == 105 * 6);
+  toy.files["coupling_orders.py"] = "CouplingOrder('QED', 99, 2)\nCouplingOrder('NP', 99, 1)";
+  CHECK(diagrams_in(toy, "s s > 4s") == 105);
 }
 
 TEST_CASE("groups partition the diagrams exactly") {
