@@ -182,7 +182,7 @@ class DiagramGenerator::Level {
   }
 
   bool passes_filters(LegSet atoms, int particle, std::uint64_t& seen) {
-    if (!model_.particles[particle].propagates || holds(line_.forbidden, particle)) return false;
+    if (holds(line_.forbidden, particle)) return false;
     const LegSet beams = atoms & incoming_;
     if (beams != 0 && beams != incoming_) return true;
     const int towards_final_state = beams == 0 ? particle : model_.particles[particle].anti;

@@ -58,6 +58,15 @@ TEST_CASE("a constraint is on a whole diagram, whose negative powers may make up
   CHECK(diagrams_in(toy, "s s > 4s") == 105);
 }
 
+TEST_CASE("an auxiliary field has its diagrams") {
+  testing::ToyModel toy;
+  toy.couple("c", "x")
+      .add("particles.py", "R = Particle(98, 'R', 'R', 1, 1, Param.MS, Param.ZERO, propagating=False)")
+      .add("vertices.py", "Vertex('ssr', [P.S, P.S, P.R], ['1'], [L.one], {(0,0): C.c})");
+  CHECK(diagrams_in(toy, "s s > s s") == 6);
+  CHECK(diagrams_in(toy, "s s > s s / r") == 3);
+}
+
 TEST_CASE("groups partition the diagrams exactly") {
   for (const std::string process : {"g g > t t~", "g g > t t~ g g g", "g g > g g g g",
                                     "u u~ > u u~ d d~ QED<=4", "e+ e- > t t~ a, (t > b w+ g, w+ > u d~ g)"}) {
