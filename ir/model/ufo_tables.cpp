@@ -1,6 +1,7 @@
 #include "ir/model/ufo_tables.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -88,6 +89,26 @@ CouplingOrder read_order(const UfoObject& object) {
 bool is_physical(const UfoObject& particle) {
   return particle.integer("spin") > 0 && !particle.flag("GoldstoneBoson", false) &&
          !particle.flag("goldstoneboson", false) && !particle.flag("goldstone", false);
+}
+
+/// The places of a colour structure and a Lorentz structure in a vertex's lists.
+using StructureKey = std::pair<int, int>;
+
+/// As in Python, a key that is repeated keeps its first place and its last value.
+std::vector<std::pair<StructureKey, std::span<const PythonValue>>> couplings_by_key(const UfoObject& vertex) {
+  std::vector<std::pair<StructureKey, std::span<const PythonValue>>> entries;
+  std::map<StructureKey, std::size_t> places;
+  const std::span<const PythonValue> items = vertex.dictionary("couplings");
+  for (std::size_t i = 0; i < items.size(); i += 2) {
+    const std::span<const PythonValue> indices = UfoObject::as_list(items[i]);
+    if (indices.size() != 2)
+      throw UserError(vertex.where, "a key of 'couplings' is not a pair such as (0,0)");
+    const StructureKey key{vertex.integer("couplings", indices[0]), vertex.integer("couplings", indices[1])};
+    const auto [place, is_new] = places.emplace(key, entries.size());
+    if (is_new) entries.emplace_back();
+    entries[place->second] = {key, UfoObject::as_list(items[i + 1])};
+  }
+  return entries;
 }
 
 class TableReader {
@@ -237,10 +258,9 @@ class TableReader {
       blank.particles.push_back(*index);
     }
     std::map<Orders, std::size_t> by_orders;
-    const std::span<const PythonValue> couplings = object.dictionary("couplings");
-    for (std::size_t i = 0; i < couplings.size(); i += 2) {
-      Vertex::Term term = structures(object, couplings[i]);
-      for (const PythonValue& value : UfoObject::as_list(couplings[i + 1])) {
+    for (const auto& [key, couplings] : couplings_by_key(object)) {
+      Vertex::Term term = structures(object, key);
+      for (const PythonValue& value : couplings) {
         const UfoObject& coupling = object.object("couplings", value, "Coupling");
         term.coupling = intern(coupling, model_.couplings, [&] {
           return Coupling{.name = std::string(coupling.text("name")),
@@ -254,18 +274,16 @@ class TableReader {
     }
   }
 
-  Vertex::Term structures(const UfoObject& vertex, const PythonValue& key) {
-    const std::span<const PythonValue> indices = UfoObject::as_list(key);
-    const auto pick = [&](std::string_view field, std::size_t position) -> const PythonValue& {
-      const int index = indices.size() == 2 ? vertex.integer("couplings", indices[position]) : -1;
+  Vertex::Term structures(const UfoObject& vertex, const StructureKey& key) {
+    const auto pick = [&](std::string_view field, int index) -> const PythonValue& {
       if (index < 0 || std::cmp_greater_equal(index, vertex.list(field).size()))
         throw UserError(vertex.where, "a key of 'couplings' does not point into the vertex's '{}'", field);
       return vertex.list(field)[index];
     };
-    const std::string colour(vertex.text("color", pick("color", 0)));
+    const std::string colour(vertex.text("color", pick("color", key.first)));
     const auto [place, is_new] = colours_.emplace(colour, static_cast<int>(model_.colour.size()));
     if (is_new) model_.colour.push_back({colour, colour, vertex.where});
-    const UfoObject& lorentz = vertex.object("lorentz", pick("lorentz", 1), "Lorentz");
+    const UfoObject& lorentz = vertex.object("lorentz", pick("lorentz", key.second), "Lorentz");
     return {.colour = place->second, .lorentz = intern(lorentz, model_.lorentz, [&] {
                                        return Structure{std::string(lorentz.text("name")),
                                                         std::string(lorentz.text("structure")),

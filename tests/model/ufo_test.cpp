@@ -87,6 +87,16 @@ Vertex('v', [P.S, P.S, P.S], ['1', '2'], [L.one], {(0,0): C.a, (1,0): [C.b, C.a]
   CHECK(model->orders[1].hierarchy == 5);
 }
 
+TEST_CASE("of a key that a vertex repeats, the last coupling counts, as in Python") {
+  const auto model =
+      ToyModel()
+          .add("couplings.py", "a = Coupling('a', 'x', {'NP': 1})\nb = Coupling('b', 'y', {'NP': 1})")
+          .add("vertices.py", "Vertex('v', [P.S, P.S, P.S], ['1'], [L.one], {(0,0): C.a, (0,0): C.b})")
+          .load();
+  REQUIRE(model->vertices.at(0).terms.size() == 1);
+  CHECK(model->couplings.at(model->vertices[0].terms[0].coupling).name == "b");
+}
+
 TEST_CASE("propagators and form factors are read, and counterterms are not") {
   const auto model =
       ToyModel()
