@@ -12,14 +12,6 @@ namespace {
 
 constexpr std::size_t max_alternatives = 100;
 
-bool contains(const std::vector<int>& list, int particle) {
-  return std::ranges::find(list, particle) != list.end();
-}
-
-void add_once(std::vector<int>& list, int particle) {
-  if (!contains(list, particle)) list.push_back(particle);
-}
-
 std::optional<std::vector<int>> find_codes(const Model& model, const std::vector<int>& codes) {
   std::vector<int> particles;
   for (const int code : codes) {
@@ -28,6 +20,13 @@ std::optional<std::vector<int>> find_codes(const Model& model, const std::vector
     particles.push_back(*particle);
   }
   return particles;
+}
+
+bool overlap(const Alternatives& left, const Alternatives& right) {
+  for (const std::vector<int>& first : left)
+    for (const std::vector<int>& second : right)
+      if (std::ranges::find_first_of(first, second) != first.end()) return true;
+  return false;
 }
 
 /// Every choice of one list from each side, joined.
@@ -54,6 +53,10 @@ std::vector<std::string_view> take_words_and_bars(ProcessTokens& tokens) {
 }
 
 }  // namespace
+
+void add_once(std::vector<int>& list, int particle) {
+  if (std::ranges::find(list, particle) == list.end()) list.push_back(particle);
+}
 
 void Multiparticles::use_model(std::shared_ptr<const Model> model) {
   if (const auto previous = std::exchange(model_, std::move(model))) carry_over(*previous);
@@ -125,7 +128,7 @@ void Multiparticles::define(std::string_view text, const Location& where) {
   if (model_->find_particle(name))
     throw UserError(where, "'{}' is a particle of the model; define another name", name);
   tokens.accept("=");
-  Alternatives alternatives = combine(take_words_and_bars(tokens), where);
+  Alternatives alternatives = combine(take_words_and_bars(tokens), Repeats::merged, where);
   if (tokens.accept("/"))
     for (const std::string_view word : take_words_and_bars(tokens))
       for (const int particle : particles(word, where))
@@ -166,7 +169,7 @@ std::vector<int> Multiparticles::particles(std::string_view word, const Location
   throw UserError(where, "'{}' gives alternatives, which only a required s-channel can have", word);
 }
 
-Alternatives Multiparticles::combine(const std::vector<std::string_view>& words,
+Alternatives Multiparticles::combine(const std::vector<std::string_view>& words, Repeats repeats,
                                      const Location& where) const {
   Alternatives result;
   Alternatives current(1);
@@ -180,6 +183,11 @@ Alternatives Multiparticles::combine(const std::vector<std::string_view>& words,
     const Alternatives next = get(words[i], where);
     if (result.size() + (current.size() * next.size()) > max_alternatives)
       throw UserError(where, "this makes more than {} alternatives, which is the limit", max_alternatives);
+    if (repeats == Repeats::refused && overlap(current, next))
+      throw UserError(where,
+                      "'{}' repeats a required s-channel, and only one of each can be asked for; for two "
+                      "resonances write a decay chain, as in 'z z, z > e+ e-'",
+                      words[i]);
     current = product(current, next);
   }
   return result;

@@ -118,7 +118,7 @@ class Parser {
     if (!tokens_.accept(">")) tokens_.unexpected("'>'");
     std::vector<ProcessToken> list = take_list(true);
     if (tokens_.accept(">")) {
-      line.required_s_channels = names_.combine(unpolarised(list), where_);
+      line.required_s_channels = names_.combine(unpolarised(list), Multiparticles::Repeats::refused, where_);
       list = take_list(true);
     }
     line.outgoing = legs(list);
@@ -174,10 +174,6 @@ class Parser {
     for (const std::string_view word : unpolarised(take_list(true)))
       for (const int particle : names_.particles(word, where_)) add_once(particles, particle);
     return particles;
-  }
-
-  static void add_once(std::vector<int>& list, int particle) {
-    if (std::ranges::find(list, particle) == list.end()) list.push_back(particle);
   }
 
   /// One filter, coupling order or tag. They come in any order.

@@ -58,6 +58,8 @@ TEST_CASE("filters") {
   CHECK(spell(model, line.required_s_channels[2]) == "w+");
   expect_refusal("define v = z | a\ngenerate u u~ > v h", "only a required s-channel");
   expect_refusal("generate u u~ > z | > e+ e-", "a particle on each side");
+  expect_refusal("generate u u~ > z z > e+ e- mu+ mu-", "'z' repeats a required s-channel");
+  CHECK(card("generate u u~ > z h | z a > b b~ e+ e-").lines[0].required_s_channels.size() == 2);
 }
 
 TEST_CASE("decay chains nest") {
