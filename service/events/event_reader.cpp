@@ -40,10 +40,11 @@ struct Heading {
 /// The layout of a table whose first row, at `where`, came before any plain header.
 TableLayout infer_layout(std::size_t width, const Heading& comment, const Heading& title,
                          std::optional<std::size_t> legs, const Location& where) {
-  if (comment.fields.size() == width) {
-    const std::vector<std::string_view> names(comment.fields.begin(), comment.fields.end());
-    return layout_from_header(names, legs, comment.where);
-  }
+  std::vector<std::string_view> names(comment.fields.begin(), comment.fields.end());
+  // Taken for no header, "# columns: E1 ... weight" would make alpha_s of the weight.
+  if (names.size() > width && names[names.size() - width - 1].ends_with(':'))
+    names.erase(names.begin(), names.end() - static_cast<std::ptrdiff_t>(width));
+  if (names.size() == width) return layout_from_header(names, legs, comment.where);
   if (title.fields.size() == width && width >= 4) {
     // Skipping it could lose an event, or the order of the columns.
     throw UserError(title.where,

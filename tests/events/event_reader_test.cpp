@@ -45,6 +45,8 @@ TEST_CASE("tables as people save them give the same events") {
        "# E px py pz\nE1 px1 py1 pz1 alpha_s\n1.5 2 -3 400 0.118 # 1\n# 1 2 3 4 5\n5 6 7 8 0.1\n"},
       {"another order", "ALPHAS Px_1 Py_1 Pz_1 e_1\n0.118 2 -3 400 1.5\n0.1 6 7 8 5\n"},
       {"header in a comment", "# px1 py1 pz1 E1 alpha_s\n2 -3 400 1.5 0.118\n6 7 8 5 0.1\n"},
+      {"labelled header in a comment",
+       "# The columns: alpha_s E1 px1 py1 pz1\n0.118 1.5 2 -3 400\n0.1 5 6 7 8\n"},
       {"units", "E1 [GeV],px1 [GeV],py1 (GeV),pz1,alpha_s\n1.5,2,-3,400,0.118\n5,6,7,8,0.1\n"},
       {"no header", "1.5 2 -3 400 0.118\n5 6 7 8 0.1\n"},
       {"index column", ",E1,px1,py1,pz1,alpha_s\n0,1.5,2,-3,400,0.118\n1,5,6,7,8,0.1\n"},
