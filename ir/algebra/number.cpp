@@ -1,10 +1,10 @@
 #include "ir/algebra/number.h"
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
 #include "ir/algebra/hash.h"
+#include "ir/support/text.h"
 
 namespace feynjit {
 namespace {
@@ -39,11 +39,11 @@ std::optional<Number> recognise_real(double value) {
   return std::nullopt;
 }
 
-std::optional<Number> recognise_literal(const std::string& text) {
+std::optional<Number> recognise_literal(std::string_view text) {
   const bool imaginary = text.back() == 'j' || text.back() == 'J';
-  double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return Number::recognise(imaginary ? std::complex(0., value) : std::complex(value, 0.));
+  const auto value = parse_double(text.substr(0, text.size() - (imaginary ? 1 : 0)));
+  if (!value) return std::nullopt;
+  return Number::recognise(imaginary ? std::complex(0., *value) : std::complex(*value, 0.));
 }
 
 std::optional<Number> power(const Number& base, const Number& exponent) {

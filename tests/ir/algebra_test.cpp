@@ -25,7 +25,8 @@ TEST_CASE("a formula is exact only if it is a small fraction") {
   CHECK(exact("-2./3.") == "-2/3");
   CHECK(exact("complex(0,1)/2 + 0.25") == "(1+2i)/4");
   CHECK(exact("(2j)**-2") == "-1/4");
-  for (const char* formula : {"cmath.sqrt(2)", "0.3333333", "1/0", "2*x"}) CHECK(exact(formula) == "inexact");
+  for (const char* formula : {"cmath.sqrt(2)", "0.3333333", "1/0", "2*x", "1e999"})
+    CHECK(exact(formula) == "inexact");
 }
 
 TEST_CASE("a number that outgrows its bits is an error") {
