@@ -1,6 +1,6 @@
 #include "tests/cards/cards.h"
 #include "tests/model/toy_model.h"
-#include "tests/model/warnings.h"
+#include "tests/support/warnings.h"
 
 namespace feynjit::testing {
 

@@ -1,5 +1,5 @@
 #include "tests/cards/cards.h"
-#include "tests/model/warnings.h"
+#include "tests/support/warnings.h"
 
 namespace feynjit::testing {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "ir/support/files.h"
-#include "tests/events/captured_log.h"
 #include "tests/support/testing.h"
+#include "tests/support/warnings.h"
 
 namespace feynjit {
 namespace {
@@ -57,7 +57,7 @@ TEST_CASE("tables as people save them give the same events") {
        ".5\n"}};
   for (const auto& table : tables) {
     INFO(table.first);
-    const testing::CapturedLog log;
+    const testing::Warnings log;
     const EventChunk chunk = read_all(table.second);
     CHECK(chunk.momenta == std::vector<double>{1.5, 2, -3, 400, 5, 6, 7, 8});
     CHECK(chunk.alpha_s == std::vector<double>{0.118, 0.1});
@@ -74,7 +74,7 @@ TEST_CASE("alpha_s is optional") {
 }
 
 TEST_CASE("an unknown column is ignored with a warning, since it may be a mistyped one") {
-  const testing::CapturedLog log;
+  const testing::Warnings log;
   const EventChunk chunk = read_all("label E1 px1 py1 pz1 alfa_s\nsoft 1 2 3 4 0.1\n");
   CHECK(chunk.momenta == std::vector<double>{1, 2, 3, 4});
   CHECK(log.text().ends_with("ignoring the unknown columns 'label', 'alfa_s'\n"));

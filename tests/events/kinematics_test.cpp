@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tests/events/captured_log.h"
 #include "tests/support/testing.h"
+#include "tests/support/warnings.h"
 
 namespace feynjit {
 namespace {
@@ -14,7 +14,7 @@ constexpr EventPlace place{"events.txt", 8, 7};
 std::vector<double> good_event() { return {5, 0, 0, 5, 5, 0, 0, -5, 5, 4, 0, 0, 5, -4, 0, 0}; }
 
 std::string warnings_of(const std::vector<std::vector<double>>& events) {
-  const testing::CapturedLog log;
+  const testing::Warnings log;
   KinematicCheck check;
   for (const auto& event : events) check.inspect(event, {2, {0, 0, 3, 3}}, place);
   return log.text();
@@ -42,7 +42,7 @@ TEST_CASE("momenta that do not add up give a warning") {
 }
 
 TEST_CASE("a decay balances against its one parent") {
-  const testing::CapturedLog log;
+  const testing::Warnings log;
   KinematicCheck().inspect(std::vector<double>{10, 0, 0, 0, 5, 0, 0, 5, 5, 0, 0, -5}, {1, {10, 0, 0}}, place);
   CHECK(log.text().empty());
 }
@@ -55,7 +55,7 @@ TEST_CASE("the order px py pz E is recognised") {
 }
 
 TEST_CASE("a fast decay along z is not taken for the order px py pz E") {
-  const testing::CapturedLog log;
+  const testing::Warnings log;
   const std::vector<double> event = {2501, 0, 0, 2499, 1250.5, 50, 0, 1249.5, 1250.5, -50, 0, 1249.5};
   KinematicCheck().inspect(event, {1, {100, 0, 0}}, place);
   CHECK(log.text().empty());

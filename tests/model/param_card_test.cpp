@@ -1,7 +1,7 @@
 #include "ir/model/param_card.h"
 
 #include "tests/model/toy_model.h"
-#include "tests/model/warnings.h"
+#include "tests/support/warnings.h"
 
 namespace feynjit::testing {
 namespace {
