@@ -1,3 +1,4 @@
+// Results that are computed once.
 #pragma once
 
 #include <utility>

@@ -20,9 +20,9 @@ bool cannot_change_a_value(std::string_view name) {
       "acknowledged_v3.1_syntax apply_flavor_grouping auto_convert_model auto_update automatic_html_opening "
       "checkpointing collier crash_on_error emela eps_viewer fastjet golem group_subprocesses "
       "include_lepton_initiated_processes loop_color_flows loop_optimized_output "
-      "low_mem_multicore_nlo_generation "
-      "max_npoint_for_channel max_t_for_channel nb_core ninja nlo_mixed_expansion notification_center olp "
-      "output_dependencies pineappl pjfry run_mode samurai stdout_level text_editor timeout web_browser";
+      "low_mem_multicore_nlo_generation max_npoint_for_channel max_t_for_channel nb_core ninja "
+      "nlo_mixed_expansion notification_center olp output_dependencies pineappl pjfry run_mode samurai "
+      "stdout_level text_editor timeout web_browser";
   return name.ends_with("_path") || name.starts_with("cluster_") || name.starts_with("lhapdf") ||
          name.find("_compiler") != std::string_view::npos || std::ranges::count(split_words(names), name) > 0;
 }
@@ -97,8 +97,7 @@ bool apply_option(const Statement& statement, CardOptions& options) {
   } else if (setting.name == "zerowidth_tchannel") {
     spdlog::warn(
         "{}'set zerowidth_tchannel' is ignored, as in MadGraph's standalone output: t-channel propagators "
-        "keep "
-        "their widths unless --zero-t-channel-widths is given, which is MadEvent's convention",
+        "keep their widths unless --zero-t-channel-widths is given, which is MadEvent's convention",
         setting.where.prefix());
   } else if (!check_fixed_option(setting) && !cannot_change_a_value(setting.name)) {
     const std::string hint =
