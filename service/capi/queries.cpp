@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/model/param_card.h"
+#include "ir/model/ufo_folder.h"
 #include "service/capi/handles.h"
 #include "service/draw/svg.h"
 #include "service/frontend/words.h"
@@ -75,6 +76,7 @@ std::string parameter_names(const Model& model, bool only_inputs) {
 std::string text_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
   if (key == "model") return process.model().name;
+  if (key == "model-folder") return ufo_folder(process.model()).string();
   if (key == "param-card") return write_param_card(process.parameters());
   if (key == "parameters" || key == "inputs") return parameter_names(process.model(), key == "inputs");
   const std::size_t index = session.checked(subprocess);

@@ -49,8 +49,7 @@ class Bridge {
   void evaluate(const Sequence& sequence) {
     std::transform(sequence.strong_couplings, sequence.strong_couplings + alpha_s_.size(), alpha_s_.begin(),
                    [](double g) { return g * g / (4 * std::numbers::pi); });
-    fj_events events{};
-    events.size = sizeof events;
+    fj_events events = FJ_INIT(fj_events);
     events.count = alpha_s_.size();
     events.momenta = sequence.momenta;
     events.alpha_s = alpha_s_.data();
@@ -59,14 +58,14 @@ class Bridge {
     events.random_helicity = sequence.random_helicity;
     events.random_colour = sequence.random_colour;
 
-    fj_results results{};
-    results.size = sizeof results;
+    fj_results results = FJ_INIT(fj_results);
     results.values = sequence.channels != nullptr ? plain_values_.data() : sequence.values;
     results.weighted = sequence.channels != nullptr ? sequence.values : nullptr;
     results.helicity = sequence.helicities;
     results.colour = sequence.colours;
     results.status = status_.data();
     check(FJ_ENGINE(fj_evaluate)(process_.handle(), process_.subprocess(), &events, &results));
+    report_warnings();
     inspect_status(sequence);
   }
 

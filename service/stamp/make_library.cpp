@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "ir/model/model_files.h"
+#include "ir/model/ufo_folder.h"
 #include "jit/shared_library.h"
 #include "service/numbering/flat_numbering.h"
 
@@ -23,12 +24,10 @@ fs::path installed(std::string_view name) {
 
 /// The library runs in another folder and another environment, and must find the same model.
 std::vector<fs::path> folders_to_keep(const ProcessSource& source, const Model& model) {
-  std::error_code unreadable;
-  const bool is_built_in = !fs::exists(model.particles.front().where.file, unreadable);
-  if (is_built_in) return {};
   std::vector<fs::path> folders = model_folders(source.model_path);
   folders.push_back(fs::absolute(source.card).parent_path());
   if (model.name.find('/') != std::string::npos) folders.push_back(fs::current_path());
+  std::error_code unreadable;
   std::erase_if(folders, [&](const fs::path& folder) { return !fs::is_directory(folder, unreadable); });
   return folders;
 }
@@ -49,8 +48,10 @@ Stamp make_stamp(const ProcessSource& source, Process& process, std::size_t subp
   const SubprocessInfo& info = process.subprocesses().at(subprocess);
   Stamp stamp;
   stamp.add("engine", installed(FEYNJIT_ENGINE_FILE).string());
-  for (const fs::path& folder : folders_to_keep(source, process.model())) {
-    stamp.add("--model-path", fs::absolute(folder).string());
+  if (const fs::path own = ufo_folder(process.model()); !own.empty()) {
+    stamp.add("model-folder", fs::absolute(own).string());
+    for (const fs::path& folder : folders_to_keep(source, process.model()))
+      stamp.add("--model-path", fs::absolute(folder).string());
   }
   for (const auto& [key, value] : source.options) stamp.add("--" + key, value);
   stamp.add("card-name", fs::absolute(source.card).string());

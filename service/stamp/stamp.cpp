@@ -74,7 +74,7 @@ Stamp Stamp::read(const std::filesystem::path& file) {
       !tail.starts_with(signature)) {
     reject("is missing, as after `strip`");
   }
-  if (!tail.ends_with(version)) reject("has an unknown version");
+  if (!tail.ends_with(version)) reject("has an unknown version, " + tail.substr(signature.size(), 1));
 
   Stamp stamp;
   stream.seekg(end - length);

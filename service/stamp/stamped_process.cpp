@@ -49,6 +49,33 @@ fj_process* create() {
   return process;
 }
 
+void set_options(fj_process* process, const Stamp& stamp) {
+  for (const auto& [key, value] : stamp.entries) {
+    // On another machine a folder may be absent, and the model found elsewhere.
+    std::error_code unreadable;
+    if (key == "--model-path" && !std::filesystem::is_directory(value, unreadable)) continue;
+    if (key.starts_with("--")) check(FJ_ENGINE(fj_set_option)(process, key.c_str() + 2, value.c_str()));
+  }
+}
+
+/// The card is read anew, and its model may have changed or gone since.
+void require_same_process(fj_process* process, std::int32_t subprocess, const Stamp& stamp) {
+  const auto query = [&](const char* key) {
+    const char* text = nullptr;
+    check(FJ_ENGINE(fj_query_text)(process, subprocess, key, &text));
+    return std::string(text);
+  };
+  if (const auto folder = stamp.find("model-folder"); folder && query("model-folder").empty()) {
+    throw std::runtime_error("it was made for the model in " + *folder +
+                             ", and now finds only the built-in one of that name; put the folder that holds "
+                             "the model on FEYNJIT_MODEL_PATH");
+  }
+  if (const std::string name = query("name"); name != stamp.text("name")) {
+    throw std::runtime_error("it was made for " + stamp.text("name") + ", and now finds " + name +
+                             "; the model has changed, so make the library again");
+  }
+}
+
 void set_numbering(fj_process* process, std::int32_t subprocess, const Stamp& stamp) {
   const std::vector<std::int32_t> helicities = stamp.integers("helicities"), flows = stamp.integers("flows"),
                                   channels = stamp.integers("channels");
@@ -93,9 +120,11 @@ void report(const std::string& message) noexcept {
 }
 
 void report_warnings() {
+  const char* text = FJ_ENGINE(fj_take_warnings)();
+  if (*text == '\0') return;
   static std::mutex mutex;
   static std::set<std::string> reported;
-  std::istringstream warnings(FJ_ENGINE(fj_take_warnings)());
+  std::istringstream warnings(text);
   const std::scoped_lock lock(mutex);
   for (std::string line; std::getline(warnings, line);) {
     if (reported.insert(line).second) report("warning: " + line);
@@ -107,16 +136,9 @@ StampedProcess::StampedProcess(const std::vector<std::string>& model_path)
   const Stamp& stamp = own_stamp();
   for (const std::string& folder : model_path)
     check(FJ_ENGINE(fj_set_option)(handle(), "model-path", folder.c_str()));
-  for (const auto& [key, value] : stamp.entries) {
-    if (key.starts_with("--")) check(FJ_ENGINE(fj_set_option)(handle(), key.c_str() + 2, value.c_str()));
-  }
+  set_options(handle(), stamp);
   check(FJ_ENGINE(fj_load_text)(handle(), stamp.text("card").c_str(), stamp.text("card-name").c_str()));
-  const char* name = nullptr;
-  check(FJ_ENGINE(fj_query_text)(handle(), subprocess_, "name", &name));
-  if (stamp.text("name") != name) {
-    throw std::runtime_error("it was made for " + stamp.text("name") + ", and now finds " + name +
-                             "; the model has changed, so make the library again");
-  }
+  require_same_process(handle(), subprocess_, stamp);
   if (const std::optional<std::string> card = stamp.find("param-card")) {
     check(FJ_ENGINE(fj_parse_param_card)(handle(), card->c_str(), "the library's param card"));
   }

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <feynjit/feynjit.h>
 
@@ -26,7 +27,7 @@ void* engine_symbol(const char* name);
 void check(fj_status status);
 /// Writes a line to standard error, naming the library.
 void report(const std::string& message) noexcept;
-/// Reports the engine's warnings, each once in the library's life.
+/// Reports the engine's warnings, each once in the library's life. With none, it costs next to nothing.
 void report_warnings();
 
 /// The stamp's card, loaded with its options, param card and numbering.

@@ -88,6 +88,7 @@ class Instance {
       supply(batch.results.diagram, diagrams_, count, "DIAGRAM_INDEX along with COLOR_INDEX");
     }
     check(FJ_ENGINE(fj_evaluate)(handle(), process_.subprocess(), &batch.events, &batch.results));
+    report_warnings();
   }
 
   [[nodiscard]] fj_process* handle() const { return process_.handle(); }

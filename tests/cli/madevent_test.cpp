@@ -73,6 +73,10 @@ TEST_CASE("a Fortran program gets through the bridge what eval gives") {
     }
   }
 
+  CHECK(here.run(BridgeWorkspace::drive()).err.empty());
+  here.output("sed -i 's/^6 150/6 140/' mg/Cards/param_card.dat");
+  CHECK(contains(here.run(BridgeWorkspace::drive()).err, "warning: event 1: particle 3 is off shell"));
+
   here.expect_failure(BridgeWorkspace::drive(4), 1, "event 1 of the batch: igraph 4 is not one of the 3");
   here.output("awk 'NR == 5 { $18 = 7 } 1' batch > edited && mv edited batch");
   here.expect_failure(BridgeWorkspace::drive(), 1, "event 5 of the batch: diagram 7 is not a channel");

@@ -1,14 +1,20 @@
 // Libraries made by the real command and opened with dlopen, against the engine called directly.
 #include <algorithm>
+#include <fstream>
 #include <future>
 #include <random>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <fmt/format.h>
 
+#include "ir/support/files.h"
 #include "ir/support/text.h"
 #include "jit/gpu/stream.h"
 #include "service/core/process.h"
 #include "service/numbering/madgraph7_folder.h"
+#include "service/numbering/read_numbering.h"
 #include "service/stamp/stamp.h"
 #include "tests/cli/program.h"
 #include "tests/umami/library.h"
@@ -32,6 +38,20 @@ std::vector<fs::path> make(const Workspace& workspace, const std::string& argume
   for (const std::string_view line : split_lines(trim(report)))
     files.push_back(folder_of(workspace) / split_words(line).at(0));
   return files;
+}
+
+/// What an action writes to standard error.
+template <class Action>
+std::string messages_of(const Action& action) {
+  const testing::TemporaryFolder folder;
+  const fs::path file = folder.write("messages", "");
+  const int saved = dup(STDERR_FILENO), capture = open(file.c_str(), O_WRONLY);
+  dup2(capture, STDERR_FILENO);
+  action();
+  dup2(saved, STDERR_FILENO);
+  close(saved);
+  close(capture);
+  return read_text_file(file);
 }
 
 Process reference_for(const std::string& process) {
@@ -242,9 +262,61 @@ TEST_CASE("a library finds its model from another folder, and keeps its options"
   REQUIRE(library.run(library.initialize(), sample.call(answers)) == Status::success);
   sample.check(answers);
 
-  workspace.output("rm -r models/mine");
+  workspace.output("mv models moved");
   void* handle = nullptr;
   CHECK(UMAMI(library, umami_initialize)(&handle, "") == Status::error);
+  const testing::ScopedVariable path("FEYNJIT_MODEL_PATH", (folder_of(workspace) / "moved").string());
+  Answers elsewhere(3);
+  REQUIRE(library.run(library.initialize(), sample.call(elsewhere)) == Status::success);
+  CHECK(elsewhere.values == answers.values);
+}
+
+TEST_CASE("the built-in model does not stand in for one of its name that has gone") {
+  const Workspace workspace;
+  workspace.output("mkdir models && cp -r '" FEYNJIT_SOURCE_DIR "/ir/model/builtin/sm' models");
+  const Library library(make(workspace, "tt.dat --model-path models --backend interpreter").at(0));
+  workspace.output("rm -r models");
+  void* handle = nullptr;
+  CHECK(testing::contains(messages_of([&] { UMAMI(library, umami_initialize)(&handle, ""); }),
+                          "only the built-in one"));
+  CHECK(handle == nullptr);
+}
+
+TEST_CASE("a warning of the first batch reaches standard error, once") {
+  const Workspace workspace;
+  const Library library(make(workspace, "tt.dat --backend interpreter").at(0));
+  Process process = reference_for("g g > t t~");
+  Sample sample(process);
+  Answers answers(3);
+  const auto with_a_light_top = [&] {
+    const Library::Handle handle = library.initialize();
+    UMAMI(library, umami_set_parameter)(handle.get(), "MT", 100, 0);
+    CHECK(library.run(handle, sample.call(answers)) == Status::success);
+  };
+  CHECK(testing::contains(messages_of(with_a_light_top), "particle 3 is off shell"));
+  CHECK(messages_of(with_a_light_top).empty());
+}
+
+TEST_CASE("a stamp of the first release still works, with an engine from the loader's path") {
+  const fs::path lib = FEYNJIT_PROGRAM_FOLDER "/../lib", data = testing::source_folder() / "tests/data";
+  const Library engine(lib / "libfeynjit.so.1");
+  const testing::TemporaryFolder folder;
+  const fs::path file = folder.path() / "libold.so";
+  fs::copy_file(lib / "feynjit_umami.template", file);
+  std::ofstream(file, std::ios::app) << read_text_file(data / "stored/umami_1.stamp");
+  const Library library(file);
+  CHECK(library.meta(Meta::colour_count) == 6);
+
+  Process process(parse_process_card("generate g g > t t~ g", "reference"),
+                  {.backend = Backend::interpreter, .zero_t_channel_widths = true});
+  Parameters parameters = process.parameters();
+  parameters.set(std::array<std::string_view, 1>{"MT"}, std::array{150.});
+  process.set_parameters(parameters);
+  process.set_numbering(0, read_numbering(data / "numbered_gg_ttg", {21, 21, 6, -6, 21}));
+  Sample sample(process);
+  Answers answers(16);
+  REQUIRE(library.run(library.initialize(), sample.call(answers)) == Status::success);
+  sample.check(answers);
 }
 
 TEST_CASE("a bad call gets UMAMI's status for it") {
@@ -290,7 +362,7 @@ TEST_CASE("a stamp holds any bytes, and one that is missing, damaged or newer is
     return folder.write("bad", std::string(bytes).replace(bytes.find(from), from.size(), to));
   };
   CHECK_THROWS_WITH(Stamp::read(folder.write("bare", "template")), doctest::Contains("is missing"));
-  CHECK_THROWS_WITH(Stamp::read(changed("stamp 1", "stamp 2")), doctest::Contains("unknown version"));
+  CHECK_THROWS_WITH(Stamp::read(changed("stamp 1", "stamp 2")), doctest::Contains("unknown version, 2"));
   CHECK_THROWS_WITH(Stamp::read(changed("card 5\nagain", "card 9\nagain")), doctest::Contains("is damaged"));
   CHECK_THROWS_WITH(Stamp::read(changed("00000000", "00000009")), doctest::Contains("is damaged"));
 
