@@ -69,7 +69,7 @@ using namespace feynjit::capi;
 
 fj_status fj_clone(fj_process* process, fj_process** clone) {
   return guarded([&] {
-    required(clone, "the place for the clone");
+    *required(clone, "the place for the clone") = nullptr;
     auto copy = std::make_unique<Session>();
     std::optional<Parameters> parameters;
     {
@@ -109,15 +109,15 @@ fj_status fj_load_text(fj_process* process, const char* text, const char* name) 
 
 fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* subprocess) {
   return with_session(process, [&](Session& session) {
-    const Process& loaded = session.process();
-    const Location card{session.recipe.name};
-    if (name == nullptr && loaded.subprocesses().size() > 1) {
-      throw UserError(card, "the card has {} subprocesses; pick one by name or number:{}",
-                      loaded.subprocesses().size(),
-                      list_subprocesses(loaded.subprocesses(), all_subprocesses(loaded.subprocesses()), 0));
+    const std::vector<SubprocessInfo>& all = session.process().subprocesses();
+    const std::string& card = session.recipe.name;
+    if (name == nullptr && all.size() > 1) {
+      throw UserError({card}, "the card has {} subprocesses; pick one by name or number:{}", all.size(),
+                      list_subprocesses(all, all_subprocesses(all), 0));
     }
+    // Fortran asks without a name for each event, so that must not allocate.
     *required(subprocess, "the place for the subprocess") =
-        name == nullptr ? 0 : static_cast<int32_t>(find_subprocess(loaded.subprocesses(), name, card, 0));
+        name == nullptr ? 0 : static_cast<int32_t>(find_subprocess(all, name, {card}, 0));
   });
 }
 

@@ -29,6 +29,10 @@ class Scan {
         names_(names_of(points.names, points.name_count)),
         original_(session.process().parameters()) {
     if (points.count > 0 && !names_.empty()) required(points.values, "fj_points.values");
+    if (points.end > points.count || points.begin > (points.end == 0 ? points.count : points.end)) {
+      throw UserError({}, "fj_points.begin {} and end {} are not a range of the {} points", points.begin,
+                      points.end, points.count);
+    }
   }
 
   void run(const fj_events& events, const fj_results& results) {
@@ -139,6 +143,8 @@ fj_status fj_scan(fj_process* process, int32_t subprocess, const fj_points* poin
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): pointers and sizes, with no padding
     if (std::memcmp(&asked, &allowed, sizeof allowed) != 0)
       throw UserError({}, "a scan gives only values, status and orders");
+    if (subprocess == FJ_ALL && asked.orders != nullptr)
+      throw UserError({}, "results by order need events of one subprocess");
     Scan(session, subprocess, sized(points, "fj_points")).run(sized(events, "fj_events"), asked);
   });
 }

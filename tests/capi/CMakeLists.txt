@@ -1,5 +1,5 @@
 if(FEYNJIT_CPU_JIT)
-  feynjit_add_test(NAME capi SOURCES capi_test.cpp guest_test.cpp LIBRARIES feynjit::feynjit)
+  feynjit_add_test(NAME capi SOURCES abi_test.cpp capi_test.cpp guest_test.cpp LIBRARIES feynjit::feynjit ${CMAKE_DL_LIBS})
   # It counts allocations with an operator new of its own, and a sanitizer brings the other forms.
   set_tests_properties(capi PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::alloc_dealloc_mismatch=0)
   add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports

@@ -74,7 +74,9 @@ TEST_CASE("a card comes from a file or a text, and answers queries") {
   CHECK(subprocess.integers("tag")[0] == 7);
   CHECK(subprocess.integers("helicities")[0] == 16);
   CHECK(subprocess.reals("masses") == std::vector<double>{0, 0, 173, 173});
-  CHECK(Process(card, interpreted).subprocesses()[subprocess.index()].text("name") == "u~ u > t t~");
+  CHECK(Process(card, interpreted).subprocess(subprocess.index()).text("name") == "u~ u > t t~");
+  CHECK(from_file.subprocess(0).legs() == 4);
+  CHECK_THROWS_WITH(static_cast<void>(from_file.subprocess(9)), doctest::Contains("no subprocess 9"));
   CHECK(Process("generate g g > t t~").subprocess().text("model") == "sm");
   CHECK(Process("g g > b b~", {{"model", "sm-no_b_mass"}}).subprocess().reals("masses")[2] == 0);
   CHECK_THROWS_WITH(static_cast<void>(from_file.subprocess()), doctest::Contains("has 9 subprocesses"));
@@ -109,6 +111,36 @@ TEST_CASE("parameters change together or not at all") {
   check(fj_parse_param_card(process.handle(), card.c_str(), nullptr));
   CHECK(process.parameter("MW") == w_mass);
   expect_refusal(fj_read_param_card(process.handle(), "absent.dat"), "absent.dat");
+  process.set_parameters({{"MZ", 100}});
+  const TemporaryFolder folder;
+  process.read_param_card(folder.write("param_card.dat", card));
+  CHECK(process.parameter("MW") == w_mass);
+}
+
+TEST_CASE("a numbering comes from a folder") {
+  const Process process("g g > t t~ g", interpreted);
+  const auto helicities = [&] {
+    fj_numbering numbering = FJ_INIT(fj_numbering);
+    check(fj_get_numbering(process.handle(), 0, &numbering));
+    return std::vector(numbering.helicities, numbering.helicities + 5);
+  };
+  CHECK(helicities() == std::vector{-1, -1, -1, -1, -1});
+  process.subprocess().read_numbering(source_folder() / "tests/data/numbered_gg_ttg");
+  CHECK(helicities() == std::vector{-1, -1, -1, 1, -1});
+}
+
+TEST_CASE("tuning gives its gain, and changes no value") {
+  const TemporaryFolder empty;
+  const ScopedVariable cache("FEYNJIT_CACHE_DIR", empty.path().string());
+  const Process process("g g > t t~", interpreted);
+  const Subprocess subprocess = process.subprocess();
+  const Batch batch = subprocess.random_events(1);
+  const double before = subprocess(batch)[0];
+  CHECK_THROWS_WITH(subprocess.tune(-1), doctest::Contains("above zero"));
+  expect_refusal(fj_tune(process.handle(), FJ_ALL, 1, nullptr), "no subprocess -1");
+  CHECK(subprocess.tune(0.1) >= 1);
+  CHECK(subprocess(batch)[0] == close_to(before));
+  CHECK(fj_tune(process.handle(), 0, 0.01, nullptr) == FJ_OK);
 }
 
 TEST_CASE("a scan through zero couplings compiles once, and once more for a zero mass") {
@@ -136,6 +168,28 @@ TEST_CASE("a scan through zero couplings compiles once, and once more for a zero
   CHECK_THROWS_WITH(static_cast<void>(process.subprocess().scan(batch, {"cV"}, {{1}, {NAN}})),
                     doctest::Contains("point 1, counted from 0: cV must be a finite number"));
   CHECK(process.parameter("cV") == 0.);
+}
+
+TEST_CASE("a scan in several calls fills only its range, which must lie among the points") {
+  const Process process("g g > t t~", interpreted);
+  const Subprocess subprocess = process.subprocess();
+  const Batch batch = subprocess.random_events(1);
+  const fj_events events = subprocess.events(batch);
+  const char* name = "WT";
+  const std::array<double, 3> widths = {1, 20, 40};
+  std::vector<double> values(3, -1);
+  fj_results results = values_to(values);
+  const auto scan = [&](std::size_t begin, std::size_t end) {
+    const fj_points points = {sizeof points, widths.size(), 1, &name, widths.data(), begin, end};
+    return fj_scan(process.handle(), 0, &points, &events, &results);
+  };
+  CHECK(scan(1, 2) == FJ_OK);
+  CHECK(values == std::vector<double>{-1, subprocess.scan(batch, {name}, {{1}, {20}, {40}})[1], -1});
+  expect_refusal(scan(2, 1), "not a range of the 3 points");
+  expect_refusal(scan(0, 4), "not a range");
+  expect_refusal(scan(4, 0), "not a range");
+  results.errors = values.data();
+  expect_refusal(scan(0, 0), "only values, status and orders");
 }
 
 TEST_CASE("threads with their own parameters, and threads that share a handle, get what they would alone") {
@@ -171,30 +225,17 @@ TEST_CASE("a null, empty or closed handle is an error") {
   expect_refusal(fj_compile(empty, 0, 0), "no process is loaded");
   expect_refusal(fj_load_text(closed, "g g > g g", nullptr), "closed");
   expect_refusal(fj_close(closed), "closed");
+  fj_process* clone = empty;
+  expect_refusal(fj_clone(closed, &clone), "closed");
+  CHECK(clone == nullptr);
   expect_refusal(fj_compile(reinterpret_cast<fj_process*>(&empty), 0, 0), "never made");
   CHECK(fj_close(empty) == FJ_OK);
   const Subprocess orphan = Process("g g > g g").subprocess();
-  CHECK_THROWS_AS(static_cast<void>(orphan.text("name")), Error);
-}
-
-TEST_CASE("an earlier version's struct is neither read nor written beyond its size") {
-  const Process process("g g > t t~", interpreted);
-  const Batch batch = process.subprocess().random_events(2);
-  const fj_events events = process.subprocess().events(batch);
-  std::vector<double> values(2), errors(2, -1);
-  fj_results results = values_to(values);
-  results.size = offsetof(fj_results, errors);
-  results.errors = errors.data();
-  CHECK(fj_evaluate(process.handle(), 0, &events, &results) == FJ_OK);
-  CHECK(values == process.subprocess()(batch));
-  CHECK(errors == std::vector<double>(2, -1));
-  ++results.size;
-  expect_refusal(fj_evaluate(process.handle(), 0, &events, &results), "FJ_INIT(fj_results)");
-
-  fj_numbering numbering{.size = offsetof(fj_numbering, channels_length), .channels_length = 12345};
-  CHECK(fj_get_numbering(process.handle(), 0, &numbering) == FJ_OK);
-  CHECK(numbering.flow_count == 2);
-  CHECK(numbering.channels_length == 12345);
+  try {
+    FAIL(orphan.text("name"));
+  } catch (const Error& error) {
+    CHECK(error.status() == FJ_USER_ERROR);
+  }
 }
 
 TEST_CASE("a faulty batch is an error") {
@@ -215,16 +256,9 @@ TEST_CASE("a faulty batch is an error") {
   expect_refusal(with(&fj_events::flags, FJ_DEVICE_MEMORY), "needs the cuda or the hip back end");
   expect_refusal(fj_evaluate(process.handle(), 0, nullptr, &results), "fj_events is null");
 
-  struct {
-    fj_events events;
-    std::size_t added = 0;
-  } later{subprocess.events(batch)};
-  later.events.size = sizeof later;
-  CHECK(fj_evaluate(process.handle(), 0, &later.events, &results) == FJ_OK);
-  expect_refusal(fj_evaluate(process.handle(), 1, &later.events, &results), "no subprocess 1");
-  expect_refusal(fj_evaluate(process.handle(), FJ_ALL, &later.events, &results), "go together");
-  later.added = 1;
-  expect_refusal(fj_evaluate(process.handle(), 0, &later.events, &results), "does not know");
+  const fj_events events = subprocess.events(batch);
+  expect_refusal(fj_evaluate(process.handle(), 1, &events, &results), "no subprocess 1");
+  expect_refusal(fj_evaluate(process.handle(), FJ_ALL, &events, &results), "go together");
 
   batch.momenta.pop_back();
   CHECK_THROWS_WITH(subprocess(batch), "got 7 momenta in place of 8");

@@ -47,13 +47,18 @@ long printed_by(const Action& action) {
 
 TEST_CASE("a call for one event allocates nothing") {
   for (const char* unroll : {"on", "off"}) {
-    const Process process("g g > t t~", {{"unroll", unroll}});
+    const TemporaryFolder folder;
+    const Process process =
+        Process::from_file(folder.write("card.dat", "generate g g > t t~"), {{"unroll", unroll}});
     const Subprocess subprocess = process.subprocess();
     const Batch batch = subprocess.random_events(1);
     const long at_first = allocations;
     const double value = subprocess(batch.momenta, 0.1);
     const long compiled = allocations;
     const double again = subprocess(batch.momenta, 0.1);
+    // Fortran's call for one event makes this one too.
+    std::int32_t only = -1;
+    check(fj_find_subprocess(process.handle(), nullptr, &only));
     CHECK(allocations == compiled);
     CHECK(compiled > at_first);
     CHECK(again == value);

@@ -10,7 +10,8 @@
  * only if the option "threads" asks for them.
  *
  * Growth. A struct begins with its size, which FJ_INIT sets, and zero is the default of every other member.
- * Later versions add members at the end, and keys; they take nothing away. */
+ * Later versions add members at the end, functions, keys, flags and kinds of status; they take nothing away.
+ * So take any status but FJ_OK, or FJ_EVENT_OK, for a failure. */
 #ifndef FEYNJIT_FEYNJIT_H
 #define FEYNJIT_FEYNJIT_H
 
@@ -42,7 +43,7 @@ enum {
   FJ_INTERNAL_ERROR = 3 /* a bug of ours */
 };
 
-/* "0.1.0" */
+/* Of the library that is running, such as "0.1.0". */
 const char* fj_version(void);
 /* The message of this thread's last failure. It is valid until the next one. */
 const char* fj_last_error(void);
@@ -65,7 +66,8 @@ typedef struct fj_process fj_process;
 
 /* Makes an empty handle, ready for options and then for one of fj_load_file and fj_load_text. */
 fj_status fj_create(fj_process** process);
-/* Makes an independent handle with the same card, options, parameters and numberings. */
+/* Makes an independent handle with the same card, options, parameters and numberings. On an error this and
+ * fj_create give null. */
 fj_status fj_clone(fj_process* process, fj_process** clone);
 /* Closing null does nothing. */
 fj_status fj_close(fj_process* process);
@@ -96,6 +98,7 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
  *           alpha-s*  the param card's
  * text      name  "g g > t t~"
  *           model*, param-card*
+ *           model-folder*  where its files were found; empty for a built-in model
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
  *           orders  a line for each column of fj_results.orders
  *           svg  a picture of each diagram, up to a thousand, each followed by a form feed
@@ -112,7 +115,8 @@ enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
 /* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
 /* Searches for about `seconds` for the subprocess's fastest schedule, uses it, and stores it for later runs.
-   `gain`, which may be null, gets its rate over the untuned one. On an error the schedule stays. */
+ * `gain`, which may be null, gets its rate over the untuned one. On an error, or if the time was too
+ * short to compare two schedules, nothing changes. */
 fj_status fj_tune(fj_process* process, int32_t subprocess, double seconds, double* gain);
 
 /* ---- Parameters. On an error none changes. ---- */
@@ -151,9 +155,10 @@ fj_status fj_read_numbering(fj_process* process, int32_t subprocess, const char*
 /* ---- Batches. The caller owns every array. ---- */
 
 enum {
-  FJ_DEVICE_MEMORY = 1, /* every array of the events and results is on the first GPU of the option "device" */
-  FJ_COUNT_FROM_ZERO =
-      2 /* diagrams, helicities and flows count from 0, and -1 is none; else from 1, and 0 is */
+  /* Every array of the events and results is on the first GPU of the option "device". */
+  FJ_DEVICE_MEMORY = 1,
+  /* Diagrams, helicities and flows count from 0, and -1 is none. Otherwise they count from 1, and 0 is. */
+  FJ_COUNT_FROM_ZERO = 2
 };
 
 typedef struct fj_events {
@@ -193,7 +198,7 @@ enum {
 };
 
 /* A row for each event. Entry k is at event * event_stride + k * entry_stride; zeros lay the rows end to end.
- */
+ * It lies within fj_results, and so never grows. */
 typedef struct fj_rows {
   double* data;
   size_t event_stride, entry_stride;
@@ -217,8 +222,8 @@ typedef struct fj_results {
   double* errors;          /* an estimate of each value's relative rounding error */
 } fj_results;
 
-/* With FJ_ALL, each event names its subprocess. Once a subprocess has run, a further call for it on the cpu
- * back end, with one thread, allocates nothing. */
+/* With FJ_ALL, each event names its subprocess, and the results can't include orders or rows. Otherwise, once
+ * a subprocess has run, a further call for it on the cpu back end, with one thread, allocates nothing. */
 fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
                       const fj_results* results);
 

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <complex>
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -49,13 +51,13 @@ class Subprocess {
   [[nodiscard]] std::size_t legs() const { return legs_; }
 
   /// These three take the keys of fj_query_integers and its kin.
-  [[nodiscard]] std::vector<std::int64_t> integers(const char* key) const {
+  [[nodiscard]] std::vector<std::int64_t> integers(const std::string& key) const {
     return query(fj_query_integers, key);
   }
-  [[nodiscard]] std::vector<double> reals(const char* key) const { return query(fj_query_reals, key); }
-  [[nodiscard]] std::string text(const char* key) const {
+  [[nodiscard]] std::vector<double> reals(const std::string& key) const { return query(fj_query_reals, key); }
+  [[nodiscard]] std::string text(const std::string& key) const {
     const char* answer = nullptr;
-    check(fj_query_text(handle_, index_, key, &answer));
+    check(fj_query_text(handle_, index_, key.c_str(), &answer));
     return answer;
   }
 
@@ -91,17 +93,19 @@ class Subprocess {
   }
 
   /// The values [point][event], for points that each have a value for each of `names`.
-  [[nodiscard]] std::vector<double> scan(const Batch& batch, const std::vector<const char*>& names,
+  [[nodiscard]] std::vector<double> scan(const Batch& batch, const std::vector<std::string>& names,
                                          const std::vector<std::vector<double>>& points) const {
     std::vector<double> table;
     for (const std::vector<double>& point : points) {
       if (point.size() != names.size()) throw wrong_size("values in a point", point.size(), names.size());
       table.insert(table.end(), point.begin(), point.end());
     }
+    std::vector<const char*> texts;
+    for (const std::string& name : names) texts.push_back(name.c_str());
     fj_points request = FJ_INIT(fj_points);
     request.count = points.size();
     request.name_count = names.size();
-    request.names = names.data();
+    request.names = texts.data();
     request.values = table.data();
     const fj_events all = events(batch);
     std::vector<double> values(points.size() * all.count);
@@ -126,14 +130,21 @@ class Subprocess {
     check(fj_read_numbering(handle_, index_, folder.c_str()));
   }
 
+  /// Uses and stores the fastest schedule found in about `seconds`. Returns its rate over the untuned one.
+  double tune(double seconds) const {
+    double gain = 0;
+    check(fj_tune(handle_, index_, seconds, &gain));
+    return gain;
+  }
+
  private:
   template <class Number>
   std::vector<Number> query(fj_status (*ask)(fj_process*, std::int32_t, const char*, const Number**,
                                              std::size_t*),
-                            const char* key) const {
+                            const std::string& key) const {
     const Number* values = nullptr;
     std::size_t count = 0;
-    check(ask(handle_, index_, key, &values, &count));
+    check(ask(handle_, index_, key.c_str(), &values, &count));
     return {values, values + count};
   }
 
@@ -188,19 +199,14 @@ class Process {
     check(fj_set_option(handle(), key.c_str(), value.c_str()));
   }
 
-  /// Uses and stores the fastest schedule found in about `seconds`. Returns its rate over the untuned one.
-  double tune(double seconds, std::int32_t subprocess = 0) {
-    double gain = 0;
-    check(fj_tune(handle(), subprocess, seconds, &gain));
-    return gain;
-  }
-
   [[nodiscard]] std::vector<Subprocess> subprocesses() const {
     std::vector<Subprocess> all = {{handle(), 0}};
     const std::int64_t count = all[0].integers("subprocesses").at(0);
     for (std::int32_t index = 1; index < count; ++index) all.emplace_back(handle(), index);
     return all;
   }
+
+  [[nodiscard]] Subprocess subprocess(std::int32_t index) const { return {handle(), index}; }
 
   /// By name; without one, the card's only subprocess.
   [[nodiscard]] Subprocess subprocess(const std::string& name = {}) const {
