@@ -11,6 +11,9 @@ module feynjit
 
   integer, parameter, public :: fj_ok = 0, fj_system_error = 1, fj_user_error = 2, fj_internal_error = 3
   integer, parameter, public :: fj_wrong_shape = -1
+  ! For event_status.
+  integer, parameter, public :: fj_event_ok = 0, fj_event_bad_input = 1, fj_event_not_finite = 2, &
+                                fj_event_bad_channel = 3, fj_event_bad_random_number = 4, fj_event_bad_helicity = 5
 
   ! A copy names the same process; clone makes another.
   type, public :: feynjit_process
@@ -105,7 +108,7 @@ module feynjit
     integer(c_int32_t) function fj_clone(process, copy) bind(c)
       import
       type(c_ptr), value :: process
-      type(c_ptr), intent(inout) :: copy
+      type(c_ptr), intent(out) :: copy
     end function
     integer(c_int32_t) function fj_close(process) bind(c)
       import
@@ -366,11 +369,12 @@ contains
   end subroutine
 
   ! momenta(4, legs, events), or with events_first momenta(events, 4, legs). The optional arrays are those of
-  ! fj_events and fj_results, with the event as their last index; the input `helicity` is fixed_helicity here.
+  ! fj_events and fj_results, with the event as their last index; the input `helicity` is fixed_helicity here, and
+  ! the output `status` is event_status. Pass them by keyword.
   subroutine evaluate_batch(self, momenta, values, status, alpha_s, subprocess, events_first, channel, &
                             colour_channel, fixed_helicity, random_helicity, random_colour, random_diagram, &
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
-                            helicity_values, amplitudes, error)
+                            helicity_values, amplitudes, errors)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), contiguous, target :: values(:)
@@ -382,7 +386,7 @@ contains
     integer(c_int32_t), intent(in), optional, contiguous, target :: channel(:), colour_channel(:), fixed_helicity(:)
     integer(c_int8_t), intent(out), optional, contiguous, target :: event_status(:)
     real(c_double), intent(out), optional, contiguous, target :: weighted(:), at_helicity(:), orders(:, :), &
-                                                                 shares(:, :), helicity_values(:, :), error(:)
+                                                                 shares(:, :), helicity_values(:, :), errors(:)
     integer(c_int32_t), intent(out), optional, contiguous, target :: helicity(:), colour(:), diagram(:)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
@@ -414,7 +418,7 @@ contains
     if (present(random_diagram)) call attach(events%random_diagram, c_loc(random_diagram), shape(random_diagram))
     if (present(event_status)) call attach(results%status, c_loc(event_status), shape(event_status))
     if (present(orders)) call attach(results%orders, c_loc(orders), shape(orders), ["orders"])
-    if (present(error)) call attach(results%errors, c_loc(error), shape(error))
+    if (present(errors)) call attach(results%errors, c_loc(errors), shape(errors))
     if (present(weighted)) call attach(results%weighted, c_loc(weighted), shape(weighted))
     if (present(at_helicity)) call attach(results%at_helicity, c_loc(at_helicity), shape(at_helicity))
     if (present(helicity)) call attach(results%helicity, c_loc(helicity), shape(helicity))
