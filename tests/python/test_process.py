@@ -1,7 +1,11 @@
 import copy
+import itertools
 import multiprocessing
 import pickle
+import pickletools
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -40,6 +44,9 @@ def test_each_event_may_name_its_subprocess(events):
     for each in process.subprocesses:
         own = which == each.index
         assert_array_equal(values[own], process(momenta[own], alpha_s[own], subprocess=each.name))
+        assert process(momenta[0], subprocess=each) == process(momenta[0], subprocess=each.index)
+    with pytest.raises(feynjit.InputError, match="another card"):
+        process(momenta, subprocess=feynjit.load("g g > g g").subprocess())
     with pytest.raises(feynjit.InputError, match="9 subprocesses"):
         process(momenta)
     with pytest.raises(feynjit.InputError, match="no subprocess 9"):
@@ -72,6 +79,7 @@ def test_orders_add_up():
         (lambda f, p: f.random_events(1, energy=100), ValueError, "threshold"),
         (lambda f, p: feynjit.load("g g > t t~", backend="gpu"), ValueError, "not one of cpu"),
         (lambda f, p: feynjit.load("g g > t t~ [QCD]"), ValueError, "process:1:.*loop"),
+        (lambda f, p: feynjit.Process("g g > t t~"), TypeError, "feynjit.load"),
         (lambda f, p: feynjit.load("absent.dat"), FileNotFoundError, "absent.dat"),
     ],
 )
@@ -89,8 +97,36 @@ def test_a_closed_process_is_an_error(top_pair, events):
 
 
 def test_a_warning_of_the_library_is_one_of_python():
-    with pytest.warns(feynjit.InputWarning, match="discards"):
+    with pytest.warns(feynjit.InputWarning, match="discards") as caught:
         feynjit.load("generate g g > g g\ngenerate g g > t t~")
+    assert caught[0].filename == __file__
+
+
+def test_only_what_is_listed_is_public():
+    assert [name for name in dir(feynjit) if not name.startswith("_")] == feynjit.__all__
+    assert {getattr(feynjit, name).__module__ for name in feynjit.__all__} == {"feynjit"}
+
+
+def test_facts_of_a_process(top_pair):
+    assert top_pair.subprocesses == (feynjit.Subprocess(0, "g g > t t~", (21, 21), (6, -6), 3),)
+    assert repr(top_pair) == "<feynjit.Process g g > t t~>"
+    assert "MZ" in top_pair.inputs and "MW" not in top_pair.inputs
+    info = top_pair.info()
+    assert (info["helicities"], info["colour_flows"], info["denominator"]) == (16, 2, 256)
+    assert info["masses"] == [0, 0, 173, 173]
+
+
+def test_compile_fills_the_cache_and_tune_gives_its_gain(tmp_path, monkeypatch):
+    monkeypatch.setenv("FEYNJIT_CACHE_DIR", str(tmp_path))
+    # No other test has this kernel, so it is not in memory.
+    feynjit.load("ve ve~ > vm vm~").compile()
+    assert any(tmp_path.iterdir())
+    assert feynjit.load("g g > t t~", backend="interpreter").tune(0.1) >= 1
+
+
+def test_the_package_runs_the_command():
+    done = subprocess.run([sys.executable, "-m", "feynjit", "--version"], capture_output=True, text=True)
+    assert feynjit.__version__ in done.stdout
 
 
 @pytest.mark.filterwarnings("ignore:.*off shell")
@@ -119,6 +155,33 @@ def test_a_pickle_keeps_options_and_parameters_and_needs_no_card(tmp_path):
         assert_array_equal(twin(*events), process(*events))
         twin.set_parameters(cV=1)
     assert process.parameter("cV") == 1 / 3
+
+
+def test_a_model_given_by_its_path_may_move_but_the_built_in_one_does_not_stand_in(tmp_path, monkeypatch):
+    shutil.copytree(DATA.parents[1] / "ir/model/builtin/sm", tmp_path / "my models/sm")
+    process = feynjit.load("g g > t t~", model=tmp_path / "my models/sm", backend="interpreter")
+    stored = pickle.dumps(process)
+    (tmp_path / "my models").rename(tmp_path / "moved")
+    with pytest.raises(feynjit.InputError, match="only the built-in one"):
+        pickle.loads(stored)
+    monkeypatch.setenv("FEYNJIT_MODEL_PATH", str(tmp_path / "moved"))
+    events = process.random_events(2)
+    assert_array_equal(pickle.loads(stored)(*events), process(*events))
+
+
+def test_a_pickle_of_the_first_release_opens_and_a_later_format_is_refused():
+    process = pickle.loads((DATA / "stored/process_1.pickle").read_bytes())
+    reference = feynjit.load("g g > t t~", parameters={"MT": 500 / 3}, zero_t_channel_widths=True)
+    events = reference.random_events(2)
+    assert_allclose(process(*events), reference(*events), rtol=1e-12)
+    assert_array_equal(process.numbering().helicities, list(itertools.product((1, -1), repeat=4)))
+    assert process.info()["groups"] == [1, 1, 1]
+
+    stored = pickle.dumps(process, protocol=2)
+    names = [argument for code, argument, _ in pickletools.genops(stored) if code.name == "GLOBAL"]
+    assert names == ["feynjit Process"]
+    with pytest.raises(feynjit.InputError, match="format 2, which needs a later feynjit"):
+        feynjit.Process.__new__(feynjit.Process).__setstate__({"format": 2})
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -48,9 +48,9 @@ def test_outputs_by_a_numbering_in_several_requests():
 def test_errors_and_the_rescue(server, events):
     options = {"precision": "float", "rescue": "1e-6"}
     both = remote(server, "g g > t t~", **options), feynjit.load("g g > t t~", **options)
-    found, expected = (process.evaluate(*events, outputs=["error"]) for process in both)
-    assert same_bits(found["values"], expected["values"]) and same_bits(found["error"], expected["error"])
-    assert 0 < found["error"].min() and found["error"].max() <= 1e-6
+    found, expected = (process.evaluate(*events, outputs=["errors"]) for process in both)
+    assert same_bits(found["values"], expected["values"]) and same_bits(found["errors"], expected["errors"])
+    assert 0 < found["errors"].min() and found["errors"].max() <= 1e-6
 
 
 def test_scans_and_mixed_batches(server, events):

@@ -45,9 +45,7 @@ def test_every_output_in_both_forms(server, events):
         "random_diagram": 1 - numbers,
     }
     names = OUTPUTS.split()
-    own_names = OUTPUTS.replace("errors", "error").split()
-    expected = feynjit.load("g g > t t~", orders=True).evaluate(momenta, outputs=own_names, **inputs)
-    expected["errors"] = expected["error"]
+    expected = feynjit.load("g g > t t~", orders=True).evaluate(momenta, outputs=names, **inputs)
     assert set(expected["status"]) == {0, 3}
     path = server.load("g g > t t~", options={"orders": True}) + "/evaluate"
 

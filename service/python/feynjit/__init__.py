@@ -5,8 +5,9 @@
 >>> values = process(momenta, alpha_s=alpha_s)
 """
 
+from . import _library
 from ._diagrams import Diagram, Diagrams
-from ._library import Error, InputError, InputWarning, library
+from ._library import Error, InputError, InputWarning
 from ._numbering import Channel, Numbering
 from ._process import Process, Subprocess, load
 
@@ -22,4 +23,8 @@ __all__ = [
     "Subprocess",
     "load",
 ]
-__version__: str = library.fj_version().decode()
+__version__: str = _library.library.fj_version().decode()
+
+# Pickles and tracebacks name the package, so the modules within stay free to change.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

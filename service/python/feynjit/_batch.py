@@ -43,6 +43,7 @@ class Batch:
             for name, given in inputs.items()
             if given is not None
         }
+        self.has_picks = bool(self._inputs.keys() - {"alpha_s", "subprocess"})
 
     def _column(self, name: str, given: Any) -> Any:
         dtype = "int32" if name in _INTEGER_INPUTS else "float64"

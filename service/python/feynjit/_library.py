@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 import warnings
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_uint64, c_void_p
 from pathlib import Path
@@ -57,7 +58,7 @@ class Results(_Sized):
         *_rows("shares"),
         *_rows("helicity_values"),
         *_rows("amplitudes"),
-        ("error", c_void_p),
+        ("errors", c_void_p),
     ]
 
 
@@ -90,6 +91,14 @@ class FlatNumbering(_Sized):
     ]
 
 
+def _depth_of_the_user() -> int:
+    """The stacklevel at which our caller's warning names the first line outside this package."""
+    depth, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("feynjit."):
+        depth, frame = depth + 1, frame.f_back
+    return depth
+
+
 def _check(status: int, *_: Any) -> Any:
     # A sink would be Python code called from C, and a KeyboardInterrupt raised in there is lost.
     given = library.fj_take_warnings()
@@ -97,7 +106,7 @@ def _check(status: int, *_: Any) -> Any:
         kind = InputError if status == _USER_ERROR else Error
         raise kind(library.fj_last_error().decode(errors="replace"))
     for line in given.decode(errors="replace").splitlines():
-        warnings.warn(line, InputWarning, stacklevel=3)
+        warnings.warn(line, InputWarning, stacklevel=_depth_of_the_user())
     return status
 
 
@@ -144,10 +153,12 @@ def _open() -> ctypes.CDLL:
 library = _open()
 
 
-def to_c(text: "str | os.PathLike[str]") -> bytes:
+def to_c(text: str | os.PathLike[str]) -> bytes:
     encoded = os.fsencode(text)
     if b"\0" in encoded:
-        raise InputError(f"{text!r} has a null character")
+        raise InputError(
+            f"{text!r:.60} has a null character; if it is compressed or UTF-16, save it as UTF-8"
+        )
     return encoded
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._library import FlatNumbering, InputError, library
+from ._library import FlatNumbering, InputError, library, query_integers
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,22 @@ class Numbering:
     channels: tuple[Channel, ...]
 
 
-def get_numbering(handle: c_void_p, subprocess: int, legs: int) -> Numbering:
+def to_lists(numbering: Numbering) -> dict[str, Any]:
+    """For a pickle, which is not to depend on the version of NumPy."""
+    return {
+        "helicities": numbering.helicities.tolist(),
+        "flows": numbering.flows.tolist(),
+        "channels": [(each.diagram, each.propagators, each.flows) for each in numbering.channels],
+    }
+
+
+def from_lists(lists: dict[str, Any]) -> Numbering:
+    channels = tuple(Channel(*each) for each in lists["channels"])
+    return Numbering(np.array(lists["helicities"], np.int32), np.array(lists["flows"], np.int32), channels)
+
+
+def get_numbering(handle: c_void_p, subprocess: int) -> Numbering:
+    (legs,) = query_integers(handle, subprocess, "legs")
     flat = FlatNumbering()
     library.fj_get_numbering(handle, subprocess, flat)
     records = iter(flat.channels[: flat.channels_length])
@@ -50,7 +65,8 @@ def get_numbering(handle: c_void_p, subprocess: int, legs: int) -> Numbering:
     )
 
 
-def set_numbering(handle: c_void_p, subprocess: int, legs: int, numbering: Numbering) -> None:
+def set_numbering(handle: c_void_p, subprocess: int, numbering: Numbering) -> None:
+    (legs,) = query_integers(handle, subprocess, "legs")
     records = []
     for channel in numbering.channels:
         records += [channel.diagram, len(channel.propagators)]

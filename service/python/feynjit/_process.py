@@ -3,23 +3,20 @@
 import copy
 import ctypes
 import operator
-import os
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Never, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _numbering
+from . import _evaluation, _numbering
 from ._batch import Batch, pieces
 from ._diagrams import Diagram, Diagrams
 from ._library import (
     ALL,
     InputError,
-    Points,
     Random,
     library,
     query_integers,
@@ -28,29 +25,9 @@ from ._library import (
     to_c,
     to_c_list,
 )
-from ._memory import HostMemory, memory_of
+from ._memory import memory_of
 from ._numbering import Numbering
-
-Location = str | os.PathLike[str]
-Option = str | int | bool | Sequence[int]
-Choice = str | int | None
-
-# The type of each output, and the keys of its extents after the event's.
-_OUTPUTS = {
-    "values": ("float64", ()),
-    "status": ("uint8", ()),
-    "orders": ("float64", ("orders",)),
-    "error": ("float64", ()),
-    "weighted": ("float64", ()),
-    "at_helicity": ("float64", ()),
-    "helicity": ("int32", ()),
-    "colour": ("int32", ()),
-    "diagram": ("int32", ()),
-    "shares": ("float64", ("diagrams",)),
-    "helicity_values": ("float64", ("helicities",)),
-    "amplitudes": ("complex128", ("helicities", "colour-flows")),
-}
-_FAULTS = {3: "a number that is not a channel", 4: "a random number outside [0, 1]", 5: "no such helicity"}
+from ._recipe import Location, Option, Recipe, from_pickle, option_words, to_pickle
 
 
 @dataclass(frozen=True)
@@ -67,59 +44,33 @@ class Subprocess:
         return len(self.incoming) + len(self.outgoing)
 
 
-@dataclass
-class _Recipe:
-    """What a pickle holds. It names no file but the models."""
-
-    text: str
-    name: str
-    model: str | None
-    model_path: list[str]
-    options: dict[str, str]
-    param_card: str | None = None
-    numberings: dict[int, Numbering] = field(default_factory=dict)
-    format_version: int = 1
-
-
-def _words(options: Mapping[str, Option]) -> dict[str, str]:
-    def word(value: Option) -> str:
-        if isinstance(value, bool):
-            return "on" if value else "off"
-        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-    return {key.replace("_", "-"): word(value) for key, value in options.items()}
+Choice = Subprocess | str | int | None
 
 
 class Process:
     """Made by `load`. Threads that share one take turns; give each a `copy` to run them side by side.
 
-    `subprocess` is a name or an index into `subprocesses`, and may be left out if the card has only one.
+    `subprocess` is one of `subprocesses`, its name or its index. With only one, it may be left out.
     """
 
-    def __init__(self, recipe: _Recipe, handle: ctypes.c_void_p | None = None) -> None:
-        self._recipe = recipe
-        self._handle = handle or ctypes.c_void_p()
-        if recipe.format_version != 1:
-            raise ValueError(f"the pickle has format {recipe.format_version}, which needs a later feynjit")
-        if handle is None:
-            library.fj_create(ctypes.byref(self._handle))
+    subprocesses: tuple[Subprocess, ...]
+    _handle: ctypes.c_void_p
+    _recipe: Recipe
+
+    def __init__(self, *arguments: Never, **options: Never) -> None:
+        raise TypeError("feynjit.load makes a Process")
+
+    def _open(self, make_handle: Callable[[Any], object]) -> ctypes.c_void_p:
+        self._handle = ctypes.c_void_p()
         self._close = weakref.finalize(self, library.fj_close, self._handle)
         self._close.atexit = False
-        if handle is None:
-            self._follow(recipe)
-        self.subprocesses = tuple(map(self._describe, range(self._integers(0, "subprocesses")[0])))
-        for index, numbering in recipe.numberings.items() if handle is None else ():
-            self.set_numbering(numbering, index)
+        make_handle(ctypes.byref(self._handle))
+        return self._handle
 
-    def _follow(self, recipe: _Recipe) -> None:
-        # On another machine, a folder may be absent and the model found elsewhere.
-        folders = [("model-path", folder) for folder in recipe.model_path if os.path.isdir(folder)]
-        model = [("model", recipe.model)] if recipe.model else []
-        for key, word in [*recipe.options.items(), *folders, *model]:
-            library.fj_set_option(self._handle, to_c(key), to_c(word))
-        library.fj_load_text(self._handle, to_c(recipe.text), to_c(recipe.name))
-        if recipe.param_card:
-            library.fj_parse_param_card(self._handle, to_c(recipe.param_card), None)
+    def _adopt(self, recipe: Recipe) -> None:
+        """Once the handle is loaded."""
+        self._recipe = recipe
+        self.subprocesses = tuple(map(self._describe, range(self._integers(0, "subprocesses")[0])))
 
     def _describe(self, index: int) -> Subprocess:
         incoming, outgoing, diagrams = (
@@ -144,21 +95,26 @@ class Process:
 
     def copy(self) -> "Process":
         """An independent process that shares the model and the compiled code."""
-        handle = ctypes.c_void_p()
-        library.fj_clone(self._handle, ctypes.byref(handle))
-        return Process(copy.deepcopy(self._recipe), handle)
+        twin = Process.__new__(Process)
+        twin._open(lambda place: library.fj_clone(self._handle, place))
+        twin._recipe, twin.subprocesses = copy.deepcopy(self._recipe), self.subprocesses
+        return twin
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        recipe = copy.deepcopy(self._recipe)
-        if recipe.param_card is not None:
-            recipe.param_card = self.param_card
-        return Process, (recipe,)
+    def __getstate__(self) -> dict[str, Any]:
+        return to_pickle(self._recipe, self._handle)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._adopt(from_pickle(state, self._open(library.fj_create)))
 
     def __repr__(self) -> str:
         more = f" and {len(self.subprocesses) - 1} more" if len(self.subprocesses) > 1 else ""
         return f"<feynjit.Process {self.subprocesses[0].name}{more}>"
 
     def subprocess(self, subprocess: Choice = None) -> Subprocess:
+        if isinstance(subprocess, Subprocess):
+            if self.subprocesses[subprocess.index : subprocess.index + 1] != (subprocess,):
+                raise InputError(f"{subprocess.name} is subprocess {subprocess.index} of another card")
+            return subprocess
         if subprocess is None or isinstance(subprocess, str):
             index = ctypes.c_int32()
             name = None if subprocess is None else to_c(subprocess)
@@ -172,7 +128,7 @@ class Process:
 
     def set_options(self, **options: Option) -> None:
         """Changes options of `load`, such as diagrams_per_group, one after the other."""
-        for key, word in _words(options).items():
+        for key, word in option_words(options).items():
             library.fj_set_option(self._handle, to_c(key), to_c(word))
             self._recipe.options[key] = word
 
@@ -224,25 +180,22 @@ class Process:
     def set_parameters(self, values: Mapping[str, float] | None = None, /, **more: float) -> None:
         given = {**(values or {}), **more}
         numbers = (ctypes.c_double * len(given))(*given.values())
-        self._recipe.param_card = ""
         library.fj_set_parameters(self._handle, len(given), to_c_list(list(given)), numbers)
 
     def read_param_card(self, path: Location) -> None:
-        self._recipe.param_card = ""
         library.fj_read_param_card(self._handle, to_c(path))
 
     def numbering(self, subprocess: Choice = None) -> Numbering:
-        chosen = self.subprocess(subprocess)
-        return _numbering.get_numbering(self._handle, chosen.index, chosen.legs)
+        return _numbering.get_numbering(self._handle, self.subprocess(subprocess).index)
 
     def set_numbering(self, numbering: Numbering | Location, subprocess: Choice = None) -> None:
         """Takes a Numbering, or a folder as for the command's --numbering."""
         chosen = self.subprocess(subprocess)
         if isinstance(numbering, Numbering):
-            _numbering.set_numbering(self._handle, chosen.index, chosen.legs, numbering)
+            _numbering.set_numbering(self._handle, chosen.index, numbering)
         else:
             library.fj_read_numbering(self._handle, chosen.index, to_c(numbering))
-        self._recipe.numberings[chosen.index] = self.numbering(chosen.index)
+        self._recipe.numberings[chosen.index] = _numbering.to_lists(self.numbering(chosen))
 
     def random_events(
         self,
@@ -288,10 +241,11 @@ class Process:
     ) -> dict[str, Any]:
         """The arrays "values" and those in `outputs`, by name.
 
-        The outputs are status, orders, error, weighted, at_helicity, helicity, colour, diagram, shares,
+        The outputs are status, orders, errors, weighted, at_helicity, helicity, colour, diagram, shares,
         helicity_values and amplitudes. Each further input is a number, or one for each event.
         """
-        picks = {
+        inputs = {
+            "alpha_s": alpha_s,
             "channel": channel,
             "colour_channel": colour_channel,
             "helicity": helicity,
@@ -299,20 +253,7 @@ class Process:
             "random_colour": random_colour,
             "random_diagram": random_diagram,
         }
-        index, batch = self._batch(momenta, subprocess, {"alpha_s": alpha_s, **picks})
-        names = ["values", *([outputs] if isinstance(outputs, str) else outputs)]
-        # The library would count a faulty event from the start of its piece.
-        checks = (
-            "status" not in names and not batch.memory.flags and any(v is not None for v in picks.values())
-        )
-        arrays = {name: self._allocate(batch, index, name) for name in names + ["status"] * checks}
-        for begin, end in batch.ranges(256):
-            library.fj_evaluate(self._handle, index, batch.events(begin, end), batch.results(arrays, begin))
-        if checks:
-            status = arrays.pop("status")
-            for event in np.flatnonzero(status >= min(_FAULTS)):
-                raise InputError(f"event {event}, counted from 0: {_FAULTS[status[event]]}")
-        return {name: array[0] for name, array in arrays.items()} if batch.is_single else arrays
+        return _evaluation.evaluate(self._handle, *self._batch(momenta, subprocess, inputs), outputs)
 
     def scan(
         self,
@@ -326,34 +267,14 @@ class Process:
 
         The arrays in `points` broadcast against each other. The result has their shape, and then the events.
         """
-        if not points:
-            raise InputError("a scan needs at least one parameter")
-        columns = np.broadcast_arrays(
-            *(HostMemory().accept(name, points[name], "float64") for name in points)
-        )
-        table = np.ascontiguousarray(np.stack(columns, axis=-1).reshape(-1, len(points)))
-        request = Points(
-            count=len(table), name_count=len(points), names=to_c_list(list(points)), values=table.ctypes.data
-        )
-        index, batch = self._batch(momenta, subprocess, {"alpha_s": alpha_s})
-        values = batch.memory.empty((len(table), batch.count), "float64")
-        for begin, end in batch.ranges(4096, worth=len(table)):
-            whole = end - begin == batch.count
-            part = values if whole else batch.memory.empty((len(table), end - begin), "float64")
-            for request.begin, request.end in pieces(len(table), 1):
-                library.fj_scan(
-                    self._handle, index, request, batch.events(begin, end), batch.results({"values": part})
-                )
-            if not whole:
-                values[:, begin:end] = part
-        return values.reshape(columns[0].shape + (() if batch.is_single else (batch.count,)))
+        return _evaluation.scan(self._handle, *self._batch(momenta, subprocess, {"alpha_s": alpha_s}), points)
 
     def _batch(self, momenta: Any, subprocess: Any, inputs: dict[str, Any]) -> tuple[int, Batch]:
         memory = memory_of(momenta, self._recipe.options)
-        if subprocess is None or isinstance(subprocess, str | int | np.integer):
-            chosen = self.subprocess(
-                subprocess if not isinstance(subprocess, np.integer) else int(subprocess)
-            )
+        if isinstance(subprocess, np.integer):
+            subprocess = int(subprocess)
+        if subprocess is None or isinstance(subprocess, Subprocess | str | int):
+            chosen = self.subprocess(subprocess)
             return chosen.index, Batch(memory, momenta, chosen.legs, inputs)
         if memory.flags:
             raise InputError("a batch that mixes subprocesses must be in host memory")
@@ -363,14 +284,6 @@ class Process:
             self.subprocess(indices.max())
         legs = max(each.legs for each in self.subprocesses)
         return ALL, Batch(memory, momenta, legs, {**inputs, "subprocess": indices})
-
-    def _allocate(self, batch: Batch, index: int, name: str) -> Any:
-        if name not in _OUTPUTS:
-            raise InputError(f"there is no output {name!r}; choose from {', '.join(_OUTPUTS)}")
-        dtype, keys = _OUTPUTS[name]
-        if keys and index == ALL:
-            raise InputError(f"the output {name!r} needs events of one subprocess")
-        return batch.memory.empty((batch.count, *(self._integers(index, key)[0] for key in keys)), dtype)
 
 
 def load(
@@ -387,22 +300,10 @@ def load(
     `model` is for a bare process, and is sm by default. `parameters` are set after the param card is read.
     The options are the command's: backend="cuda", threads=8, diagrams_per_group=4, precision="mixed".
     """
-    folders = [model_path] if isinstance(model_path, str | os.PathLike) else list(model_path)
-    for folder in folders:
-        if not os.path.isdir(folder):
-            raise InputError(f"model_path: '{folder}' is not a folder")
-    folders += filter(None, os.environ.get("FEYNJIT_MODEL_PATH", "").split(":"))
-    if isinstance(card, str) and (">" in card or "\n" in card):
-        text, name = card, "process"
-    else:
-        path = Path(card)
-        text, name = os.fsdecode(path.read_bytes()), str(path)
-        folders.append(path.parent)
-    if isinstance(model, os.PathLike):
-        model = os.path.abspath(model)
-    process = Process(
-        _Recipe(text, name, model, [os.path.abspath(each) for each in folders], _words(options))
-    )
+    recipe = Recipe.of_card(card, model, model_path, options)
+    process = Process.__new__(Process)
+    recipe.load_into(process._open(library.fj_create))
+    process._adopt(recipe)
     if param_card is not None:
         process.read_param_card(param_card)
     if parameters:
