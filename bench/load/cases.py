@@ -27,7 +27,7 @@ class Case:
     def __init__(self, connection: Connection, process: str, backend: str) -> None:
         self.process = process
         # Whatever tuning is stored, and without cuBLAS, both sides then have the same kernel.
-        self.options: dict[str, str | int] = {"diagrams-per-group": GROUP_SIZES[0], "colour-sum": "kernel"}
+        self.options: dict[str, str | int] = {"diagrams_per_group": GROUP_SIZES[0], "colour_sum": "kernel"}
 
         def load(**parameters: float) -> feynjit.Process:
             loaded = feynjit.load(process, parameters=parameters, backend=backend)

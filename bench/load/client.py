@@ -123,9 +123,8 @@ class Client:
             (415, evaluate, b"1 2 3", "text/plain", {}),
         ]
         status, path, body, kind, fields = self.random.choice(mistakes)
-        if not json.loads(self.connection.exchange(request("POST", path, body, kind, fields), status))[
-            "error"
-        ]:
+        failure = json.loads(self.connection.exchange(request("POST", path, body, kind, fields), status))
+        if not (failure["error"] and failure["code"]):
             raise WrongAnswer("a refusal with no reason")
 
     def drop_a_connection(self, case: Case) -> None:

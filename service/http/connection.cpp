@@ -7,6 +7,8 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/status.hpp>
 #include <cerrno>
+#include <climits>
+#include <optional>
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -73,14 +75,14 @@ class Gunzip {
       stream_.avail_out = piece.size();
       const int result = inflate(&stream_, Z_NO_FLUSH);
       if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR)
-        throw Refusal(400, "the body is not gzip, or is damaged");
+        throw Refusal(faults::bad_request, "the body is not gzip, or is damaged");
       has_ended_ = result == Z_STREAM_END;
       sink({piece.data(), piece.size() - stream_.avail_out});
     }
   }
 
   void finish() const {
-    if (!has_ended_) throw Refusal(400, "the gzip body is cut short");
+    if (!has_ended_) throw Refusal(faults::bad_request, "the gzip body is cut short");
   }
 
  private:
@@ -90,7 +92,8 @@ class Gunzip {
 
 template <std::size_t count>
 bool wait_for(std::array<pollfd, count>& wanted, Seconds time) {
-  const int milliseconds = time == Seconds::max() ? -1 : static_cast<int>(std::max(0., time.count() * 1000));
+  const int milliseconds =
+      time == Seconds::max() ? -1 : static_cast<int>(std::clamp<double>(time.count() * 1000, 0, INT_MAX));
   return TEMP_FAILURE_RETRY(poll(wanted.data(), count, milliseconds)) > 0;
 }
 
@@ -102,8 +105,8 @@ bool wait_for(int socket, short events, Seconds time) {
 std::string text_of(beast::string_view text) { return {text.data(), text.size()}; }
 
 [[noreturn]] void refuse_size(std::size_t limit) {
-  throw Refusal(413, "the body has over {} bytes, the limit for its type; send fewer events at a time",
-                limit);
+  throw Refusal(faults::body_too_large,
+                "the body has over {} bytes, the limit for its type; send fewer events at a time", limit);
 }
 
 }  // namespace
@@ -123,7 +126,8 @@ class Connection::Pace {
         Seconds(static_cast<double>(bytes_) / least_bytes_per_second) - (Clock::now() - start_);
     const Seconds time = patience_ + std::min(lead, Seconds(0));
     if (time <= Seconds(0) || !wait_for(socket, events, time))
-      throw Refusal(408, "the message stood still, or only dripped, for {:g} s", patience_.count());
+      throw Refusal(faults::too_slow, "the message stood still, or only dripped, for {:g} s",
+                    patience_.count());
   }
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -148,8 +152,9 @@ void Connection::feed(Parser& parser, Pace& pace) {
   if (!unread_.empty()) unread_.erase(0, parser.put(boost::asio::buffer(unread_), error));
   const bool needs_more = error == beast::http::error::need_more;
   if (error == beast::http::error::header_limit || (needs_more && unread_.size() > most_header_bytes))
-    throw Refusal(431, "a header has over {} bytes", most_header_bytes);
-  if (error && !needs_more) throw Refusal(400, "the message is not valid HTTP/1.1: {}", error.message());
+    throw Refusal(faults::header_too_large, "a header has over {} bytes", most_header_bytes);
+  if (error && !needs_more)
+    throw Refusal(faults::bad_request, "the message is not valid HTTP/1.1: {}", error.message());
   if (!needs_more) return;
   std::array<char, piece_bytes> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   unread_.append(piece.data(), receive(piece.data(), piece.size(), pace));
@@ -191,7 +196,7 @@ void Connection::read_body(Parser& parser, Message& message, std::size_t limit,
   std::optional<Gunzip> gunzip;
   if (encoding == "gzip") gunzip.emplace();
   if (!gunzip && !encoding.empty() && encoding != "identity")
-    throw Refusal(415, "the only Content-Encoding that is supported is gzip");
+    throw Refusal(faults::bad_type, "the only Content-Encoding that is supported is gzip");
   parser.get().body() = gunzip ? [&](std::string_view piece) { gunzip->unpack(piece, keep); } : keep;
   while (!parser.is_done()) {
     // Chunks' own headers, and empty gzip blocks, could go on for ever.
@@ -225,7 +230,7 @@ bool Connection::read(Request& request, const Admission& admission) {
   request.target = text_of(parser.get().target());
   if (const std::string_view coding = request.field("transfer-encoding");
       !coding.empty() && lower_case(coding) != "chunked") {
-    throw Refusal(415, "the only Transfer-Encoding that is supported is chunked");
+    throw Refusal(faults::bad_type, "the only Transfer-Encoding that is supported is chunked");
   }
   const std::size_t limit = admission.body_limit(request);
   if (parser.content_length().value_or(0) > limit) refuse_size(limit);
@@ -261,7 +266,8 @@ Response Connection::exchange(const Request& request, Seconds wait) {
          request.fields, request.body.text());
   } catch (const Closed&) {  // NOLINT(bugprone-empty-catch): an early refusal may be there to read
   }
-  if (!wait_for(socket_.get(), POLLIN, wait)) throw Refusal(408, "no response came in {:g} s", wait.count());
+  if (!wait_for(socket_.get(), POLLIN, wait))
+    throw Refusal(faults::too_slow, "no response came in {:g} s", wait.count());
   beast::http::response_parser<StreamedBody> parser;
   Response response;
   read_head(parser, response);

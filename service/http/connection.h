@@ -3,9 +3,9 @@
 
 #include <chrono>
 #include <functional>
-#include <optional>
 
 #include "service/http/message.h"
+#include "service/http/refusal.h"
 #include "service/http/socket.h"
 
 namespace feynjit::http {

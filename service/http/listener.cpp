@@ -3,6 +3,7 @@
 #include <array>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include <poll.h>
@@ -28,7 +29,7 @@ class Listener {
   void take(Descriptor socket) {
     if (!make_room()) {
       Connection connection(std::move(socket), Seconds(0));
-      const Refusal refusal(503, "all {} connections are in use; try again", limits_.connections);
+      const Refusal refusal(faults::full, "all {} connections are in use; try again", limits_.connections);
       return connection.write(service_.refuse({}, refusal), true);
     }
     std::list<Client> added;
@@ -127,7 +128,7 @@ class Listener {
 }  // namespace
 
 void Exchange::reserve(std::size_t bytes) {
-  if (!memory.try_to_grow(bytes)) throw Refusal(503, "the memory for requests is in use; try again");
+  if (!memory.try_to_grow(bytes)) throw Refusal(faults::full, "the memory for requests is in use; try again");
 }
 
 void serve(ListeningSocket& socket, int stop, Service& service, const ListenerLimits& limits) {

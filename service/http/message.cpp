@@ -63,7 +63,7 @@ Fields Request::query() const {
   return entries;
 }
 
-Response::Response(int code, std::string_view type, Bytes content) : status(code) {
+Response::Response(int given_status, std::string_view type, Bytes content) : status(given_status) {
   fields["Content-Type"] = type;
   body = std::move(content);
 }

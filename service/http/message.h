@@ -4,11 +4,8 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
-
-#include <fmt/core.h>
 
 namespace feynjit::http {
 
@@ -54,19 +51,9 @@ struct Request : Message {
 
 struct Response : Message {
   Response() = default;
-  Response(int code, std::string_view type, Bytes content);
+  Response(int given_status, std::string_view type, Bytes content);
 
   int status = 204;
-};
-
-/// A request that is answered with this status and reason.
-class Refusal : public std::runtime_error {
- public:
-  template <class... Args>
-  Refusal(int code, fmt::format_string<Args...> cause, Args&&... args)
-      : std::runtime_error(fmt::format(cause, std::forward<Args>(args)...)), status(code) {}
-
-  int status;
 };
 
 }  // namespace feynjit::http

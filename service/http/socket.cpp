@@ -92,6 +92,7 @@ int try_to_connect(const Descriptor& socket, const Endpoint& endpoint) {
 
 Address Address::parse(std::string_view url) {
   constexpr std::string_view local = "unix:", plain = "http://";
+  constexpr std::string_view of_a_host = "abcdefghijklmnopqrstuvwxyz0123456789-._:%";
   if (url.starts_with(local) && url.size() > local.size())
     return {.path = std::string(url.substr(local.size()))};
   if (url.starts_with("https://"))
@@ -106,7 +107,8 @@ Address Address::parse(std::string_view url) {
     host = host.substr(0, colon);
   }
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  if (host.empty() || host.find_first_of("/ \r\n") != std::string_view::npos || port < 1 || port > UINT16_MAX)
+  if (host.empty() || lower_case(host).find_first_not_of(of_a_host) != std::string::npos || port < 1 ||
+      port > UINT16_MAX)
     throw UserError({}, "server: '{}' is neither http://HOST:PORT nor unix:PATH", url);
   return {std::string(host), static_cast<std::uint16_t>(*port)};
 }

@@ -2,5 +2,5 @@
 find_package(nlohmann_json REQUIRED)
 
 feynjit_add_library(feynjit_protocol
-  SOURCES arrays.cpp client_options.cpp fingerprint.cpp json_forms.cpp token.cpp
+  SOURCES arrays.cpp batch_forms.cpp client_options.cpp fingerprint.cpp json_forms.cpp target.cpp token.cpp
   LIBRARIES feynjit_frontend feynjit_http feynjit_tune nlohmann_json::nlohmann_json)

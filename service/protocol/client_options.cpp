@@ -13,18 +13,18 @@ OptionWords all_words(const Options& options) {
   const auto& group = options.diagrams_per_group;
   return {{"precision", precision_words().word_for(options.precision)},
           {"rescue", fmt::format("{}", options.rescue)},
-          {"diagrams-per-group", !group ? "" : (*group == 0 ? "auto" : std::to_string(*group))},
+          {"diagrams_per_group", !group ? "" : (*group == 0 ? "auto" : std::to_string(*group))},
           {"fusion", options.fusion ? fusion_words().word_for(*options.fusion) : ""},
           {"unroll", switch_words().word_for(options.unroll)},
-          {"colour-sum", colour_sum_words().word_for(options.colour_sum)},
+          {"colour_sum", colour_sum_words().word_for(options.colour_sum)},
           {"graphs", switch_words().word_for(options.graphs)},
           {"tile", std::to_string(options.shape.tile)},
           {"slices", std::to_string(options.shape.slices)},
-          {"events-per-block", std::to_string(options.shape.events_per_block)},
-          {"threads-per-block", std::to_string(options.shape.threads_per_block)},
-          {"zero-t-channel-widths", flag(options.zero_t_channel_widths)},
-          {"all-helicities", flag(options.all_helicities)},
-          {"freeze-parameters", flag(options.freeze_parameters)},
+          {"events_per_block", std::to_string(options.shape.events_per_block)},
+          {"threads_per_block", std::to_string(options.shape.threads_per_block)},
+          {"zero_t_channel_widths", flag(options.zero_t_channel_widths)},
+          {"all_helicities", flag(options.all_helicities)},
+          {"freeze_parameters", flag(options.freeze_parameters)},
           {"orders", flag(options.split_orders)}};
 }
 
@@ -48,15 +48,19 @@ Options with_client_options(const Options& server, const OptionWords& words) {
                   .devices = server.devices,
                   .threads = server.threads};
   for (const auto& [key, word] : words) {
-    const auto option = std::ranges::find(engine_options(), key, &EngineOption::key);
+    std::string flag = key;
+    std::ranges::replace(flag, '_', '-');
+    const auto option = std::ranges::find(engine_options(), flag, &EngineOption::key);
     if (key == "orders") {
       options.split_orders = parse_flag(key, word);
+    } else if (defaults().contains(key)) {
+      option->set(options, key, word);
     } else if (option == engine_options().end()) {
       throw UserError({}, "there is no option '{}'", key);
-    } else if (!defaults().contains(key)) {
-      throw UserError({}, "the option '{}' is the server's own; give it to `feynjit serve`", key);
+    } else if (key.find('-') != std::string::npos) {
+      throw UserError({}, "there is no option '{}'; in JSON, names have '_' for '-'", key);
     } else {
-      option->set(options, key, word);
+      throw UserError({}, "the option '{}' is the server's own; give it to `feynjit serve`", key);
     }
   }
   return options;

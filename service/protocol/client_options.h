@@ -10,7 +10,8 @@ namespace feynjit::protocol {
 
 using OptionWords = std::map<std::string, std::string>;
 
-/// Those that differ from their defaults, by the keys and words of the command.
+/// Those that differ from their defaults, in the command's words. Keys have '_' for its '-', as
+/// all names in JSON do.
 OptionWords client_options(const Options& options);
 
 /// The hardware of `server`, and these choices. Throws UserError for any other key.

@@ -1,5 +1,8 @@
 #include "service/protocol/json_forms.h"
 
+#include <climits>
+
+#include "ir/support/text.h"
 #include "service/frontend/words.h"
 
 namespace feynjit::protocol {
@@ -91,19 +94,33 @@ Json write_members(Struct value) {
   return json;
 }
 
+void read_entry(const Json& given, const char* key, bool& entry) { entry = read_flag(given, key); }
+void read_entry(const Json& given, const char* key, double& entry) { entry = read_real(given, key); }
+void read_entry(const Json& given, const char* key, std::string& entry) { entry = read_text(given, key); }
+
+void read_entry(const Json& given, const char* key, std::uint64_t& entry) {
+  entry = given == "auto" ? 0 : read_count(given, key);
+}
+
+void read_entry(const Json& given, const char* key, int& entry, int most = INT_MAX) {
+  entry = given == "auto" ? 0 : static_cast<int>(read_count(given, key, most));
+}
+
+template <class Value>
+void read_entry(const Json& given, const char* key, Value& entry, const Words<Value>& words) {
+  entry = words.parse(key, read_text(given, key));
+}
+
+template <class Value>
+void read_entry(const Json& given, const char* key, std::vector<Value>& entries) {
+  for (const Json& each : read_list(given, key)) read_entry(each, key, entries.emplace_back());
+}
+
 template <class Struct>
 Struct read_members(const Json& json) {
   Struct value;
-  for_each_member(value, [&]<class T>(const char* key, T& entry, const auto&... more) {
-    const Json& given = member(json, key);
-    if (given.is_null()) return;
-    if constexpr (std::is_enum_v<T>) {
-      entry = (more.parse(key, read_text(given, key)), ...);
-    } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-      entry = given == "auto" ? 0 : read_count(given, key, more...);
-    } else {
-      given.get_to(entry);
-    }
+  for_each_member(value, [&](const char* key, auto& entry, const auto&... more) {
+    if (const Json& given = member(json, key); !given.is_null()) read_entry(given, key, entry, more...);
   });
   return value;
 }
@@ -196,6 +213,27 @@ std::string_view word_for(Detail detail) {
 
 Detail read_detail(const Json& value, std::string_view name) {
   return detail_words().parse(name, read_text(value, name));
+}
+
+std::string read_card(const Json& load) {
+  const auto card = read_optional(load, "card", read_text), line = read_optional(load, "process", read_text),
+             model = read_optional(load, "model", read_text);
+  if (card.has_value() == line.has_value()) throw UserError({}, "give either `card` or `process`");
+  if (card && model) throw UserError({}, "`model` is for a bare `process`; a card has 'import model'");
+  return card ? *card : fmt::format("import model {}; generate {}", model.value_or("sm"), trim(*line));
+}
+
+OptionWords read_options(const Json& options) {
+  OptionWords words;
+  if (options.is_null()) return words;
+  for (const auto& [key, value] : read_object(options, "options")) {
+    if (value.is_boolean()) {
+      words[key] = read_flag(value, key) ? "on" : "off";
+    } else {
+      words[key] = value.is_number() ? to_text(value) : read_text(value, key);
+    }
+  }
+  return words;
 }
 
 Json json_of(const Schedule& schedule) { return write_members(schedule); }

@@ -1,12 +1,12 @@
 // The engine's types in JSON, as service/server/openapi.json describes them.
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 
 #include <nlohmann/json.hpp>
 
 #include "service/core/summary.h"
+#include "service/protocol/client_options.h"
 #include "service/tune/trial.h"
 
 namespace feynjit::protocol {
@@ -38,6 +38,11 @@ auto read_optional(const Json& object, const std::string& key, const Read& read)
 
 std::string_view word_for(Detail detail);
 Detail read_detail(const Json& value, std::string_view name);
+
+/// Of a request to load: the text of its `card`, or of a card for its `process` and `model`.
+std::string read_card(const Json& load);
+/// A number or a flag stands for its word. Null stands for no options.
+OptionWords read_options(const Json& options);
 
 Json json_of(const Schedule& schedule);
 Json json_of(const Summary& summary);

@@ -1,5 +1,6 @@
 #include "service/remote/remote.h"
 
+#include <array>
 #include <cmath>
 #include <set>
 #include <thread>
@@ -11,6 +12,7 @@
 #include "service/protocol/client_options.h"
 #include "service/protocol/fingerprint.h"
 #include "service/protocol/json_forms.h"
+#include "service/protocol/target.h"
 #include "service/remote/client.h"
 #include "service/remote/transfer.h"
 
@@ -47,6 +49,28 @@ http::Request request_for(std::string method, std::string target, const Json& bo
   request.fields["Content-Type"] = json_type;
   request.body.append(to_text(body));
   return request;
+}
+
+/// Null unless it is a JSON object, as a proxy's page is not.
+Json failure_in(const http::Response& response) {
+  try {
+    return parse_object(response.body.text());
+  } catch (const UserError&) {
+    return {};
+  }
+}
+
+bool has_fault(const http::Response& response, http::Fault fault) {
+  if (response.status != fault.status) return false;
+  const Json failure = failure_in(response);
+  return member(failure, "code") == std::string(fault.code);
+}
+
+bool is_the_users_fault(const http::Response& response) {
+  using namespace http::faults;
+  return std::ranges::any_of(
+      std::array{bad_request, bad_token, foreign_site, body_too_large, process_too_large},
+      [&](http::Fault fault) { return has_fault(response, fault); });
 }
 
 void refuse_local_options(const Options& options) {
@@ -127,7 +151,7 @@ class Engine final : public RemoteEngine {
                  known.colour_flows};
     }
     if (most_body_bytes_ == 0) {
-      http::Request request = request_for("GET", "/v1/health");
+      http::Request request = request_for("GET", std::string(health_path));
       most_body_bytes_ =
           read_count(member(json_in(client_.send(request)), "max_body_bytes"), "max_body_bytes");
     }
@@ -148,7 +172,7 @@ class Engine final : public RemoteEngine {
         state = ask("GET", subprocess, "/tuning");
       }
     } catch (...) {
-      client_.send_briefly(request_for("DELETE", path_of(subprocess) + "/tuning"));
+      client_.send_briefly(request_for("DELETE", path_of_subprocess(id_, subprocess) + "/tuning"));
       throw;
     }
     if (state["state"] != "done")
@@ -174,20 +198,17 @@ class Engine final : public RemoteEngine {
     return tuning;
   }
 
-  [[nodiscard]] std::string path_of(std::size_t subprocess) const {
-    return fmt::format("{}/subprocesses/{}", handle_, subprocess);
-  }
-
   void require_success(const http::Response& response) const {
     if (response.status / 100 == 2) return;
-    const Json body = Json::parse(response.body.text(), nullptr, false);
+    const Json body = failure_in(response);
     const Json& reason = member(body, "error");
     if (!reason.is_string())
       throw SystemError("{} answers with the status {}; is it a feynjit server?", client_.url(),
                         response.status);
+    if (has_fault(response, http::faults::no_tuning))
+      throw SystemError("the server at {} has lost the tuning, as it does at a restart", client_.url());
     const std::string message = fmt::format("the server at {}: {}", client_.url(), reason.get<std::string>());
-    if (response.status / 100 == 4 && response.status != 429 && response.status != 408)
-      throw UserError({}, "{}", message);
+    if (is_the_users_fault(response)) throw UserError({}, "{}", message);
     throw SystemError("{}", message);
   }
 
@@ -198,16 +219,17 @@ class Engine final : public RemoteEngine {
   }
 
   void unload() {
-    if (!client_.notice_fork() && !handle_.empty()) client_.send_briefly(request_for("DELETE", handle_));
-    handle_.clear();
+    if (!client_.notice_fork() && !id_.empty())
+      client_.send_briefly(request_for("DELETE", path_of_process(id_)));
+    id_.clear();
   }
 
   void load() {
     http::Request request =
-        request_for("POST", "/v1/processes",
+        request_for("POST", std::string(processes_path),
                     {{"card", card_}, {"options", client_options(options_)}, {"parameters", inputs_}});
     const Json answer = json_in(client_.send(request));
-    handle_ = "/v1/processes/" + read_text(member(answer, "id"), "id");
+    id_ = read_text(member(answer, "id"), "id");
     const auto is_same = [](const Json& theirs, const SubprocessInfo& ours) {
       return member(theirs, "name") == ours.name && member(theirs, "diagrams") == ours.diagrams;
     };
@@ -229,7 +251,7 @@ class Engine final : public RemoteEngine {
   /// None if the server has lost the handle, unless this is the last try.
   std::optional<http::Response> send_to_handle(http::Request& request, bool is_last_try) {
     http::Response response = client_.send(request);
-    if (response.status == 404 && !is_last_try) return std::nullopt;
+    if (has_fault(response, http::faults::no_process) && !is_last_try) return std::nullopt;
     require_success(response);
     return response;
   }
@@ -241,9 +263,10 @@ class Engine final : public RemoteEngine {
     if (has_new_inputs_ &&
         std::any_of(sent_inputs_.items().begin(), sent_inputs_.items().end(), has_lost_value))
       unload();
-    if (client_.notice_fork() || handle_.empty()) load();
+    if (client_.notice_fork() || id_.empty()) load();
     if (has_new_inputs_ && inputs_ != sent_inputs_) {
-      http::Request request = request_for("PATCH", handle_ + "/parameters", {{"parameters", inputs_}});
+      http::Request request =
+          request_for("PATCH", path_of_process(id_) + "/parameters", {{"parameters", inputs_}});
       if (!send_to_handle(request, is_last_try)) return false;
       sent_inputs_ = inputs_;
       summaries_.clear();
@@ -251,7 +274,8 @@ class Engine final : public RemoteEngine {
     has_new_inputs_ = false;
     for (auto& [key, setting] : settings_) {
       if (setting.is_sent) continue;
-      http::Request request = request_for("PUT", path_of(key.first) + key.second, setting.body);
+      http::Request request =
+          request_for("PUT", path_of_subprocess(id_, key.first) + key.second, setting.body);
       if (!send_to_handle(request, is_last_try)) return false;
       setting.is_sent = true;
     }
@@ -262,9 +286,9 @@ class Engine final : public RemoteEngine {
   http::Response send(std::size_t subprocess, http::Request request) {
     constexpr int most_tries = 3;
     const std::string target = request.target;
-    for (int tries = 1;; ++tries, handle_.clear()) {
+    for (int tries = 1;; ++tries, id_.clear()) {
       if (!bring_up_to_date(tries == most_tries)) continue;
-      request.target = path_of(subprocess) + target;
+      request.target = path_of_subprocess(id_, subprocess) + target;
       if (auto response = send_to_handle(request, tries == most_tries)) return std::move(*response);
     }
   }
@@ -280,7 +304,7 @@ class Engine final : public RemoteEngine {
   Json inputs_, sent_inputs_ = Json::object();
   bool has_new_inputs_ = false, has_warned_ = false;
   std::map<std::pair<std::size_t, std::string>, Setting> settings_;  // by subprocess and route
-  std::string handle_;                                               // its path; empty until it is loaded
+  std::string id_;  // of its handle; empty until it is loaded
   std::map<std::size_t, Summary> summaries_;
   std::set<std::size_t> compiled_;
   std::size_t most_body_bytes_ = 0;

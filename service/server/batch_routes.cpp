@@ -1,13 +1,11 @@
 // The routes that carry events.
-#include <cmath>
-#include <cstring>
-
-#include "ir/support/text.h"
 #include "service/core/job_arrays.h"
 #include "service/frontend/phase_space.h"
 #include "service/frontend/words.h"
+#include "service/protocol/batch_forms.h"
+#include "service/protocol/target.h"
+#include "service/server/answers.h"
 #include "service/server/log.h"
-#include "service/server/route_parts.h"
 
 namespace feynjit::server {
 namespace {
@@ -15,22 +13,14 @@ namespace {
 using namespace protocol;
 using Names = std::vector<std::string_view>;
 
-/// With more, sizes could overflow. No body is that large.
-constexpr std::uint64_t most_events = 1U << 28U;
-/// The most that the text of a double takes, with its comma.
-constexpr std::size_t characters_of_a_number = 26;
-
-bool has(const Names& names, std::string_view name) { return std::ranges::count(names, name) > 0; }
-
-Extents legs_of(const Call& call) {
+std::size_t legs_of(const Call& call) {
   const SubprocessInfo& info = call.loaded.handle->card->process.subprocesses()[call.subprocess];
-  return {.legs = info.incoming.size() + info.outgoing.size()};
+  return info.incoming.size() + info.outgoing.size();
 }
 
-Kind kind_for(Batch batch, const Names& outputs, const Options& options) {
+Kind kind_for(Batch batch, const Options& options) {
   // Only whether each array is there counts.
   double any = 0;
-  batch.outputs = pick(outputs_of({}, {}), outputs);
   for (Array& array : batch.outputs) array.data = reinterpret_cast<char*>(&any);
   for (Array& array : batch.inputs) array.data = reinterpret_cast<char*>(&any);
   const Events events = batch.events(0, 0);
@@ -41,13 +31,6 @@ Kind kind_for(Batch batch, const Names& outputs, const Options& options) {
     throw UserError({}, "the output `at_helicity` needs the input `helicity`");
   const Detail detail = detail_for(events, results);
   return {detail, results.errors != nullptr, results.orders != nullptr && detail != Detail::value};
-}
-
-std::size_t json_bytes(std::span<const Array> arrays, std::size_t count) {
-  std::size_t bytes = 0;
-  for (const Array& array : arrays)
-    bytes += count * (array.width * (array.entry == Entry::float64 ? characters_of_a_number : 12) + 4);
-  return bytes;
 }
 
 /// A process that never runs, with the handle's masses.
@@ -66,14 +49,15 @@ void inspect_momenta(const Call& call, const Batch& batch) {
   handle.has_inspected_momenta = true;
 }
 
-/// Gives the batch its outputs, and returns them as a binary body.
-http::Bytes run(Call& call, Batch& batch, Names outputs, bool is_json) {
+/// Gives the batch's outputs their widths and values. Returns their memory, which is a binary body.
+http::Bytes run(Call& call, Batch& batch, bool is_json) {
   inspect_momenta(call, batch);
-  const Handle& handle = *call.loaded.handle;
-  const Use use = kernel_for(call, kind_for(batch, outputs, handle.options));
-  const std::size_t asked = outputs.size();
+  const Use use = kernel_for(call, kind_for(batch, call.loaded.handle->options));
+  const std::size_t asked = batch.outputs.size();
+  Names outputs;
+  for (const Array& array : batch.outputs) outputs.push_back(array.name);
   for (const std::string_view always : {"values", "status"}) {
-    if (!has(outputs, always)) outputs.push_back(always);
+    if (std::ranges::count(outputs, always) == 0) outputs.push_back(always);
   }
   batch.outputs = pick(outputs_of({}, use.kernel->extents(use.caller)), outputs);
   const std::span answer(batch.outputs.data(), asked);
@@ -90,125 +74,20 @@ http::Bytes run(Call& call, Batch& batch, Names outputs, bool is_json) {
 }
 
 http::Response evaluate_binary(Call& call) {
-  const http::Fields query = call.exchange.request.query();
-  if (!query.contains("events")) throw UserError({}, "a binary request needs ?events=N");
-  const auto names_in = [&query](const char* key, Names otherwise) {
-    const auto found = query.find(key);
-    return found == query.end() || found->second.empty() ? std::move(otherwise) : split(found->second, ',');
-  };
-  Names inputs = names_in("inputs", {});
-  inputs.insert(inputs.begin(), "momenta");
-  const Extents extents = legs_of(call);
-  Batch batch{count_in(query, "events", 0, 0, most_events),
-              static_cast<std::int32_t>(count_in(query, "first_number", 1, 0, 1)),
-              pick(inputs_of({}, extents), inputs)};
-  const http::Bytes& given = call.exchange.request.body;
-  if (const std::size_t bytes = body_bytes(batch.inputs, batch.count); given.size() != bytes) {
-    throw UserError({}, "the body has {} bytes, and {} events of {} legs with {} take {}", given.size(),
-                    batch.count, extents.legs, fmt::join(inputs, ", "), bytes);
-  }
-  lay_out(batch.inputs, batch.count, given.data());
-  http::Response response(200, binary_type, run(call, batch, names_in("outputs", {"values"}), false));
+  Batch batch = read_binary_batch(call.exchange.request, legs_of(call));
+  http::Response response(200, binary_type, run(call, batch, false));
   std::string& widths = response.fields["Feynjit-Widths"];
   for (const Array& array : batch.outputs)
     widths += (widths.empty() ? "" : ",") + std::to_string(array.width);
   return response;
 }
 
-/// JSON has no other way to say NaN.
-double number_of(const Json& value, std::string_view name) {
-  return value.is_null() ? NAN : read_real(value, name);
-}
-
-void read_momenta(const Json& event, std::size_t legs, double* row) {
-  if (read_list(event, "each event of momenta").size() != legs)
-    throw UserError({}, "an event has {} momenta, and the subprocess has {} legs", event.size(), legs);
-  for (const Json& momentum : event) {
-    if (read_list(momentum, "a momentum").size() != 4)
-      throw UserError({}, "a momentum must be [E, px, py, pz]");
-    for (const Json& component : momentum) *row++ = number_of(component, "a component of a momentum");
-  }
-}
-
-void read_array(const Json::array_t& list, const Array& array) {
-  for (std::size_t event = 0; event < list.size(); ++event) {
-    if (array.entry == Entry::int32) {
-      *reinterpret_cast<std::int32_t*>(array.row(event)) = read_integer(list[event], array.name);
-    } else if (auto* row = reinterpret_cast<double*>(array.row(event)); array.has_rows) {
-      read_momenta(list[event], array.width / 4, row);
-    } else {
-      *row = number_of(list[event], array.name);
-    }
-  }
-}
-
-void write_entry(std::string& text, Entry entry, const char* place) {
-  if (entry != Entry::float64) {
-    text += std::to_string(entry == Entry::uint8 ? *reinterpret_cast<const std::uint8_t*>(place)
-                                                 : *reinterpret_cast<const std::int32_t*>(place));
-  } else if (const double value = *reinterpret_cast<const double*>(place); std::isfinite(value)) {
-    // "-0" would be read as an integer, and lose its sign.
-    fmt::format_to(std::back_inserter(text), "{}{}", value, value == 0 ? ".0" : "");
-  } else {
-    text += "null";
-  }
-}
-
-/// As nested lists with these lengths.
-void write_lists(std::string& text, std::span<const std::size_t> shape, Entry entry, const char*& place) {
-  if (shape.empty()) return write_entry(text, entry, std::exchange(place, place + static_cast<int>(entry)));
-  text += '[';
-  for (std::size_t k = 0; k < shape[0]; ++k) {
-    if (k > 0) text += ',';
-    write_lists(text, shape.subspan(1), entry, place);
-  }
-  text += ']';
-}
-
-http::Response json_response(std::span<const Array> arrays, std::size_t count) {
-  std::string text = "{";
-  for (const Array& array : arrays) {
-    std::vector<std::size_t> shape = {count};
-    if (array.has_rows) shape.push_back(array.width);
-    if (array.name == "momenta") shape = {count, array.width / 4, 4};
-    text += fmt::format("{}\"{}\":", text.size() > 1 ? "," : "", array.name);
-    const char* place = array.data;
-    write_lists(text, shape, array.entry, place);
-  }
-  text += '}';
-  return {200, json_type, http::Bytes(text)};
-}
-
 http::Response evaluate_json(Call& call) {
   if (!call.exchange.request.query().empty()) throw UserError({}, "only a binary batch has a query");
-  const Json json = json_body(call);
-  Batch batch{.count = read_list(member(json, "momenta"), "momenta").size()};
-  Names known = {"outputs", "first_number"};
-  for (const Array& array : inputs_of({}, legs_of(call))) {
-    known.push_back(array.name);
-    if (!member(json, std::string(array.name)).is_null()) batch.inputs.push_back(array);
-  }
-  check_members(json, "a batch", known);
-  if (json.contains("first_number"))
-    batch.first_number = static_cast<std::int32_t>(read_count(json["first_number"], "first_number", 1));
-
   http::Bytes inputs;
-  inputs.resize(body_bytes(batch.inputs, batch.count));
-  lay_out(batch.inputs, batch.count, inputs.data());
-  for (const Array& array : batch.inputs) {
-    const Json::array_t& list = read_list(member(json, std::string(array.name)), array.name);
-    if (list.size() != batch.count)
-      throw UserError({}, "{} has {} entries, and there are {} events", array.name, list.size(), batch.count);
-    read_array(list, array);
-  }
-  std::vector<std::string> outputs = {"values", "status"};
-  if (json.contains("outputs")) {
-    outputs.clear();
-    for (const Json& name : read_list(json["outputs"], "outputs"))
-      outputs.push_back(read_text(name, "an output"));
-  }
-  const http::Bytes results = run(call, batch, {outputs.begin(), outputs.end()}, true);
-  return json_response(batch.outputs, batch.count);
+  Batch batch = read_json_batch(json_body(call), legs_of(call), inputs);
+  const http::Bytes outputs = run(call, batch, true);
+  return {200, json_type, http::Bytes(json_text(batch.outputs, batch.count))};
 }
 
 }  // namespace
@@ -224,7 +103,7 @@ http::Response evaluate(Call& call) {
 http::Response random_events(Call& call) {
   const http::Fields query = call.exchange.request.query();
   const std::size_t count = count_in(query, "events", 1, 0, most_events);
-  std::vector<Array> arrays = pick(inputs_of({}, legs_of(call)), Names{"momenta", "alpha_s"});
+  std::vector<Array> arrays = pick(inputs_of({}, {.legs = legs_of(call)}), Names{"momenta", "alpha_s"});
   reserve_answer(call, json_bytes(arrays, count));
   std::vector<double> numbers(body_bytes(arrays, count) / sizeof(double));
   lay_out(arrays, count, reinterpret_cast<char*>(numbers.data()));
@@ -235,7 +114,7 @@ http::Response random_events(Call& call) {
   process.random_events(call.subprocess,
                         {count, count_in(query, "first", 0), count_in(query, "seed", 1), energy},
                         Memory::host, numbers.data(), reinterpret_cast<double*>(arrays[1].data));
-  return json_response(arrays, count);
+  return {200, json_type, http::Bytes(json_text(arrays, count))};
 }
 
 }  // namespace feynjit::server

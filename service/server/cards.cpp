@@ -5,7 +5,7 @@
 #include "ir/cards/statements.h"
 #include "ir/model/model_files.h"
 #include "ir/support/text.h"
-#include "service/http/message.h"
+#include "service/http/refusal.h"
 #include "service/protocol/fingerprint.h"
 
 namespace feynjit::server {
@@ -34,7 +34,8 @@ Cards::Cards(std::vector<std::filesystem::path> model_path, Workshop& workshop)
     : model_path_(model_folders(std::move(model_path))), workshop_(workshop) {}
 
 ProcessCard Cards::parse(std::string_view text) const {
-  if (text.size() > most_card_bytes) throw http::Refusal(413, "a card may have {} bytes", most_card_bytes);
+  if (text.size() > most_card_bytes)
+    throw http::Refusal(http::faults::process_too_large, "a card may have {} bytes", most_card_bytes);
   // No other command opens a file.
   for (const Statement& statement : split_statements(text, card_name)) {
     if (statement.command == "import" &&
@@ -59,7 +60,8 @@ std::shared_ptr<const Card> Cards::share(ProcessCard card, bool split_orders) {
   for (const ProcessLine& line : card.lines) lines.push_back(line.text);
   Process process(std::move(card), {.backend = Backend::interpreter, .split_orders = split_orders});
   if (const std::size_t count = process.subprocesses().size(); count > most_subprocesses)
-    throw http::Refusal(413, "the card has {} subprocesses, and a server takes {}; split it", count,
+    throw http::Refusal(http::faults::process_too_large,
+                        "the card has {} subprocesses, and a server takes {}; split it", count,
                         most_subprocesses);
   Reservation memory = workshop_.reserve(bytes_of(process));
   auto made = std::make_shared<const Card>(

@@ -7,6 +7,7 @@
 
 #include "ir/support/error.h"
 #include "ir/support/text.h"
+#include "service/http/refusal.h"
 
 namespace feynjit::server {
 namespace {
@@ -54,18 +55,20 @@ bool Gate::is_own(std::string_view authority) const {
 void Gate::check(const http::Request& request, bool is_open_to_all) const {
   const std::string host(request.field("host"));
   if (!is_own(host))
-    throw Refusal(403, "the Host '{:.100}' is not this server; --allow-host adds a name", host);
+    throw Refusal(http::faults::foreign_site,
+                  "the Host '{:.100}' is not this server; --allow-host adds a name", host);
   const std::string_view origin = request.field("origin"), site = request.field("sec-fetch-site");
   if (request.fields.contains("origin") && origin != "http://" + host && origin != "https://" + host)
-    throw Refusal(403, "requests from the foreign Origin '{:.100}' are refused", origin);
+    throw Refusal(http::faults::foreign_site, "requests from the foreign Origin '{:.100}' are refused",
+                  origin);
   if (is_open_to_all) return;
   if (site == "cross-site" || site == "same-site")
-    throw Refusal(403, "requests from a foreign site are refused");
+    throw Refusal(http::faults::foreign_site, "requests from a foreign site are refused");
   const std::vector<std::string_view> words = split_words(request.field("authorization"));
   if (token_.empty() ||
       (words.size() == 2 && lower_case(words[0]) == "bearer" && is_secret(words[1], token_)))
     return;
-  throw Refusal(401,
+  throw Refusal(http::faults::bad_token,
                 "this server needs its token, as 'Authorization: Bearer TOKEN'; feynjit takes it from "
                 "FEYNJIT_TOKEN or FEYNJIT_TOKEN_FILE");
 }

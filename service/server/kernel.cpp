@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "service/http/message.h"
+#include "service/http/refusal.h"
 #include "service/protocol/client_options.h"
 #include "service/protocol/fingerprint.h"
 #include "service/server/log.h"
@@ -47,7 +47,8 @@ void Recipe::check_unrolled_size() const {
   with_tables.schedule.unroll = Switch::off;
   if (const std::uint64_t operations = with_tables.make_process().summary(subprocess).operations;
       operations > most)
-    throw http::Refusal(413, "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
+    throw http::Refusal(http::faults::process_too_large,
+                        "a server unrolls {} operations at most, not {}; leave `unroll` at auto", most,
                         operations);
 }
 

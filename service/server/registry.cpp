@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "service/http/message.h"
+#include "service/http/refusal.h"
 
 namespace feynjit::server {
 namespace {
@@ -45,8 +45,8 @@ Loaded Registry::add(std::shared_ptr<Handle> handle, bool is_permanent) {
   if (handles_.size() >= most_) {
     dropped = take_idle();
     if (!dropped.handle)
-      throw http::Refusal(429, "{} processes are loaded and in use, which is --max-processes; unload one",
-                          most_);
+      throw http::Refusal(http::faults::busy,
+                          "{} processes are loaded and in use, which is --max-processes; unload one", most_);
   }
   handles_[added.id] = added;
   spdlog::info("loaded {} as {}", added.handle->card->lines.front(), added.id);
@@ -56,7 +56,8 @@ Loaded Registry::add(std::shared_ptr<Handle> handle, bool is_permanent) {
 Loaded Registry::find(std::string_view id) {
   const std::lock_guard lock(mutex_);
   const auto found = handles_.find(id);
-  if (found == handles_.end()) throw http::Refusal(404, "no process has the id '{:.100}'; load it again", id);
+  if (found == handles_.end())
+    throw http::Refusal(http::faults::no_process, "no process has the id '{:.100}'; load it again", id);
   found->second.last_use = Clock::now();
   return found->second;
 }

@@ -72,7 +72,7 @@ class Front final : public http::Service {
   }
 
   http::Response refuse(const http::Request& request, const Refusal& refusal) override {
-    return finish(failure(request, refusal.status, refusal.what()), "unread", 0);
+    return finish(failure(request, refusal.fault, refusal.what()), "unread", 0);
   }
 
  private:
@@ -81,23 +81,24 @@ class Front final : public http::Service {
     try {
       return dispatch(call);
     } catch (const Refusal& refusal) {
-      return failure(request, refusal.status, refusal.what());
+      return failure(request, refusal.fault, refusal.what());
     } catch (const UserError& error) {
-      return failure(request, 400, error.what());
+      return failure(request, http::faults::bad_request, error.what());
     } catch (const http::Closed&) {
       throw;
     } catch (const std::bad_alloc&) {
-      return failure(request, 503, "the server is out of memory");
+      return failure(request, http::faults::full, "the server is out of memory");
     } catch (const std::exception& error) {
-      return failure(request, 500, error.what());
+      return failure(request, http::faults::server_failed, error.what());
     }
   }
 
-  static http::Response failure(const http::Request& request, int status, std::string_view reason) {
+  static http::Response failure(const http::Request& request, http::Fault fault, std::string_view reason) {
+    const int status = fault.status;
     reason = reason.substr(0, 4000);
     spdlog::log(status == 500 ? spdlog::level::err : spdlog::level::info, "{:.20} {:.200}: {} {}",
                 request.method, request.path(), status, reason);
-    http::Response response = error_response(status, reason);
+    http::Response response = error_response(fault, reason);
     if (status == 429 || status == 503) response.fields["Retry-After"] = "1";
     if (status == 401) response.fields["WWW-Authenticate"] = "Bearer";
     return response;

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "service/http/message.h"
+#include "service/http/refusal.h"
 
 namespace feynjit::server {
 
@@ -21,7 +21,8 @@ void TuningRecord::update(const std::function<void(Progress&)>& change) {
 void Tuner::start(const std::shared_ptr<Handle>& handle, std::size_t subprocess, tune::TuneOptions options) {
   using Progress = TuningRecord::Progress;
   const std::lock_guard lock(mutex_);
-  if (latest_ && latest_->read().is_running) throw http::Refusal(429, "another tuning is running; try again");
+  if (latest_ && latest_->read().is_running)
+    throw http::Refusal(http::faults::busy, "another tuning is running; try again");
   const auto record = std::make_shared<TuningRecord>();
   thread_ =
       std::jthread([=, errand = handle->errand(subprocess, false)](const std::stop_token& stop) mutable {

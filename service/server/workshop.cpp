@@ -1,6 +1,6 @@
 #include "service/server/workshop.h"
 
-#include "service/http/message.h"
+#include "service/http/refusal.h"
 
 namespace feynjit::server {
 
@@ -8,7 +8,7 @@ void Turnstile::lock() {
   constexpr std::size_t most_working = 8, most_waiting = 128;
   std::unique_lock lock(mutex_);
   if (waiting_ == most_waiting)
-    throw http::Refusal(429, "{} requests are waiting to {}; try again", waiting_, work_);
+    throw http::Refusal(http::faults::busy, "{} requests are waiting to {}; try again", waiting_, work_);
   ++waiting_;
   has_room_.wait(lock, [this] { return working_ < most_working; });
   --waiting_;
@@ -30,7 +30,7 @@ std::size_t Workshop::bytes_for(const Process& process, std::size_t subprocess,
   const double bytes = bytes_of_a_kernel + planned +
                        (lists_diagrams ? bytes_of_a_listed_diagram * static_cast<double>(info.diagrams) : 0);
   if (bytes <= static_cast<double>(largest_)) return static_cast<std::size_t>(bytes);
-  throw http::Refusal(413,
+  throw http::Refusal(http::faults::process_too_large,
                       "{} is too large for this server: its {} diagrams would need some {:.0f} MiB, and one "
                       "kernel may have {}; take fewer legs or more diagrams per group, or raise --max-memory",
                       info.name, info.diagrams, bytes / 0x1p20, largest_ >> 20U);
@@ -39,7 +39,8 @@ std::size_t Workshop::bytes_for(const Process& process, std::size_t subprocess,
 Reservation Workshop::reserve(std::size_t bytes) {
   auto share = std::make_unique<http::Budget::Share>(memory_);
   while (!share->try_to_grow(bytes)) {
-    if (!drop_idle()) throw http::Refusal(503, "the memory for cards and kernels is in use; try again");
+    if (!drop_idle())
+      throw http::Refusal(http::faults::full, "the memory for cards and kernels is in use; try again");
   }
   return share;
 }

@@ -14,6 +14,12 @@ PROGRAM = str(Path(os.environ["FEYNJIT_PREFIX"]) / "bin" / "feynjit")
 SOURCES = Path(__file__).parents[2]
 BINARY = {"Content-Type": "application/octet-stream"}
 JSON = {"Content-Type": "application/json"}
+DESCRIPTION = json.loads((SOURCES / "service/server/openapi.json").read_text())
+STATUS_OF = {
+    code["const"]: int(code["description"].partition(":")[0])
+    for code in DESCRIPTION["components"]["schemas"]["Failure"]["properties"]["code"]["anyOf"]
+    if code
+}
 
 
 class Server:
@@ -73,10 +79,11 @@ class Server:
         assert response.status // 100 == 2, response.data
         return json.loads(response.data) if response.data else None
 
-    def refuses(self, status, text, *request):
+    def refuses(self, code, text, *request):
         response = self.send(*request)
-        assert response.status == status, response.data
-        assert text in json.loads(response.data)["error"]
+        failure = json.loads(response.data)
+        assert (failure.get("code"), response.status) == (code, STATUS_OF[code]), response.data
+        assert text in failure["error"]
         return response
 
     def load(self, process, **more):

@@ -4,6 +4,8 @@ import multiprocessing
 import pickle
 import shutil
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import feynjit
 import numpy as np
@@ -172,3 +174,17 @@ def test_the_server_tunes_and_stores(tmp_path, events):
         assert process.tune(1.5) >= 1
         np.testing.assert_allclose(process(*events), before, rtol=1e-12)
         assert len(list(tmp_path.rglob("*.tuning"))) == 1
+
+
+def test_a_lost_tuning_is_not_taken_for_a_lost_handle():
+    with Server("--backend", "interpreter") as server, ThreadPoolExecutor(1) as pool:
+        process = remote(server, "g g > t t~")
+        tuning = pool.submit(process.tune, 600)
+        while b'route="getTuning"' not in server.send("GET", "/metrics").data:
+            assert not tuning.done()
+            time.sleep(0.01)
+        (entry,) = server.ask("GET", "/v1/processes")["processes"]
+        server.ask("DELETE", f"/v1/processes/{entry['id']}")
+        with pytest.raises(feynjit.Error, match="has lost the tuning"):
+            tuning.result()
+        assert server.metric("processes") == 1

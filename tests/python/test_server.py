@@ -1,19 +1,33 @@
 """The server's routes, against the library."""
 
+import contextlib
 import gzip
 import json
+import os
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import feynjit
 import numpy as np
 import pytest
-from serving import BINARY, Server, handle_of, same_bits
+from serving import BINARY, SOURCES, STATUS_OF, Server, handle_of, same_bits
 
 OUTPUTS = (
     "values status orders errors weighted at_helicity helicity colour diagram shares "
     "helicity_values amplitudes"
 )
+
+
+@pytest.fixture
+def time_sharing():
+    """Under a real-time policy, a thread that computes lets no other request in. Servers inherit this."""
+    policy, priority = os.sched_getscheduler(0), os.sched_getparam(0)
+    if priority.sched_priority > 0:
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+    yield
+    with contextlib.suppress(PermissionError):
+        os.sched_setscheduler(0, policy, priority)
 
 
 def test_binary_values_have_the_librarys_bits(server, top_pair, events):
@@ -73,12 +87,15 @@ def test_random_events_can_be_sent_back(server, top_pair):
     values = top_pair(*events)
     answer = server.ask("POST", f"{path}/evaluate", drawn)
     assert answer == {"values": [values[0], None, values[2]], "status": [0, 1, 0]}
-    assert server.ask("POST", f"{path}/evaluate", {"momenta": []}) == {"values": [], "status": []}
+    for body in [{"momenta": []}, {"momenta": [], "alpha_s": None, "outputs": None}]:
+        assert server.ask("POST", f"{path}/evaluate", body) == {"values": [], "status": []}
 
 
 def test_a_handles_first_event_is_inspected(server, events):
     path = server.load("g g > t t~") + "/evaluate"
-    server.refuses(400, "px py pz E", "POST", path, {"momenta": np.roll(events[0][:1], -1, axis=2).tolist()})
+    server.refuses(
+        "bad_request", "px py pz E", "POST", path, {"momenta": np.roll(events[0][:1], -1, axis=2).tolist()}
+    )
     response = server.send("POST", path, {"momenta": (2 * events[0][:1]).tolist()})
     assert "off shell" in response.headers["Feynjit-Warning"]
 
@@ -108,11 +125,11 @@ def test_clients_share_a_kernel_and_no_change(server, top_pair, events):
         server.values(server.load("g g > t t~", param_card=heavier.param_card), *events), heavier(*events)
     )
     server.ask("DELETE", handle_of(first))
-    server.refuses(404, "load it again", "GET", first)
+    server.refuses("no_process", "load it again", "GET", first)
     assert same_bits(server.values(second, *events), top_pair(*events))
 
 
-def test_concurrent_requests_are_merged_and_keep_their_own_events(server):
+def test_concurrent_requests_are_merged_and_keep_their_own_events(time_sharing):
     process = feynjit.load("g g > t t~ g", backend="interpreter")
     momenta, alpha_s = process.random_events(16 * 3)
     momenta[::7, 0, 0] = np.nan
@@ -127,13 +144,16 @@ def test_concurrent_requests_are_merged_and_keep_their_own_events(server):
                 for _ in range(5)
             )
 
+        # Whether requests meet is up to the scheduler, so it gets many chances.
+        rounds = 0
         with ThreadPoolExecutor(16) as pool:
-            assert all(pool.map(client, range(16)))
-        assert slow.metric("merged_requests_total") > 0
-        assert slow.metric("events_total") == 5 * sum(1 + number % 3 for number in range(16))
+            while slow.metric("merged_requests_total") == 0:
+                assert (rounds := rounds + 1) <= 100
+                assert all(pool.map(client, range(16)))
+        assert slow.metric("events_total") == rounds * 5 * sum(1 + number % 3 for number in range(16))
 
 
-def test_the_old_kernel_answers_while_a_new_one_compiles(tmp_path):
+def test_the_old_kernel_answers_while_a_new_one_compiles(tmp_path, time_sharing):
     before = feynjit.load("g g > t t~ g")
     events = before.random_events(8)
     old, new = before(*events), feynjit.load("g g > t t~ g", diagrams_per_group=2, fusion="split")(*events)
@@ -162,9 +182,9 @@ def finished_tuning(server, path):
 
 def test_a_tuning_runs_beside_requests(server, top_pair, events):
     path = server.load("g g > t t~")
-    server.refuses(404, "not been tuned", "GET", f"{path}/tuning")
+    server.refuses("no_tuning", "not been tuned", "GET", f"{path}/tuning")
     assert server.ask("POST", f"{path}/tuning", {"seconds": 600})["state"] == "running"
-    server.refuses(429, "another tuning", "POST", f"{path}/tuning", {})
+    server.refuses("busy", "another tuning", "POST", f"{path}/tuning", {})
     np.testing.assert_allclose(server.values(path, *events), top_pair(*events), rtol=1e-12)
     server.ask("DELETE", f"{path}/tuning")
     finished_tuning(server, path)
@@ -195,8 +215,24 @@ def test_the_description_has_the_servers_routes(server):
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
     handle = handle_of(server.load("g g > t t~")).rpartition("/")[2]
     for template, operations in json.loads(response.data)["paths"].items():
-        refusal = server.refuses(405, "only", "OPTIONS", template.format(id=handle, subprocess=0))
+        refusal = server.refuses("bad_method", "only", "OPTIONS", template.format(id=handle, subprocess=0))
         assert set(refusal.headers["Allow"].lower().split(", ")) == set(operations) - {"parameters"}
+
+
+def test_what_is_missing_is_told_by_its_code(server):
+    path = server.load("g g > t t~")
+    server.refuses("no_route", "openapi.json", "GET", f"{path}/nothing")
+    server.refuses("no_process", "load it again", "GET", "/v1/processes/0/subprocesses/0")
+    server.refuses("no_subprocess", "the card has 1", "GET", f"{handle_of(path)}/subprocesses/1")
+
+
+def test_the_source_the_description_and_the_manual_have_the_same_codes():
+    for file, pattern in [
+        ("service/http/refusal.h", r'\{(\d+), "(\w+)"\}'),
+        ("docs/server.md", r"\n\| (\d+) \| `(\w+)`"),
+    ]:
+        found = re.findall(pattern, (SOURCES / file).read_text())
+        assert {code: int(status) for status, code in found} == STATUS_OF, file
 
 
 def test_cards_of_the_command_line_are_warm_and_permanent(tmp_path, events):
@@ -205,6 +241,7 @@ def test_cards_of_the_command_line_are_warm_and_permanent(tmp_path, events):
     with Server(card, "--socket", tmp_path / "socket", "--zero-t-channel-widths") as own:
         assert (tmp_path / "socket").stat().st_mode & 0o777 == 0o600
         (entry,) = own.ask("GET", "/v1/processes")["processes"]
+        assert entry["options"] == {"zero_t_channel_widths": "on"}
         handle = f"/v1/processes/{entry['id']}"
         expected = feynjit.load(card, zero_t_channel_widths=True)(*events)
         for path in [f"{handle}/subprocesses/0", own.load("g g > t t~", options=entry["options"])]:
@@ -212,8 +249,10 @@ def test_cards_of_the_command_line_are_warm_and_permanent(tmp_path, events):
             assert same_bits(own.values(path, *events), expected)
         assert own.metric("compilations_total") == 1
         assert not same_bits(own.values(own.load("g g > t t~"), *events), expected)
-        own.refuses(409, "command line", "DELETE", handle)
-        own.refuses(409, "command line", "PATCH", f"{handle}/parameters", {"parameters": {"MT": 1}})
+        own.refuses("permanent", "command line", "DELETE", handle)
+        own.refuses("permanent", "command line", "PATCH", f"{handle}/parameters", {"parameters": {"MT": 1}})
+        for method, route in [("PUT", "schedule"), ("POST", "tuning")]:
+            own.refuses("permanent", "command line", method, f"{handle}/subprocesses/0/{route}", {})
     assert not (tmp_path / "socket").exists()
 
 
@@ -242,5 +281,5 @@ def test_cards_of_the_command_line_are_warm_and_permanent(tmp_path, events):
 )
 def test_a_faulty_request_is_told_its_fault(server, top_pair, events, method, route, body, text):
     path = server.load("g g > t t~")
-    server.refuses(400, text, method, path + route, body, BINARY if isinstance(body, bytes) else {})
+    server.refuses("bad_request", text, method, path + route, body, BINARY if isinstance(body, bytes) else {})
     assert same_bits(server.values(path, *events), top_pair(*events))

@@ -42,25 +42,31 @@ def response_on(connection):
 def test_oversized_bodies(small, path):
     target, large = f"{path}/evaluate?events=1", bytes(1 << 20) + b"x"
     bomb = gzip.compress(bytes(1 << 26), 1)
-    small.refuses(413, "over 1048576 bytes", "POST", target, large, BINARY)
-    small.refuses(413, "over 1048576 bytes", "POST", target, iter([large[:9], large[9:]]), BINARY)
-    small.refuses(413, "over 1048576 bytes", "POST", target, bomb, {**BINARY, "Content-Encoding": "gzip"})
-    small.refuses(413, "over 131072 bytes", "POST", target, large[: 1 << 18], JSON)
+    small.refuses("body_too_large", "over 1048576 bytes", "POST", target, large, BINARY)
+    small.refuses(
+        "body_too_large", "over 1048576 bytes", "POST", target, iter([large[:9], large[9:]]), BINARY
+    )
+    small.refuses(
+        "body_too_large", "over 1048576 bytes", "POST", target, bomb, {**BINARY, "Content-Encoding": "gzip"}
+    )
+    small.refuses("body_too_large", "over 131072 bytes", "POST", target, large[: 1 << 18], JSON)
     with small.connect() as connection:
         connection.sendall(head(target, f"Content-Length: {1 << 60}"))
         assert response_on(connection)[0] == 413
-    small.refuses(431, "header", "GET", "/v1/health", None, {"X-Filler": "x" * 20000})
-    small.refuses(400, "cut short", "POST", target, bomb[:99], {**BINARY, "Content-Encoding": "gzip"})
-    small.refuses(415, "gzip", "POST", target, b"x", {**BINARY, "Content-Encoding": "br"})
+    small.refuses("header_too_large", "header", "GET", "/v1/health", None, {"X-Filler": "x" * 20000})
     small.refuses(
-        415, "application/json", "POST", target.partition("?")[0], "{}", {"Content-Type": "text/plain"}
+        "bad_request", "cut short", "POST", target, bomb[:99], {**BINARY, "Content-Encoding": "gzip"}
+    )
+    small.refuses("bad_type", "gzip", "POST", target, b"x", {**BINARY, "Content-Encoding": "br"})
+    small.refuses(
+        "bad_type", "application/json", "POST", target.partition("?")[0], "{}", {"Content-Type": "text/plain"}
     )
 
 
 def test_oversized_answers(small, path):
     target = f"{path}/evaluate?events=4000&outputs=amplitudes"
-    small.refuses(413, "the answer", "POST", target, bytes(4000 * 128), BINARY)
-    small.refuses(413, "the answer", "GET", f"{path}/random-events?events=1e8")
+    small.refuses("body_too_large", "the answer", "POST", target, bytes(4000 * 128), BINARY)
+    small.refuses("body_too_large", "the answer", "GET", f"{path}/random-events?events=1e8")
 
 
 def test_stalled_and_dripping_clients(small, path, events):
@@ -79,39 +85,46 @@ def test_stalled_and_dripping_clients(small, path, events):
 
 
 @pytest.mark.parametrize(
-    "process, more, status, text",
+    "process, more, code, text",
     [
-        ("g g > t t~ g g g g g g", {}, 413, "too large for this server"),
-        ("g g > t t~ g g g g", {"options": {"diagrams-per-group": 1}}, 413, "too large for this server"),
-        ("p p > j j j j j j j j j", {}, 400, "'p p > j j j j j j j j j'"),
-        ("p p > j j j", {"options": {"orders": 1}}, 400, "'1' is not one of on|off"),
-        ("g g > t t~\n#" + "x" * 70000, {}, 413, "a card may have"),
-        ("g g > t t~", {"options": {"threads": 4096}}, 400, "the server's own"),
-        ("g g > t t~", {"options": {"server": "unix:/nowhere"}}, 400, "the server's own"),
-        ("g g > t t~", {"options": {"model-path": "/"}}, 400, "no option 'model-path'"),
-        ("g g > t t~", {"param_card": "/etc/hostname"}, 400, "param_card"),
+        ("g g > t t~ g g g g g g", {}, "process_too_large", "too large for this server"),
+        (
+            "g g > t t~ g g g g",
+            {"options": {"diagrams_per_group": 1}},
+            "process_too_large",
+            "too large for this server",
+        ),
+        ("p p > j j j j j j j j j", {}, "bad_request", "'p p > j j j j j j j j j'"),
+        ("p p > j j j", {"options": {"orders": 1}}, "bad_request", "'1' is not one of on|off"),
+        ("g g > t t~\n#" + "x" * 70000, {}, "process_too_large", "a card may have"),
+        ("g g > t t~", {"options": {"threads": 4096}}, "bad_request", "the server's own"),
+        ("g g > t t~", {"options": {"server": "unix:/nowhere"}}, "bad_request", "the server's own"),
+        ("g g > t t~", {"options": {"model_path": "/"}}, "bad_request", "no option 'model_path'"),
+        ("g g > t t~", {"options": {"colour-sum": "kernel"}}, "bad_request", "'_' for '-'"),
+        ("g g > t t~", {"options": {"cpu_arch": "x86-64"}}, "bad_request", "the server's own"),
+        ("g g > t t~", {"param_card": "/etc/hostname"}, "bad_request", "param_card"),
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_absurd_loads(small, path, process, more, status, text):
-    small.refuses(status, text, "POST", "/v1/processes", {"process": process, **more})
+def test_absurd_loads(small, path, process, more, code, text):
+    small.refuses(code, text, "POST", "/v1/processes", {"process": process, **more})
 
 
 def test_absurd_schedules(server):
     path = server.load("g g > t t~ g g")
-    server.refuses(413, "unrolls", "PUT", f"{path}/schedule", {"unroll": "on"})
+    server.refuses("process_too_large", "unrolls", "PUT", f"{path}/schedule", {"unroll": "on"})
     assert server.ask("GET", f"{path}/schedule")["unroll"] == "auto"
     path = server.load("g g > t t~ g g", options={"unroll": "on"})
     for method, route in [("GET", ""), ("GET", "/emit"), ("POST", "/compile")]:
-        server.refuses(413, "unrolls", method, path + route)
+        server.refuses("process_too_large", "unrolls", method, path + route)
 
 
 def test_a_card_names_no_path(small):
     assert "scalars" in [model["name"] for model in small.ask("GET", "/v1/models")["models"]]
-    small.refuses(400, "no process", "POST", "/v1/processes", {"card": "import model scalars"})
+    small.refuses("bad_request", "no process", "POST", "/v1/processes", {"card": "import model scalars"})
     for model in [MODELS / "scalars", "../models/scalars", "./scalars", "..", "sm-../x", "scalars\\\n/"]:
         for card in [f"import model {model}", f"generate g g > g g; IMPORT  Model --modelname {model}"]:
-            small.refuses(400, "not by a path", "POST", "/v1/processes", {"card": card})
+            small.refuses("bad_request", "not by a path", "POST", "/v1/processes", {"card": card})
 
 
 def test_idle_kernels_make_room(small, path, top_pair, events):
@@ -126,7 +139,7 @@ def test_full_tables_and_queues():
     limits = ["--max-processes", 1, "--max-connections", 3, "--timeout", 600]
     with Server(*limits) as server:
         path = server.load("g g > t t~")
-        refusal = server.refuses(429, "--max-processes", "POST", "/v1/processes", {"process": "g g > g g"})
+        refusal = server.refuses("busy", "--max-processes", "POST", "/v1/processes", {"process": "g g > g g"})
         assert refusal.headers["Retry-After"] == "1"
         server.ask("DELETE", handle_of(path))
 
@@ -149,7 +162,9 @@ def test_the_memory_for_requests(top_pair, events):
             connection.sendall(head(f"{path}/evaluate?events=1", f"Content-Length: {size}") + bytes(size - 1))
         while server.metric("request_bytes") < 6 * (size - 1):
             time.sleep(0.01)
-        server.refuses(503, "memory for requests", "POST", f"{path}/evaluate?events=1", bytes(size), BINARY)
+        server.refuses(
+            "full", "memory for requests", "POST", f"{path}/evaluate?events=1", bytes(size), BINARY
+        )
         assert same_bits(server.values(path, *events), top_pair(*events))
         for connection in unfinished:
             connection.close()
@@ -164,7 +179,7 @@ def test_foreign_hosts_and_origins(small):
         {"Host": "localhost:1", "Origin": "http://localhost:2"},
         {"Sec-Fetch-Site": "cross-site"},
     ]:
-        assert small.send("GET", "/v1/models", None, headers).status == 403, headers
+        small.refuses("foreign_site", "", "GET", "/v1/models", None, headers)
     assert (
         small.send("GET", "/v1/models", None, {"Host": "[::1]:9", "Origin": "http://[::1]:9"}).status == 200
     )
@@ -178,7 +193,7 @@ def test_tokens(tmp_path):
     (tmp_path / "token").write_text(TOKEN + "\n")
     with Server("--token-file", tmp_path / "token", "--allow-host", "gpu1", "-v") as server:
         for wrong in ["", TOKEN, f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}{TOKEN}", f"Bearer {TOKEN.upper()}"]:
-            server.refuses(401, "token", "GET", "/metrics", None, {"Authorization": wrong})
+            server.refuses("bad_token", "token", "GET", "/metrics", None, {"Authorization": wrong})
         assert (
             server.send("GET", "/metrics", None, {"Authorization": f"Bearer {TOKEN}", "Host": "gpu1"}).status
             == 200
@@ -188,7 +203,7 @@ def test_tokens(tmp_path):
 
 
 def test_no_client_forges_a_line_of_the_log(small):
-    small.refuses(400, "no member", "POST", "/v1/processes", {"x\nforged\x1b[2J": 1})
+    small.refuses("bad_request", "no member", "POST", "/v1/processes", {"x\nforged\x1b[2J": 1})
     assert "x\\x0aforged\\x1b[2J" in small.log()
 
 

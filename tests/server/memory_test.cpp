@@ -1,4 +1,4 @@
-#include "service/server/routes.h"
+#include "service/server/context.h"
 #include "tests/support/testing.h"
 
 namespace feynjit::server {
