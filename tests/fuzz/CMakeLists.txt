@@ -1,18 +1,43 @@
 feynjit_add_test(NAME fuzz
-  SOURCES replay_test.cpp targets.cpp
-  LIBRARIES feynjit_numbering feynjit_reweight)
+  SOURCES readers.cpp replay_test.cpp requests.cpp stored.cpp
+  LIBRARIES feynjit_numbering feynjit_reweight feynjit_server feynjit_stamped)
 
 # Set by tests/fuzz/run, which instruments the whole build folder.
-if(FEYNJIT_FUZZER)
-  # Their libraries would bring the whole engine, which is slow to build so.
-  set(readers
+if(NOT FEYNJIT_FUZZER)
+  return()
+endif()
+
+# Makes bin/fuzz_<target> for each of TARGETS. FILES are named one by one, as their libraries would bring the
+# whole engine, which is slow to build so.
+function(feynjit_add_fuzzers name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;FILES;LIBRARIES")
+  list(TRANSFORM arg_FILES REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
+  feynjit_add_library(${name} SOURCES ${arg_FILES} LIBRARIES ${arg_LIBRARIES})
+  foreach(target IN LISTS arg_TARGETS)
+    add_executable(fuzz_${target} fuzzer.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=${target})
+    target_link_libraries(fuzz_${target} PRIVATE ${name})
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endfunction()
+
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+
+feynjit_add_fuzzers(fuzzed_readers
+  TARGETS cards events model numbering
+  FILES
     ir/algebra/colour ir/algebra/lorentz ir/algebra/number ir/algebra/tensor_sum ir/algebra/vertex_colour
     ir/algebra/wiring service/core/thread_pool service/lhe/event service/lhe/header service/lhe/input_file
-    service/lhe/markup service/lhe/reader service/lhe/weights service/reweight/reweight_card)
-  list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/\\0.cpp)
-  find_package(ZLIB REQUIRED)
-  add_executable(fuzzer fuzzer.cpp targets.cpp ${readers})
-  target_link_libraries(fuzzer PRIVATE feynjit_events feynjit_model feynjit_numbering ZLIB::ZLIB)
-  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-  feynjit_precompile(fuzzer)
-endif()
+    service/lhe/markup service/lhe/reader service/lhe/weights service/reweight/reweight_card tests/fuzz/readers
+  LIBRARIES feynjit_events feynjit_model feynjit_numbering ZLIB::ZLIB)
+
+feynjit_add_fuzzers(fuzzed_service
+  TARGETS requests stored
+  FILES
+    jit/cache service/core/schedule service/frontend/engine_options service/frontend/subprocess_names
+    service/frontend/words service/http/message service/http/socket service/protocol/arrays
+    service/protocol/batch_forms service/protocol/client_options service/protocol/json_forms
+    service/protocol/target service/protocol/token service/server/gate service/stamp/stamp tests/fuzz/requests
+    tests/fuzz/stored
+  LIBRARIES feynjit_support nlohmann_json::nlohmann_json)

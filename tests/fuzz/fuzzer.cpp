@@ -1,4 +1,4 @@
-// libFuzzer's entry. tests/fuzz/run sets its variables.
+// libFuzzer's entry. The build defines FUZZ_TARGET, and tests/fuzz/run sets the variables.
 #include <cstdint>
 #include <cstdlib>
 
@@ -20,6 +20,6 @@ const char* variable(const char* name) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const feynjit::fuzz::Places places{variable("FUZZ_SOURCES"), variable("FUZZ_SCRATCH")};
   spdlog::set_level(spdlog::level::off);
-  feynjit::fuzz::run_target(variable("FUZZ_TARGET"), {reinterpret_cast<const char*>(data), size}, places);
+  feynjit::fuzz::FUZZ_TARGET({reinterpret_cast<const char*>(data), size}, places);
   return 0;
 }

@@ -1,5 +1,6 @@
 // The fuzzer's seeds and what it once found, without the fuzzer.
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "tests/fuzz/targets.h"
@@ -7,6 +8,10 @@
 
 namespace feynjit::testing {
 namespace {
+
+const std::map<std::string, decltype(&fuzz::cards)> targets = {
+    {"cards", fuzz::cards},         {"events", fuzz::events},     {"model", fuzz::model},
+    {"numbering", fuzz::numbering}, {"requests", fuzz::requests}, {"stored", fuzz::stored}};
 
 /// Each file lies in a folder named after its target.
 void replay(const std::string& kind, const std::function<void(int readers_that_accept)>& check) {
@@ -18,7 +23,7 @@ void replay(const std::string& kind, const std::function<void(int readers_that_a
     INFO(entry.path().string());
     std::ostringstream input;
     input << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-    check(fuzz::run_target(entry.path().parent_path().filename().string(), input.str(), places));
+    check(targets.at(entry.path().parent_path().filename().string())(input.str(), places));
     ++files;
   }
   CHECK(files > 0);

@@ -1,7 +1,4 @@
-#include "tests/fuzz/targets.h"
-
-#include <fstream>
-#include <functional>
+// The targets for the files that users bring.
 #include <numeric>
 
 #include "ir/algebra/lorentz.h"
@@ -17,25 +14,12 @@
 #include "service/numbering/numbering_files.h"
 #include "service/numbering/read_numbering.h"
 #include "service/reweight/reweight_card.h"
+#include "tests/fuzz/targets.h"
 
 namespace feynjit::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-int accepts(const std::function<void()>& read) {
-  try {
-    read();
-    return 1;
-  } catch (const UserError&) {
-    return 0;
-  }
-}
-
-fs::path write(const fs::path& file, std::string_view text) {
-  std::ofstream(file, std::ios::binary) << text;
-  return file;
-}
 
 /// An input holds the files of a folder, each after a line "==> NAME <==", as `tail -v` prints them.
 fs::path unpack(std::string_view input, const fs::path& folder) {
@@ -56,14 +40,6 @@ fs::path unpack(std::string_view input, const fs::path& folder) {
     write(place / name, text);
   }
   return folder;
-}
-
-/// Nearly every card loads `sm` anew, so a small one stands in for the built-in model.
-int cards(std::string_view input, const Places& places) {
-  static const Parameters defaults(load_model({.folders = {places.sources}}));
-  return accepts([&] { parse_process_card(input, "card", {places.sources}); }) +
-         accepts([&] { Parameters(defaults).parse_card(input, "card"); }) +
-         accepts([&] { reweight::parse_reweight_card(input, places.scratch / "card"); });
 }
 
 void read_table(const fs::path& file, std::optional<std::size_t> legs) {
@@ -90,13 +66,6 @@ std::string read_event_file(const fs::path& file) {
   return whole;
 }
 
-int events(std::string_view input, const Places& places) {
-  const fs::path file = write(places.scratch / "events", input);
-  const bool is_gzip = input.starts_with("\x1F\x8B");
-  return accepts([&] { read_table(file, std::nullopt); }) + accepts([&] { read_table(file, 1); }) +
-         accepts([&] { FJ_CHECK(read_event_file(file) == input || is_gzip); });
-}
-
 /// A model keeps its Lorentz and colour structures as text until a diagram needs them.
 void read_structures(const Model& model, const Vertex& vertex) {
   if (vertex.particles.size() < 3 || vertex.particles.size() > max_legs) return;
@@ -114,6 +83,23 @@ void read_structures(const Model& model, const Vertex& vertex) {
   }
 }
 
+}  // namespace
+
+/// Nearly every card loads `sm` anew, so a small one stands in for the built-in model.
+int cards(std::string_view input, const Places& places) {
+  static const Parameters defaults(load_model({.folders = {places.sources}}));
+  return accepts([&] { parse_process_card(input, "card", {places.sources}); }) +
+         accepts([&] { Parameters(defaults).parse_card(input, "card"); }) +
+         accepts([&] { reweight::parse_reweight_card(input, places.scratch / "card"); });
+}
+
+int events(std::string_view input, const Places& places) {
+  const fs::path file = write(places.scratch / "events", input);
+  const bool is_gzip = input.starts_with("\x1F\x8B");
+  return accepts([&] { read_table(file, std::nullopt); }) + accepts([&] { read_table(file, 1); }) +
+         accepts([&] { FJ_CHECK(read_event_file(file) == input || is_gzip); });
+}
+
 int model(std::string_view input, const Places& places) {
   unpack(input, places.scratch / "model");
   return accepts([&] {
@@ -127,16 +113,6 @@ int model(std::string_view input, const Places& places) {
 int numbering(std::string_view input, const Places& places) {
   const fs::path folder = unpack(input, places.scratch / "numbering");
   return accepts([&] { format_numbering(read_numbering(folder, {21, 21, 6, -6})); });
-}
-
-}  // namespace
-
-int run_target(std::string_view target, std::string_view input, const Places& places) {
-  if (target == "cards") return cards(input, places);
-  if (target == "events") return events(input, places);
-  if (target == "model") return model(input, places);
-  FJ_CHECK(target == "numbering");
-  return numbering(input, places);
 }
 
 }  // namespace feynjit::fuzz
