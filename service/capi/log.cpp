@@ -1,5 +1,6 @@
 #include "service/capi/log.h"
 
+#include <atomic>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -13,13 +14,27 @@ namespace feynjit::capi {
 namespace {
 
 thread_local bool is_in_sink = false;
+thread_local bool is_callers_thread = false;
 thread_local std::string warnings;
 
-void keep_warning(const std::string& text) {
+/// Our own threads never ask for their warnings, so those go to the next caller that does.
+struct {
+  std::mutex mutex;
+  std::string lines;
+  std::atomic<bool> has_any = false;
+} unclaimed;
+
+void append_once(std::string& lines, const std::string& text) {
   // Most callers never ask for them.
   constexpr std::size_t most_bytes = 1 << 16;
-  if (warnings.size() < most_bytes && warnings.find(text + '\n') == std::string::npos)
-    warnings += text + '\n';
+  if (lines.size() < most_bytes && lines.find(text + '\n') == std::string::npos) lines += text + '\n';
+}
+
+void keep_warning(const std::string& text) {
+  if (is_callers_thread) return append_once(warnings, text);
+  const std::lock_guard lock(unclaimed.mutex);
+  append_once(unclaimed.lines, text);
+  unclaimed.has_any = true;
 }
 
 class CallersSink final : public spdlog::sinks::base_sink<std::mutex> {
@@ -69,6 +84,7 @@ CallersSink& sink() {
 
 void prepare_log() {
   if (is_in_sink) throw UserError({}, "the log sink must not call the library");
+  is_callers_thread = true;
   sink();
 }
 
@@ -83,5 +99,14 @@ fj_status fj_set_log_sink(fj_log_sink sink, int32_t level, void* context) {
 const char* fj_take_warnings(void) {
   thread_local std::string taken;
   taken = std::exchange(warnings, {});
+  if (unclaimed.has_any) {
+    const std::lock_guard lock(unclaimed.mutex);
+    try {
+      taken += unclaimed.lines;
+      unclaimed.lines.clear();
+      unclaimed.has_any = false;
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): they wait for the next call
+    }
+  }
   return taken.c_str();
 }

@@ -82,6 +82,17 @@ TEST_CASE("nothing is printed; warnings go to the sink and to the thread") {
   CHECK(log.lines.size() == 1);
 }
 
+TEST_CASE("the warnings of the library's own threads reach the caller") {
+  const std::array<std::string, 4> lines = {"g g > t t~", "g g > b b~", "g g > u u~", "g g > g g"};
+  std::string card;
+  for (const std::string& line : lines) card += (card.empty() ? "generate " : "add process ") + line + '\n';
+  const Process process(
+      card, {{"backend", "interpreter"}, {"threads", "4"}, {"unroll", "off"}, {"freeze-parameters", "on"}});
+  check(fj_compile(process.handle(), FJ_ALL, FJ_DETAIL_VALUE));
+  const std::string warnings = fj_take_warnings();
+  for (const std::string& line : lines) CHECK(warnings.find("no effect on '" + line) != std::string::npos);
+}
+
 TEST_CASE("a sink that calls the library gets an error, not a deadlock") {
   static fj_status inner = FJ_OK;
   const Process process("g g > t t~");

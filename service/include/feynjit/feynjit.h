@@ -56,7 +56,8 @@ typedef void (*fj_log_sink)(int32_t level, const char* message, void* context);
 /* One sink serves the whole program, and gets the messages of `level` and above. Null removes it. */
 fj_status fj_set_log_sink(fj_log_sink sink, int32_t level, void* context);
 /* For callers without a sink: the warnings that this thread's calls gave since it last asked, each with a
- * newline. The text is valid until the thread asks again. */
+ * newline. Those of the library's own threads go to whoever asks first. The text is valid until the thread
+ * asks again. */
 const char* fj_take_warnings(void);
 
 /* ---- Processes ---- */
