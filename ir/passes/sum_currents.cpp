@@ -13,7 +13,7 @@ namespace {
 
 /// The coefficient of one colour flow in a node, for one choice of its massless fermions' helicities.
 struct Part {
-  ColourFlow flow;
+  int flow = 0;
   LegSet right_handed = 0;
   ScaledCurrent value;
 };
@@ -23,6 +23,12 @@ struct Meeting {
   const Join& join;
   std::size_t result = 0;
   bool has_colour = true;  // else every colour tensor counts as 1
+};
+
+/// A colour flow that comes out of a vertex, with the orientation that makes it.
+struct Outflow {
+  int orientation = 0, flow = 0;
+  Number factor;
 };
 
 class Summation {
@@ -123,7 +129,7 @@ class Summation {
     for (const int helicity : leg.helicities) {
       const StateRequest request{particle.spin, leg.incoming,
                                  is_chiral ? std::vector{helicity} : leg.helicities, is_shifted};
-      parts.push_back({external_colour(number, particle.colour),
+      parts.push_back({flows_.intern(external_colour(number, particle.colour)),
                        is_chiral && helicity > 0 ? only(number) : 0,
                        {pool_.add_external(number, request, mass)}});
       if (!is_chiral) break;
@@ -149,7 +155,7 @@ class Summation {
       std::vector<Part> list;
       const auto blank = [&](int) { return Current{.legs = node.legs, .spin = spin(id), .line = line}; };
       pool_.add_sums(contributions, blank, [&](int target, const ScaledCurrent& sum) {
-        list.push_back({flows_[targets[target][0]], static_cast<LegSet>(targets[target][1]), sum});
+        list.push_back({targets[target][0], static_cast<LegSet>(targets[target][1]), sum});
       });
       return list;
     });
@@ -198,6 +204,26 @@ class Summation {
     return sign;
   }
 
+  /// By orientation; null for one without colour.
+  using Structures = std::map<int, const ColourSumOfFlows*>;
+
+  /// `flows` has a number for each leg of the vertex, and -1 for an open one.
+  std::vector<Outflow> outflows(const Structures& structures, const std::vector<int>& flows) {
+    std::vector<Outflow> list;
+    std::vector<const ColourFlow*> inflows(flows.size());
+    for (const auto& [orientation, structure] : structures) {
+      // Each time, since a new flow moves the others.
+      for (std::size_t leg = 0; leg < flows.size(); ++leg)
+        inflows[leg] = flows[leg] < 0 ? nullptr : &flows_[flows[leg]];
+      const ColourSumOfFlows terms = structure != nullptr
+                                         ? contract(*structure, inflows, result_.representations)
+                                         : ColourSumOfFlows{{{}, 1}};
+      for (const ColourTerm& term : terms)
+        list.push_back({orientation, flows_.intern(term.flow), term.factor});
+    }
+    return list;
+  }
+
   /// Adds a contribution for each choice of the branches' parts and each colour flow that comes of it.
   void contribute(const Meeting& meeting, std::vector<Contribution>& contributions, const auto& target_of) {
     const std::vector<int>& branches = meeting.join.branches;
@@ -209,7 +235,7 @@ class Summation {
       sizes.push_back(branch == Join::open ? 1 : choices.back()->size());
     }
     const std::vector<int> place = places(meeting);
-    std::map<int, const ColourSumOfFlows*> structures;  // by orientation
+    Structures structures;
     for (const Vertex::Term& term : model_.vertices[meeting.join.vertex].terms) {
       structures[book_.orientation({meeting.join.vertex, term.colour, place})] =
           meeting.has_colour ? &book_.colour(meeting.join.vertex, term.colour,
@@ -217,7 +243,9 @@ class Summation {
                              : nullptr;
     }
     const int sign = fermion_sign(meeting);
-    std::vector<const ColourFlow*> flows(branches.size());
+    std::vector<int> flows(branches.size(), -1);
+    // Parts that differ only in their helicities have the same flows.
+    std::map<std::vector<int>, std::vector<Outflow>> known;
     for_each_choice(sizes, [&](const std::vector<std::size_t>& choice) {
       std::vector<int> currents(branches.size());
       Contribution common{.weight = sign};
@@ -225,7 +253,7 @@ class Summation {
       for (std::size_t leg = 0; leg < branches.size(); ++leg) {
         if (choices[leg] == nullptr) continue;
         const Part& part = (*choices[leg])[choice[leg]];
-        flows[leg] = &part.flow;
+        flows[leg] = part.flow;
         currents[place[leg]] = part.value.current;
         common.weight = common.weight * part.value.factor;
         common.strong_power += part.value.strong_power;
@@ -234,14 +262,9 @@ class Summation {
       const int pivot = currents.back();
       currents.pop_back();
       common.operands = pool_.operand_list(std::move(currents));
-      for (const auto& [orientation, structure] : structures) {
-        const ColourSumOfFlows terms = structure != nullptr
-                                           ? contract(*structure, flows, result_.representations)
-                                           : ColourSumOfFlows{{{}, 1}};
-        for (const ColourTerm& term : terms) {
-          contributions.push_back({target_of(flows_.intern(term.flow), right_handed, pivot), common.operands,
-                                   common.strong_power, orientation, common.weight * term.factor});
-        }
+      for (const Outflow& out : memoised(known, flows, [&] { return outflows(structures, flows); })) {
+        contributions.push_back({target_of(out.flow, right_handed, pivot), common.operands,
+                                 common.strong_power, out.orientation, common.weight * out.factor});
       }
     });
   }
