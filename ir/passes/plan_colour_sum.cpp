@@ -19,14 +19,24 @@ class OverlapTransform {
   OverlapTransform(const FlowSymmetries& symmetries, const std::vector<int>& firsts)
       : group_(symmetries.group), size_(group_.size()), weights_(size_) {
     find_quotients(symmetries.images, firsts);
+    Integers sums(size_), largest(size_);  // of the sizes of each row's entries
     for (int g = 0; g < size_; ++g) {
       Integers unit(size_);
       unit[g] = 1;
       group_.transform(std::span(unit));
-      for (int k = 0; k < size_; ++k) weights_[k] += unit[k] * unit[k];
+      for (int k = 0; k < size_; ++k) {
+        weights_[k] += unit[k] * unit[k];
+        sums[k] += std::abs(unit[k]);
+        largest[k] = std::max(largest[k], std::abs(unit[k]));
+      }
     }
     for (const std::int64_t norm : weights_) scale_ = std::lcm(scale_, norm);
-    for (std::int64_t& weight : weights_) weight = scale_ / weight;
+    for (int k = 0; k < size_; ++k) {
+      weights_[k] = scale_ / weights_[k];
+      sums[k] *= weights_[k];
+      largest[k] *= weights_[k];
+    }
+    growth_ = static_cast<double>(std::ranges::max(sums)) * static_cast<double>(std::ranges::max(largest));
   }
 
   /// The entries are too large by its square.
@@ -34,6 +44,11 @@ class OverlapTransform {
 
   /// From the overlaps of one flow with each image of another, the matrix between their transforms.
   [[nodiscard]] Integers operator()(const Integers& overlaps) const {
+    double total = 0;
+    for (const std::int64_t overlap : overlaps) total += std::abs(static_cast<double>(overlap));
+    // A block doubles some entries once more.
+    if (total * growth_ >= 0x1p62)
+      throw UserError({}, "the colour matrix outgrows 64-bit integers; take fewer coloured legs");
     Integers matrix(quotients_.size());
     for (std::size_t k = 0; k < matrix.size(); ++k) matrix[k] = overlaps[quotients_[k]];
     for (int side = 0; side < 2; ++side) {
@@ -91,13 +106,14 @@ class OverlapTransform {
   std::vector<int> quotients_;  // the inverse of g times h
   Integers weights_;
   std::int64_t scale_ = 1;
+  double growth_ = 1;  // no entry exceeds this times the sum of the overlaps' sizes
 };
 
 /// For each component, the triangle of its overlaps. Member k of orbit o is row `o * members + k`.
 std::vector<Integers> component_overlaps(const std::vector<ColourFlow>& flows, Representations legs,
-                                         const FlowSymmetries& symmetries, const OverlapTransform& transform,
+                                         const FlowSymmetries& symmetries, const std::vector<int>& firsts,
+                                         const OverlapTransform& transform,
                                          const std::vector<std::vector<int>>& components) {
-  const std::vector<int> firsts = symmetries.representatives();
   const std::size_t size = symmetries.images.size();
   std::vector<Integers> triangles;
   for (const std::vector<int>& members : components) {
@@ -188,7 +204,8 @@ ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations
   const OverlapTransform transform(symmetries, firsts);
   const std::vector<std::vector<int>> components = transform.components();
   const std::vector<int> first_rows = place_rows(components, plan);
-  const std::vector<Integers> overlaps = component_overlaps(flows, legs, symmetries, transform, components);
+  const std::vector<Integers> overlaps =
+      component_overlaps(flows, legs, symmetries, firsts, transform, components);
   std::set<std::pair<int, int>> class_pairs;
   for (int output = 0; std::cmp_less(output, outputs.size()); ++output) {
     class_pairs.insert(outputs[output].products.begin(), outputs[output].products.end());
