@@ -1,13 +1,11 @@
-// The same events at many parameter points. A kernel stays valid when a coupling becomes zero, so it is
-// compiled at a point where nothing vanishes by accident.
-#include <cmath>
+// The same events at many parameter points.
 #include <cstring>
-#include <numbers>
 #include <set>
 
 #include <spdlog/spdlog.h>
 
 #include "service/capi/batches.h"
+#include "service/core/generic_point.h"
 
 namespace feynjit::capi {
 namespace {
@@ -77,24 +75,11 @@ class Scan {
     return sets;
   }
 
-  /// Within the range of each input, at an irrational fraction of it that no other input has.
-  [[nodiscard]] std::vector<double> generic_point(const std::vector<std::size_t>& members) const {
-    std::vector<double> generic;
-    for (std::size_t k = 0; k < names_.size(); ++k) {
-      double low = HUGE_VAL, high = -HUGE_VAL;
-      for (const std::size_t number : members) {
-        low = std::min(low, point(number)[k]);
-        high = std::max(high, point(number)[k]);
-      }
-      const double fraction = std::fmod(std::numbers::pi * std::sqrt(static_cast<double>(k + 1)), 1);
-      generic.push_back(low + fraction * (high - low));
-    }
-    return generic;
-  }
-
   void compile_for(const std::vector<std::size_t>& members, const fj_events& events) {
+    GenericPoint generic;
+    for (const std::size_t number : members) generic.add(point(number));
     try {
-      move_to(generic_point(members));
+      move_to(generic.values());
       if (subprocess_ != FJ_ALL) {
         session_.process().compile(session_.checked(subprocess_));
       } else if (events.subprocess != nullptr && (events.flags & FJ_DEVICE_MEMORY) == 0) {

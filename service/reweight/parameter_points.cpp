@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 
 #include <spdlog/spdlog.h>
 
 #include "ir/support/text.h"
+#include "service/core/generic_point.h"
 
 namespace feynjit::reweight {
 namespace {
@@ -39,6 +39,12 @@ std::vector<std::string> names_meant(const Setting& setting, const std::vector<P
   if (!names.empty()) return names;
   throw UserError(setting.where, "the model {} has no input '{}'; `feynjit info --parameters` lists them",
                   model.name, fmt::join(setting.target, " "));
+}
+
+std::vector<double> real_values(const Parameters& parameters) {
+  std::vector<double> values;
+  for (const ParameterInfo& parameter : parameters.list()) values.push_back(parameter.value.real());
+  return values;
 }
 
 }  // namespace
@@ -76,20 +82,14 @@ std::vector<bool> massless_particles(const Parameters& parameters) {
 }
 
 Parameters generic_point(std::span<const Parameters> points) {
+  GenericPoint mean;
+  for (const Parameters& point : points) mean.add(real_values(point));
   Parameters generic = points.front();
   const std::vector<ParameterInfo> first = generic.list();
-  // A mean lies where the formulas are defined, and with transcendental weights nothing cancels in it.
-  std::vector<double> shifts(first.size());
-  double total = 0;
-  for (std::size_t point = 0; point < points.size(); ++point) {
-    const double weight = 1 / (static_cast<double>(point) + std::numbers::pi);
-    const std::vector<ParameterInfo> all = points[point].list();
-    for (std::size_t i = 0; i < all.size(); ++i) shifts[i] += weight * (all[i].value - first[i].value).real();
-    total += weight;
-  }
+  const std::vector<double> values = mean.values();
   for (std::size_t i = 0; i < first.size(); ++i) {
-    if (first[i].adjustable && std::abs(shifts[i]) > 0)
-      generic.set(first[i].name, first[i].value.real() + shifts[i] / total);
+    if (first[i].adjustable && std::abs(values[i] - first[i].value.real()) > 0)
+      generic.set(first[i].name, values[i]);
   }
   return generic;
 }

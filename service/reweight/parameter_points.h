@@ -19,8 +19,7 @@ std::string describe_changes(const Parameters& before, const Parameters& after);
 
 std::vector<bool> massless_particles(const Parameters& parameters);
 
-/// A point at which nothing vanishes unless it does at all `points`, so that a kernel made for it serves
-/// each. Otherwise a scan that switches on one coupling at a time would compile anew at every step.
+/// The parameters at the GenericPoint of these.
 Parameters generic_point(std::span<const Parameters> points);
 
 }  // namespace feynjit::reweight
