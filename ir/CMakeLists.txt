@@ -25,11 +25,11 @@ feynjit_add_library(feynjit_ir
     passes/make_tables.cpp
     passes/match_numbering.cpp
     passes/number_flows.cpp
+    passes/place_tasks.cpp
     passes/plan_colour_sum.cpp
     passes/rounding_routines.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp
-    passes/schedule.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/task_pool.cpp

@@ -4,7 +4,7 @@
 
 #include "ir/passes/estimate_rounding.h"
 #include "ir/passes/lay_out_events.h"
-#include "ir/passes/schedule.h"
+#include "ir/passes/place_tasks.h"
 #include "ir/passes/weigh_channels.h"
 
 namespace feynjit {
@@ -35,7 +35,7 @@ class TableMaker {
       groups.push_back(pool_.end_group());
     }
     if (program_.layout.for_events) program_.events = lay_out_events(currents_, program_, maps_, denominator);
-    schedule(std::move(groups), program_);
+    place_tasks(std::move(groups), program_);
     program_.maps = maps_.take_entries();
     program_.normalisation = pool_.library().normalisation(factor);
     std::move(pool_.library()).move_to(program_);

@@ -93,9 +93,9 @@ NumberingData pack_numbering(const Program& program, const MatchedNumbering& mat
   return data;
 }
 
-int choose_panel_rows(const ColourPlan& plan, int most, int step) {
-  std::pair<std::uint64_t, int> best(UINT64_MAX, step);
-  for (int rows = step; rows <= most; rows += step) {
+int choose_panel_rows(const ColourPlan& plan, int most) {
+  std::pair<std::uint64_t, int> best(UINT64_MAX, 1);
+  for (int rows = 1; rows <= most; ++rows) {
     std::uint64_t cost = 0;
     for (const ColourPlan::Block& block : plan.blocks) {
       for (int first = 0; first < block.size; first += rows)

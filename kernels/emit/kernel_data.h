@@ -32,7 +32,7 @@ struct NumberingData {
 NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched);
 
 /// The rows of a panel, up to `most`, that waste the least on the zeros above the diagonal and on loads.
-int choose_panel_rows(const ColourPlan& plan, int most, int step = 1);
+int choose_panel_rows(const ColourPlan& plan, int most);
 
 /// With the sizes and offsets filled in, for all steps. It has no addresses yet.
 runtime::Tables table_outline(const Program& program, const KernelShape& shape);

@@ -6,6 +6,6 @@
 namespace feynjit {
 
 /// Orders the tasks of each group, gives them memory, and writes the program's calls, tasks and steps.
-void schedule(std::vector<std::vector<tasks::Item*>> groups, Program& program);
+void place_tasks(std::vector<std::vector<tasks::Item*>> groups, Program& program);
 
 }  // namespace feynjit

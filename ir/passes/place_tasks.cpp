@@ -1,4 +1,4 @@
-#include "ir/passes/schedule.h"
+#include "ir/passes/place_tasks.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -101,7 +101,7 @@ void write_group(const std::vector<Item*>& items, Program& program) {
 
 }  // namespace
 
-void schedule(std::vector<std::vector<Item*>> groups, Program& program) {
+void place_tasks(std::vector<std::vector<Item*>> groups, Program& program) {
   constexpr int warp = 32;
   const Layout& layout = program.layout;
   const bool rows_share_a_warp = layout.is_for_gpu() && program.amplitudes.states * layout.events < warp;
