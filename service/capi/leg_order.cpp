@@ -1,6 +1,6 @@
 #include "service/capi/leg_order.h"
 
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 
 namespace feynjit::capi {
 

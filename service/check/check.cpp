@@ -6,7 +6,7 @@
 #include "jit/cpu/cpu.h"
 #include "service/check/stable_model.h"
 #include "service/check/symmetries.h"
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 
 namespace feynjit::check {
 namespace {

@@ -9,7 +9,7 @@
 #include "jit/gpu/device.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 #include "service/ranks/job.h"
 #include "service/ranks/launcher.h"
 #include "service/ranks/node_share.h"

@@ -1,8 +1,10 @@
 feynjit_add_library(feynjit_core
   SOURCES
+    check_options.cpp
     cpu_runner.cpp
+    cpu_shape.cpp
     gpu_card.cpp
-    gpu_memory.cpp
+    gpu_context.cpp
     gpu_runner.cpp
     gpu_shape.cpp
     interpreter_runner.cpp

@@ -3,6 +3,8 @@
 #include "jit/cpu/cpu.h"
 #include "kernels/emit/emit.h"
 #include "kernels/emit/kernel_data.h"
+#include "service/core/cpu_shape.h"
+#include "service/core/machine.h"
 #include "service/core/quiet_arithmetic.h"
 #include "service/core/runner.h"
 #include "service/core/scratch.h"
@@ -14,21 +16,6 @@ using runtime::Job;
 
 /// A thread takes about this many vector operations at a time: long beside a hand-over, short beside a batch.
 constexpr std::uint64_t operations_in_a_turn = 100'000;
-
-KernelShape cpu_shape(const Program& program, const jit::CpuTarget& target) {
-  KernelShape shape{.lanes = target.vector_bytes / static_cast<int>(scalar_bytes(program.precision))};
-  if (program.unrolled) return shape;
-  shape.column_tile = 4;
-  shape.panel_rows = choose_panel_rows(program.colour, target.vector_registers > 16 ? 6 : 3);
-  // A matrix that overflows the cache is read once for several tiles.
-  constexpr std::uint64_t cached_entries = 32'000;
-  shape.staged_columns = shape.column_tile * (program.precision == Precision::mixed ? 2 : 1);
-  while (program.colour.operations() > cached_entries && shape.staged_columns < 16 &&
-         program.amplitudes.columns % (2 * shape.staged_columns) == 0) {
-    shape.staged_columns *= 2;
-  }
-  return shape;
-}
 
 class CpuRunner final : public Runner {
  public:
@@ -73,9 +60,10 @@ class CpuRunner final : public Runner {
   void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
     const std::size_t turn = pages_in_a_turn_ * shape_.lanes;
     if (job.count <= turn || pool_.size() == 1) return run_on_thread(job, 0);
-    pool_.for_each((job.count + turn - 1) / turn, [&](std::size_t item, int thread) {
-      run_on_thread(slice(job, item * turn, turn), thread);
-    });
+    const std::size_t turns = (job.count + turn - 1) / turn;
+    check_memory(std::min<std::size_t>(turns, pool_.size()));
+    pool_.for_each(
+        turns, [&](std::size_t item, int thread) { run_on_thread(slice(job, item * turn, turn), thread); });
   }
 
  private:
@@ -90,11 +78,24 @@ class CpuRunner final : public Runner {
     }
   }
 
+  [[nodiscard]] std::size_t cell_bytes() const { return shape_.lanes * real_bytes(program_.precision); }
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    return (tables_.page_cells + tables_.local_cells + sum_cells_ + 1) * cell_bytes();
+  }
+
+  /// The system would grant the memory, and then kill the program for touching it.
+  void check_memory(std::size_t threads) const {
+    const std::uint64_t limit = memory_limit(), fitting = limit / scratch_bytes();
+    if (threads <= fitting) return;
+    throw UserError({},
+                    "each of {} threads needs {} MiB for this process, and there are {} MiB; take at most {}",
+                    threads, (scratch_bytes() >> 20U) + 1, limit >> 20U, std::max<std::size_t>(fitting, 1));
+  }
+
   void lend_memory(Job& job, Scratch& scratch) const {
-    const std::size_t cell = shape_.lanes * real_bytes(program_.precision);
-    std::byte* memory = scratch.get((job.page_cells + job.local_cells + sum_cells_ + 1) * cell);
+    std::byte* memory = scratch.get(scratch_bytes());
     job.pages = memory;
-    job.local = memory + job.page_cells * cell;
+    job.local = memory + job.page_cells * cell_bytes();
   }
 
   const Program& program_;
@@ -105,6 +106,7 @@ class CpuRunner final : public Runner {
   runtime::Tables tables_;
   std::vector<Scratch> scratch_;  // by thread
   std::size_t sum_cells_ = sum_cells(program_);
+
   std::size_t pages_in_a_turn_;
   std::shared_ptr<const jit::CpuModule> module_;
   void (*kernel_)(const Job*) = nullptr;

@@ -4,7 +4,7 @@
 #include <list>
 
 #include "kernels/emit/kernel_data.h"
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 #include "service/core/plan.h"
 
 namespace feynjit {

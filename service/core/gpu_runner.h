@@ -1,6 +1,6 @@
 #pragma once
 
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 #include "service/core/runner.h"
 
 namespace feynjit {

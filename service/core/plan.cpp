@@ -1,17 +1,17 @@
 #include "service/core/plan.h"
 
-#include <bit>
 #include <cmath>
 
 #include <spdlog/spdlog.h>
 
 #include "ir/passes/estimate_size.h"
 #include "ir/passes/make_tables.h"
-#include "ir/passes/number_flows.h"
 #include "ir/passes/plan_colour_sum.h"
 #include "ir/passes/sum_currents.h"
 #include "ir/passes/unroll.h"
 #include "ir/passes/unroll_colour_sum.h"
+#include "service/core/check_options.h"
+#include "service/core/cpu_shape.h"
 #include "service/core/gpu_shape.h"
 #include "service/core/machine.h"
 
@@ -23,32 +23,12 @@ constexpr std::uint64_t unrolled_on_cpu = 8'000, unrolled_on_gpu = 3'000, unroll
 /// Unrolling drops zeros and repeated work, but never more than this share.
 constexpr std::uint64_t most_saved_by_unrolling = 3;
 constexpr std::uint64_t instructions_in_quad = 16;  // for one operation
-constexpr int cpu_tile = 4;
-
-bool wants_tables(const Options& options) {
-  return options.fusion == Fusion::split || options.colour_sum == ColourSum::blas ||
-         options.colour_sum == ColourSum::tensor;
-}
-
-Layout cpu_layout(const Currents& currents, const ColourPlan& colour, const Options& options) {
-  // Slices break up the runs that the hardware prefetches, so they only bound the memory of a thread.
-  constexpr std::uint64_t most_cells = 6'000'000, least_states = 16;
-  Layout layout{.tile = options.shape.tile > 0 ? options.shape.tile : cpu_tile,
-                .slices = options.shape.slices};
-  if (layout.slices > 0) return layout;
-  std::uint64_t states = currents.state_count(first_legs(static_cast<int>(currents.legs.size())));
-  for (layout.slices = 1;
-       states > least_states && 2 * states * currents.sectors.size() * colour.rows() > most_cells;
-       states /= 2) {
-    layout.slices *= 2;
-  }
-  return layout;
-}
 
 /// The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
 /// place.
-Options for_detail(Options options, Detail detail) {
-  if (detail == Detail::value) return options;
+Options for_variant(Options options, Variant variant) {
+  options.precision = variant.precision;
+  if (variant.detail == Detail::value) return options;
   options.colour_sum = ColourSum::kernel;
   if (options.precision == Precision::mixed) options.precision = Precision::fp64;
   return options;
@@ -56,12 +36,12 @@ Options for_detail(Options options, Detail detail) {
 
 class Planner {
  public:
-  Planner(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-          Detail detail = Detail::value)
+  Planner(const Subprocess& subprocess, const Parameters& parameters, const Options& options, Variant variant)
       : subprocess_(subprocess),
         parameters_(parameters),
-        options_(for_detail(options, detail)),
-        detail_(detail),
+        options_(for_variant(options, variant)),
+        detail_(variant.detail),
+        with_errors_(variant.with_errors),
         graph_(subprocess.generator->generate(subprocess.chain)) {}
 
   std::string text(Stage stage) && {
@@ -139,7 +119,7 @@ class Planner {
 
   [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {
     layout.for_events = detail_ != Detail::value;
-    layout.with_errors = !layout.for_events && options_.rescue > 0;
+    layout.with_errors = with_errors_;
     return make_tables(currents, colour, static_cast<int>(graph_.outputs.size()), subprocess_.denominator,
                        options_.precision, layout);
   }
@@ -180,7 +160,7 @@ class Planner {
     const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
     Summary summary{
         .helicities = program.helicities,
-        .colour_flows = all_flows(graph_, parameters_.model()).size(),
+
         .denominator = subprocess_.denominator,
         .fusion = is_split ? Fusion::split : Fusion::fused,
         .unrolled = program.unrolled.has_value(),
@@ -205,6 +185,7 @@ class Planner {
   const Parameters& parameters_;
   Options options_;
   Detail detail_;
+  bool with_errors_;
   DiagramGraph graph_;
 };
 
@@ -221,42 +202,18 @@ bool Plan::holds_for(const Parameters& parameters) const {
 }
 
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               Detail detail) {
-  return Planner(subprocess, parameters, options, detail).plan();
+               Variant variant) {
+  return Planner(subprocess, parameters, options, variant).plan();
 }
 
 ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& parameters,
                             const Options& options) {
-  return Planner(subprocess, parameters, options).listing();
+  return Planner(subprocess, parameters, options, {}).listing();
 }
 
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-                       Stage stage) {
-  return Planner(subprocess, parameters, options).text(stage);
-}
-
-void check_options(const Options& options) {
-  if (options.threads < 1) throw UserError({}, "the number of threads must be at least 1");
-  const int tile = options.shape.tile;
-  if (tile != 0 && (tile > most_tile || !std::has_single_bit(static_cast<unsigned>(tile)))) {
-    throw UserError({}, "the tile must be a power of two up to {}, not {}", most_tile, tile);
-  }
-  if (options.shape.slices != 0 && !std::has_single_bit(static_cast<unsigned>(options.shape.slices))) {
-    throw UserError({}, "the slices must be a power of two, not {}", options.shape.slices);
-  }
-  if (options.unroll == Switch::on && wants_tables(options)) {
-    throw UserError(
-        {},
-        "unrolled code is one kernel that sums its own colours; it goes with neither split fusion "
-        "nor a colour sum by blas or tensor");
-  }
-  if (options.precision == Precision::quad &&
-      (options.colour_sum == ColourSum::blas || options.colour_sum == ColourSum::tensor))
-    throw UserError({}, "blas and tensor cores have no quad precision; use the colour sum in the kernel");
-  if (is_gpu(options.backend)) return check_gpu_options(options);
-  if (options.colour_sum == ColourSum::blas || options.colour_sum == ColourSum::tensor) {
-    throw UserError({}, "a colour sum by blas or tensor needs the cuda back end");
-  }
+                       Variant variant, Stage stage) {
+  return Planner(subprocess, parameters, options, variant).text(stage);
 }
 
 }  // namespace feynjit

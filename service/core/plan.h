@@ -10,19 +10,28 @@
 
 namespace feynjit {
 
+/// What tells the kernels of a subprocess apart. Its precision takes the place of the options'.
+struct Variant {
+  Detail detail = Detail::value;
+  Precision precision = Precision::fp64;
+  bool with_errors = false;  ///< only with Detail::value
+
+  auto operator<=>(const Variant&) const = default;
+};
+
 struct Plan {
   Program program;
   /// For a GPU. That of a CPU depends on the host, which only the compiler knows.
   KernelShape shape;
   std::vector<int> positions;  ///< of each of the program's legs in an event
-  Summary summary;
+  Summary summary;             ///< less the colour flows, which only reports need
 
   [[nodiscard]] bool holds_for(const Parameters& parameters) const;
 };
 
 /// In these options the card's choices have been filled in, and a GPU's architecture is named.
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               Detail detail = Detail::value);
+               Variant variant);
 
 /// The diagrams of a subprocess one by one, in the groups that the options give.
 struct ListedGraph {
@@ -34,9 +43,6 @@ ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& para
 
 /// The IR of any stage before the source.
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-                       Stage stage);
-
-/// Throws UserError if the options contradict each other.
-void check_options(const Options& options);
+                       Variant variant, Stage stage);
 
 }  // namespace feynjit

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <tuple>
 #include <utility>
 
 #include "ir/passes/estimate_size.h"
+#include "ir/passes/number_flows.h"
 #include "kernels/emit/emit.h"
+#include "service/core/check_options.h"
 #include "service/core/process_state.h"
 #include "service/core/random_events.h"
 
@@ -113,29 +116,31 @@ void Process::store_schedule(std::size_t subprocess) {
 }
 
 double Process::estimate_bytes(std::size_t subprocess, std::uint64_t diagrams_per_group) const {
-  const Subprocess& chosen = state_->list.all()[state_->checked(subprocess)];
   const std::uint64_t limit = diagrams_per_group == 0 ? UINT64_MAX : diagrams_per_group;
-  return estimate_size(chosen.generator->generate(chosen.chain), model(), limit).bytes;
+  return estimate_size(state_->graph(subprocess), model(), limit).bytes;
 }
 
 Summary Process::summary(std::size_t subprocess) {
   if (remote() != nullptr) return remote()->summary(state_->checked(subprocess));
   Summary summary = state_->plan(subprocess).summary;
-  summary.tuned = state_->entries[subprocess].is_tuned;
+  State::Entry& entry = state_->entries[subprocess];
+  if (!entry.colour_flows) entry.colour_flows = all_flows(state_->graph(subprocess), model()).size();
+  summary.colour_flows = *entry.colour_flows;
+  summary.tuned = entry.is_tuned;
   return summary;
 }
 
 void Process::plan_all() {
   if (remote() != nullptr) return;
   state_->pool.for_each(subprocesses().size(),
-                        [this](std::size_t subprocess, int) { state_->plan(subprocess); });
+                        [this](std::size_t subprocess, int) { std::ignore = summary(subprocess); });
 }
 
 std::string Process::emit(std::size_t subprocess, Stage stage) {
   if (remote() != nullptr) return remote()->emit(state_->checked(subprocess), stage);
   if (stage != Stage::source) {
     return stage_text(state_->list.all()[state_->checked(subprocess)], parameters(),
-                      state_->options_for(subprocess), stage);
+                      state_->options_for(subprocess), state_->usual(), stage);
   }
   if (options().backend == Backend::interpreter) {
     throw UserError({}, "the interpreter has no source; it runs the stage `program`");

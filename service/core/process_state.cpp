@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "ir/support/text.h"
+#include "service/core/check_options.h"
 #include "service/core/machine.h"
 #include "service/core/precision_warning.h"
 
@@ -52,6 +53,11 @@ std::size_t Process::State::checked(std::size_t subprocess) const {
   throw UserError({}, "there is no subprocess {}: the card has {}, counted from 0", subprocess, infos.size());
 }
 
+DiagramGraph Process::State::graph(std::size_t subprocess) const {
+  const Subprocess& chosen = list.all()[checked(subprocess)];
+  return chosen.generator->generate(chosen.chain);
+}
+
 void Process::State::announce(std::string_view step, std::size_t subprocess) {
   const std::lock_guard lock(mutex);
   if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
@@ -95,11 +101,7 @@ Options Process::State::options_for(std::size_t subprocess) {
 }
 
 Options Process::State::options_for(std::size_t subprocess, Variant variant) {
-  Options chosen =
-      variant.precision == options.precision ? options_for(subprocess) : with_schedule(options, {});
-  chosen.precision = variant.precision;
-  chosen.rescue = variant.with_errors ? HUGE_VAL : 0;
-  return chosen;
+  return variant.precision == options.precision ? options_for(subprocess) : with_schedule(options, {});
 }
 
 const Plan& Process::State::plan(std::size_t subprocess, Variant variant) {
@@ -107,7 +109,7 @@ const Plan& Process::State::plan(std::size_t subprocess, Variant variant) {
   if (plan) return *plan;
   announce("planning", subprocess);
   plan = std::make_unique<const Plan>(
-      make_plan(list.all()[subprocess], parameters, options_for(subprocess, variant), variant.detail));
+      make_plan(list.all()[subprocess], parameters, options_for(subprocess, variant), variant));
   return *plan;
 }
 

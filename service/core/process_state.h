@@ -11,15 +11,6 @@
 
 namespace feynjit {
 
-/// What tells the kernels of a subprocess apart.
-struct Variant {
-  Detail detail = Detail::value;
-  Precision precision = Precision::fp64;
-  bool with_errors = false;
-
-  auto operator<=>(const Variant&) const = default;
-};
-
 struct Process::State {
   struct Compiled {
     std::unique_ptr<const Plan> plan;
@@ -32,11 +23,13 @@ struct Process::State {
     std::unique_ptr<const MatchedNumbering> numbering;
     std::optional<Schedule> schedule;
     bool is_tuned = false;
+    std::optional<std::uint64_t> colour_flows;
   };
 
   /// Without `known` subprocesses it finds those of the card.
   State(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known);
   [[nodiscard]] std::size_t checked(std::size_t subprocess) const;
+  [[nodiscard]] DiagramGraph graph(std::size_t subprocess) const;
   void announce(std::string_view step, std::size_t subprocess);
   [[nodiscard]] bool rescues(Precision precision) const;
   /// The kernel that a call starts with, unless it asks for the errors.

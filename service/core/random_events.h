@@ -3,7 +3,7 @@
 
 #include "ir/model/parameters.h"
 #include "service/core/batch.h"
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 #include "service/core/summary.h"
 #include "service/core/thread_pool.h"
 

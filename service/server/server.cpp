@@ -9,7 +9,7 @@
 #include <spdlog/spdlog.h>
 
 #include "jit/cpu/cpu.h"
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 #include "service/core/machine.h"
 #include "service/protocol/token.h"
 #include "service/server/gate.h"

@@ -21,7 +21,8 @@ struct Planned {
         list(read_card(reference.card), false),
         parameters(list.card().model) {
     for (const auto& [name, value] : reference.settings) parameters.set(name, value);
-    plan.emplace(make_plan(list.all().at(0), parameters, trial.options, detail));
+    plan.emplace(make_plan(list.all().at(0), parameters, trial.options,
+                           {detail, trial.options.precision, trial.options.rescue > 0}));
   }
 
   Case reference;

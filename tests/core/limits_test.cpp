@@ -1,4 +1,10 @@
 // Cases at the edge of what the engine assumes.
+#include <fstream>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "service/core/machine.h"
 #include "tests/core/cases.h"
 
 namespace feynjit::testing {
@@ -38,6 +44,44 @@ TEST_CASE("the states of a decaying fermion with a negative mass are complete") 
   Process plain = load(model + "e+ e- > n3 n1, n3 > z n1", interpreted);
   Process projected = load(model + "e+ e- > n3{L,R} n1, n3 > z n1", interpreted);
   CHECK(distance(evaluate(projected, event), evaluate(plain, event)) < 1e-10);
+}
+
+TEST_CASE("a limit on memory is found in any control group above the program's") {
+  const TemporaryFolder root;
+  CHECK(control_group_limit(root.path()) == UINT64_MAX);
+  root.write("proc/self/cgroup", "0::/slurm/job/step\n");
+  root.write("sys/fs/cgroup/slurm/job/step/memory.max", "max\n");
+  root.write("sys/fs/cgroup/slurm/job/memory.max", "3000\n");
+  root.write("sys/fs/cgroup/slurm/memory.max", "4000\n");
+  root.write("sys/fs/cgroup/slurm/other/memory.max", "10\n");
+  CHECK(control_group_limit(root.path()) == 3000);
+
+  root.write("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/hidden/by/a/container\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "2000\n");
+  root.write("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "10\n");
+  CHECK(control_group_limit(root.path()) == 2000);
+}
+
+TEST_CASE("more threads than the memory holds are refused") {
+#ifdef FEYNJIT_SANITIZE
+  skip("a sanitizer needs all of the address space");
+#else
+  constexpr int threads = 2000;
+  Process process = load("generate g g > t t~ g g g", {.threads = threads});
+  process.compile(0);
+  const Values momenta(16 * threads * 28);
+  Values values(16 * threads);
+  rlimit before{};
+  std::size_t pages = 0;
+  REQUIRE(getrlimit(RLIMIT_AS, &before) == 0);
+  std::ifstream("/proc/self/statm") >> pages;
+  REQUIRE(pages > 0);
+  const rlimit capped{pages * sysconf(_SC_PAGESIZE) + (64 << 20), before.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_AS, &capped) == 0);
+  expect_user_error([&] { process.evaluate(0, {values.size(), momenta.data()}, {values.data()}); },
+                    "take at most");
+  REQUIRE(setrlimit(RLIMIT_AS, &before) == 0);
+#endif
 }
 
 }  // namespace

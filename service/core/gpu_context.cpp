@@ -1,4 +1,4 @@
-#include "service/core/gpu_memory.h"
+#include "service/core/gpu_context.h"
 
 #include <algorithm>
 #include <numeric>
