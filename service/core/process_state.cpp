@@ -3,11 +3,13 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "ir/support/text.h"
 #include "service/core/check_options.h"
 #include "service/core/machine.h"
 #include "service/core/precision_warning.h"
+#include "service/core/words.h"
 
 namespace feynjit {
 namespace {
@@ -32,6 +34,18 @@ Options resolved(Options options, const ProcessCard& card) {
     check_options(options);
   }
   return options;
+}
+
+/// A tuning may come from a release with other limits, and must not stop a job.
+std::optional<Schedule> usable_tuning(const TuningSubject& subject, const Options& options) {
+  const std::optional<Schedule> stored = find_tuning(subject);
+  try {
+    if (stored) check_options(with_schedule(options, *stored));
+    return stored;
+  } catch (const UserError& error) {
+    spdlog::warn("a stored tuning is ignored, as {}; `feynjit tune` replaces it", error.what());
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -77,12 +91,11 @@ Process::State::Compiled& Process::State::compiled(std::size_t subprocess, Varia
 }
 
 TuningSubject Process::State::tuning_subject(std::size_t subprocess) const {
-  constexpr std::array<std::string_view, 4> precisions = {"double", "mixed", "float", "quad"};
   const std::string cpu =
       options.backend == Backend::cpu ? cpu_name() + " " + options.cpu_arch : "interpreter";
   return fmt::format("model {}\nline {}\nsubprocess {}\nprecision {}{}\ndevice {}", parameters.model().name,
                      fmt::join(split_words(list.all()[subprocess].chain.line->text), " "),
-                     infos[subprocess].name, precisions[static_cast<std::size_t>(options.precision)],
+                     infos[subprocess].name, precision_words().word_for(options.precision),
                      rescues(options.precision) ? " with a rescue" : "",
                      is_gpu(options.backend) ? card_name : trim(cpu));
 }
@@ -91,7 +104,7 @@ Options Process::State::options_for(std::size_t subprocess) {
   Entry& entry = entries[checked(subprocess)];
   if (remote) return with_schedule(options, remote->schedule(subprocess));
   if (!entry.schedule && schedule_of(options) == Schedule()) {
-    entry.schedule = find_tuning(tuning_subject(subprocess));
+    entry.schedule = usable_tuning(tuning_subject(subprocess), options);
     entry.is_tuned = entry.schedule.has_value();
   }
   if (!entry.schedule) entry.schedule = schedule_of(options);

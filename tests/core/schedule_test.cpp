@@ -47,6 +47,9 @@ TEST_CASE("a tuning that is damaged, or that others could have written, is not u
   SUBCASE("cut at a line's end") {
     fs::resize_file(entry, fs::file_size(entry) - std::string("slices 0\n").size());
   }
+  SUBCASE("with choices that this release refuses") {
+    jit::Cache().store(entry.filename().string(), "feynjit-tuning 1\ntile 32\n");
+  }
   SUBCASE("an open folder") {
     fs::permissions(folder.path(), fs::perms::all);
     expect_system_error([&] { tuned.store_schedule(0); }, "could not be stored");
