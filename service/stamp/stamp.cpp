@@ -1,7 +1,6 @@
 #include "service/stamp/stamp.h"
 
 #include <fstream>
-#include <iterator>
 #include <sstream>
 #include <stdexcept>
 
@@ -49,10 +48,18 @@ std::string Stamp::text(std::string_view key) const {
 std::vector<std::int32_t> Stamp::integers(std::string_view key) const {
   std::istringstream words(text(key));
   words.imbue(std::locale::classic());
-  return {std::istream_iterator<std::int32_t>(words), {}};
+  std::vector<std::int32_t> values;
+  while (!(words >> std::ws).eof()) {
+    if (!(words >> values.emplace_back())) reject("is damaged");
+  }
+  return values;
 }
 
-std::int32_t Stamp::integer(std::string_view key) const { return integers(key).at(0); }
+std::int32_t Stamp::integer(std::string_view key) const {
+  const std::vector<std::int32_t> values = integers(key);
+  if (values.size() != 1) reject("is damaged");
+  return values[0];
+}
 
 std::string Stamp::encode() const {
   std::string bytes;
@@ -75,6 +82,7 @@ Stamp Stamp::read(const std::filesystem::path& file) {
     reject("is missing, as after `strip`");
   }
   if (!tail.ends_with(version)) reject("has an unknown version, " + tail.substr(signature.size(), 1));
+  if (length < 0 || length > end) reject("is damaged");
 
   Stamp stamp;
   stream.seekg(end - length);

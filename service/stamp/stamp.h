@@ -24,7 +24,7 @@ struct Stamp {
   void add_integers(std::string key, const std::vector<std::int32_t>& values);
 
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
-  /// These three throw std::runtime_error if the key is absent.
+  /// These three throw std::runtime_error if the key is absent, or its value is of another kind.
   [[nodiscard]] std::string text(std::string_view key) const;
   [[nodiscard]] std::vector<std::int32_t> integers(std::string_view key) const;
   [[nodiscard]] std::int32_t integer(std::string_view key) const;

@@ -365,6 +365,14 @@ TEST_CASE("a stamp holds any bytes, and one that is missing, damaged or newer is
   CHECK_THROWS_WITH(Stamp::read(changed("stamp 1", "stamp 2")), doctest::Contains("unknown version, 2"));
   CHECK_THROWS_WITH(Stamp::read(changed("card 5\nagain", "card 9\nagain")), doctest::Contains("is damaged"));
   CHECK_THROWS_WITH(Stamp::read(changed("00000000", "00000009")), doctest::Contains("is damaged"));
+  CHECK_THROWS_WITH(Stamp::read(folder.write("bad", "-9223372036854775808 feynjit stamp 1\n")),
+                    doctest::Contains("is damaged"));
+  const Stamp numbers{{{"none", ""}, {"one", "7"}, {"two", "1 -2 "}, {"word", "1 x"}}};
+  CHECK(numbers.integers("none").empty());
+  CHECK(numbers.integer("one") == 7);
+  CHECK(numbers.integers("two") == std::vector{1, -2});
+  CHECK_THROWS_WITH(static_cast<void>(numbers.integer("none")), doctest::Contains("is damaged"));
+  CHECK_THROWS_WITH(static_cast<void>(numbers.integers("word")), doctest::Contains("is damaged"));
 
   int count = 0;
   const Library unstamped(FEYNJIT_PROGRAM_FOLDER "/../lib/feynjit_umami.template");
