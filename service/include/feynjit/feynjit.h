@@ -224,7 +224,8 @@ typedef struct fj_results {
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess, and the results can't include orders or rows. Otherwise, once
- * a subprocess has run, a further call for it on the cpu back end, with one thread, allocates nothing. */
+ * a subprocess has run, a further call for it on the cpu back end, with one thread and no rescue, allocates
+ * nothing. */
 fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
                       const fj_results* results);
 
