@@ -16,4 +16,5 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/picks.h
   kernels/runtime/portability.h
   kernels/runtime/rambo.h
-  kernels/runtime/tables.h)
+  kernels/runtime/tables.h
+  kernels/runtime/team.h)

@@ -11,6 +11,55 @@ Rotation rotation_for(int spin, int helicity, bool incoming) {
   return {.twist = -1, .first_sign = helicity % 2 == 0 ? 1 : -1, .second_sign = 1};
 }
 
+struct Turn {
+  int position = 0, helicity = 0;
+  Rotation rotation{};
+};
+
+/// Only legs with two states share a pass: their rotations touch every column.
+std::vector<std::vector<Turn>> turns_by_pass(const Currents& currents) {
+  std::vector<std::vector<Turn>> passes;
+  std::vector<Turn> sharing;
+  for (std::size_t number = 0; number < currents.legs.size(); ++number) {
+    const Leg& leg = currents.legs[number];
+    const int spin = currents.spins[number];
+    for (const int helicity : leg.helicities) {
+      if (spin < 3 || helicity <= 0 || std::ranges::count(leg.helicities, -helicity) == 0) continue;
+      (leg.helicities.size() == 2 ? sharing : passes.emplace_back())
+          .push_back({leg.position, helicity, rotation_for(spin, helicity, leg.incoming)});
+    }
+  }
+  const std::size_t shared_passes = (sharing.size() + most_rotations - 1) / most_rotations;
+  passes.resize(passes.size() + shared_passes);
+  for (std::size_t k = 0; k < sharing.size(); ++k)
+    passes[passes.size() - 1 - k % shared_passes].push_back(sharing[k]);
+  return passes;
+}
+
+void add_pass(const std::vector<Turn>& turns, EventLayout& layout) {
+  RotationPass pass{.first = static_cast<unsigned>(layout.rotated_columns.size()),
+                    .size = static_cast<int>(turns.size())};
+  for (const auto& [helicities, column] : layout.helicity_columns) {
+    const auto is_first = [&row = helicities](const Turn& turn) {
+      return row[turn.position] == -turn.helicity;
+    };
+    if (!std::ranges::all_of(turns, is_first)) continue;
+    for (std::size_t k = 0; k < turns.size(); ++k) {
+      std::vector<int> flipped = helicities;
+      flipped[turns[k].position] = turns[k].helicity;
+      const int distance = layout.helicity_columns.at(flipped) - column;
+      FJ_CHECK(pass.count == 0 || distance == pass.rotations[k].distance);
+      pass.rotations[k] = turns[k].rotation;
+      pass.rotations[k].distance = distance;
+    }
+    layout.rotated_columns.push_back(column);
+    ++pass.count;
+  }
+  // Neighbouring threads then read neighbouring cells.
+  std::ranges::sort(std::span(layout.rotated_columns).last(pass.count));
+  layout.rotation_passes.push_back(pass);
+}
+
 }  // namespace
 
 EventLayout lay_out_events(const Currents& currents, const Program& program, const StateMaps& maps,
@@ -33,28 +82,7 @@ EventLayout lay_out_events(const Currents& currents, const Program& program, con
                                                 2 * in_tile * amplitudes.sum_stride;
         });
   }
-  for (std::size_t number = 0; number < legs.size(); ++number) {
-    const Leg& leg = legs[number];
-    for (const int helicity : leg.helicities) {
-      if (currents.spins[number] < 3 || helicity <= 0 || std::ranges::count(leg.helicities, -helicity) == 0)
-        continue;
-      Rotation& rotation =
-          layout.rotations.emplace_back(rotation_for(currents.spins[number], helicity, leg.incoming));
-      rotation.first = layout.rotated_columns.size();
-      for (const auto& [helicities, column] : layout.helicity_columns) {
-        if (helicities[leg.position] != -helicity) continue;
-        std::vector<int> flipped = helicities;
-        flipped[leg.position] = helicity;
-        const unsigned first = column, second = layout.helicity_columns.at(flipped),
-                       imaginary = amplitudes.sum_stride;
-        layout.rotated_columns.push_back({{first, first + imaginary, second, second + imaginary}});
-      }
-      rotation.count = layout.rotated_columns.size() - rotation.first;
-      // Neighbouring threads then read neighbouring cells.
-      std::ranges::sort(std::span(layout.rotated_columns).last(rotation.count), {},
-                        [](const Quad& columns) { return columns.word[0]; });
-    }
-  }
+  for (const std::vector<Turn>& turns : turns_by_pass(currents)) add_pass(turns, layout);
   for (int flow = 0; std::cmp_less(flow, currents.flows.size()); ++flow) {
     layout.flow_rows[currents.flows[flow]] = program.colour.row(0, flow);
   }

@@ -12,9 +12,8 @@ namespace feynjit {
 
 struct EventLayout {
   /// In turn, these make helicity amplitudes of those for real polarisations.
-  std::vector<Rotation> rotations;
-  std::vector<Quad>
-      rotated_columns;  ///< the real and the imaginary part of the first state, then of the second
+  std::vector<RotationPass> rotation_passes;
+  std::vector<unsigned> rotated_columns;  ///< of real parts
   /// The real part's column for each combination that doesn't vanish, with the legs in the card's order.
   std::map<std::vector<int>, int> helicity_columns;
   std::map<ColourFlow, int> flow_rows;  ///< in the first order class

@@ -36,8 +36,17 @@ struct alignas(16) Task {
 /// Turns the amplitudes (a, b) of two real polarisations into those of two helicities: a + i twist b and
 /// a - i twist b, each with its sign and over the root of two.
 struct Rotation {
-  unsigned first, count;  ///< of its columns
+  int distance;  ///< from the column of a to that of b
   int twist, first_sign, second_sign;
+};
+
+constexpr int most_rotations = 3;
+
+/// Rotations of different legs, which are done together in registers.
+struct RotationPass {
+  unsigned first, count;  ///< in the list of the columns that are an `a` for all of them
+  int size;
+  Rotation rotations[most_rotations];
 };
 
 enum class StepKind : unsigned { seeds, currents, amplitudes };

@@ -105,8 +105,8 @@ class Emitter {
     const bool has_groups = program_.group_starts.size() > 2;
     line("  static constexpr bool stores_currents = {}, stores_anything = {}, for_events = {};", has_groups,
          has_groups || program_.result_cells > 0, program_.layout.for_events);
-    line("  static constexpr unsigned workers = {};", on_gpu_ ? shape_.threads / shape_.events_per_block : 1);
     if (!on_gpu_) return;
+    line("  static constexpr unsigned workers = {};", shape_.threads / shape_.events_per_block);
     line("  static constexpr int threads = {}, bundle_threads = {}, stage_size = {};", shape_.threads,
          shape_.bundle_threads(), stage_size(program_, shape_));
     line("  static constexpr bool local_is_shared = {}, page_is_shared = {};", shape_.local_is_shared,

@@ -30,7 +30,7 @@ void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, dou
 }
 
 void describe_events(const Program& program, runtime::Tables& tables) {
-  tables.rotation_count = program.events->rotations.size();
+  tables.pass_count = program.events->rotation_passes.size();
   tables.block_count = program.colour.blocks.size();
   tables.orbits_of_a_class = program.colour.orbits_of_a_class;
   tables.columns = program.amplitudes.columns;
@@ -121,7 +121,10 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
   const std::size_t narrowing =
       real_bytes(program.precision) / colour_bytes(program.precision, shape.colour_method);
   if (program.events) {
-    tables.flow_weights_at = take(program.colour.rows() * runtime::flow_shares);
+    tables.flow_weights_at = take(program.colour.rows());
+    const bool sums_by_block = shape.dialect != Dialect::cpp && !program.column_sum;
+    tables.column_sums_at =
+        take((sums_by_block ? program.colour.blocks.size() : 1) * program.amplitudes.columns);
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
   } else if (program.column_sum) {

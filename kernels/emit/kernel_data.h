@@ -49,7 +49,7 @@ void point_at_tables(runtime::Tables& tables, const Program& program, const Colo
   tables.matrix = place(colour.matrix);
   tables.places = place(program.colour.places);
   if (!program.events) return;
-  tables.rotations = place(program.events->rotations);
+  tables.rotation_passes = place(program.events->rotation_passes);
   tables.rotated_columns = place(program.events->rotated_columns);
 }
 

@@ -7,25 +7,27 @@
 
 namespace feynjit::runtime {
 
-/// The threads that share one event of a page: K::workers of them, of which this is `worker`.
+/// On a GPU, K::workers threads share one event of a page, and this is `worker` of them.
 template <class K>
 struct EventOutputs {
   using Real = typename K::Real;
   using Scalar = typename K::Scalar;
+  static constexpr bool on_gpu = FJ_ON_GPU;
   const Job& job;
   Real *stored, *amplitudes;  ///< as that event sees them
   Count first;                ///< the event in the first lane
   unsigned worker;
 
-  /// `factors` and `faults` have a number for each lane. Only worker 0 needs them, unless amplitudes are
-  /// wanted.
-  FJ_INLINE void run(const double* factors, const double* faults) const {
+  /// Leaves the weights of the flows and the helicities in the stored cells. `factors` has a number for each
+  /// lane, which only the amplitudes need.
+  FJ_INLINE void weigh(const double* factors) const {
     const unsigned rows = job.orbits << K::symmetries;
     // A single worker finishes each row while it is in the cache. The classes of a flow come after its row.
-    const unsigned together = K::workers == 1 ? 1 : rows;
+    const unsigned together = on_gpu ? rows : 1;
     for (unsigned row = 0; row < rows; row += together) {
       if (job.picked_colour.data != nullptr) weigh_flows(row, together);
-      for (unsigned k = 0; k < job.rotation_count; ++k) rotate(job.rotations[k], row, together);
+      for (unsigned k = 0; k < job.pass_count; ++k)
+        rotate<most_rotations>(job.rotation_passes[k], row, together);
     }
     if (job.amplitudes.data != nullptr) write_amplitudes(factors);
     if constexpr (K::has_column_sum) {
@@ -35,11 +37,15 @@ struct EventOutputs {
       sum_blocks();
     }
     weigh_helicities();
-    for (int lane = 0; worker == 0 && lane < lanes(); ++lane) {
-      write_event(job, first + lane, factors[lane], faults[lane] != 0,
+  }
+
+  /// All that a single worker does. `faults` has a number for each lane too.
+  FJ_INLINE void run(const double* factors, const double* faults) const {
+    weigh(factors);
+    for (int lane = 0; lane < lanes(); ++lane) {
+      write_event(job, first + lane, factors[lane], faults[lane] != 0, Team<1>(),
                   [&](Count k) { return in_lane(cell(k), lane); });
     }
-    FJ_BARRIER();
   }
 
  private:
@@ -58,7 +64,7 @@ struct EventOutputs {
   /// Deals out the pairs (i, j), and waits for all workers.
   template <class Visit>
   FJ_INLINE void for_each(unsigned outer, unsigned inner, Visit visit) const {
-    if constexpr (K::workers == 1) {
+    if constexpr (!on_gpu) {
       for (unsigned i = 0; i < outer; ++i) {
         for (unsigned j = 0; j < inner; ++j) visit(i, j);
       }
@@ -76,45 +82,76 @@ struct EventOutputs {
     return sum;
   }
 
-  /// A flow's weight is the same for real polarisations. It is added up in a few shares, which work in
-  /// parallel.
+  /// A flow's weight is the same for real polarisations. On a GPU the workers of one warp share a row.
   FJ_INLINE void weigh_flows(unsigned first_row, unsigned count) const {
-    const auto share_of = [&](unsigned row, unsigned share) -> Real& {
-      return cell(job.flow_weights_at + (first_row + row) * flow_shares + share);
-    };
-    for_each(count, flow_shares, [&](unsigned row, unsigned share) {
-      const bool is_first_class = (first_row + row) % job.orbits < job.orbits_of_a_class;
-      Real sum(0);
-      for (unsigned column = share; is_first_class && column < job.columns; column += flow_shares) {
-        const Real part = of_all_classes(first_row + row, column);
-        sum += part * part;
+    constexpr unsigned size = on_gpu ? warp_threads / K::cell : 1, chains = 4;
+    for_each(count, size, [&](unsigned number, unsigned rank) {
+      const unsigned row = first_row + number;
+      if (row % job.orbits >= job.orbits_of_a_class) return;
+      Real sums[chains] = {};
+      for (unsigned column = rank; column < job.columns; column += chains * size) {
+        Real parts[chains];
+        FJ_UNROLL
+        for (unsigned k = 0; k < chains; ++k)
+          parts[k] = column + k * size < job.columns ? of_all_classes(row, column + k * size) : Real(0);
+        FJ_UNROLL
+        for (unsigned k = 0; k < chains; ++k) sums[k] += parts[k] * parts[k];
       }
-      share_of(row, share) = sum;
-    });
-    for_each(1, count, [&](unsigned, unsigned row) {
-      for (unsigned share = 1; share < flow_shares; ++share) share_of(row, 0) += share_of(row, share);
+      const Real sum = Team<size, K::cell>().total((sums[0] + sums[1]) + (sums[2] + sums[3]));
+      if (rank == 0) cell(job.flow_weights_at + row) = sum;
     });
   }
 
-  FJ_INLINE void rotate(const Rotation rotation, unsigned first_row, unsigned count) const {
+  template <int size>
+  FJ_INLINE void rotate(const RotationPass& shared_pass, unsigned first_row, unsigned count) const {
+    if constexpr (size > 1) {
+      if (shared_pass.size < size) return rotate<size - 1>(shared_pass, first_row, count);
+    }
+    constexpr int corners = 1 << size;
+    // A copy, which no store can change.
+    const RotationPass pass = shared_pass;
+    const unsigned* const columns = job.rotated_columns + pass.first;
+    Real* const cells = &amplitude(first_row, 0);
+    const unsigned stride = job.row_stride, imaginary = job.imaginary_offset;
+    for_each(count, pass.count, [&](unsigned row, unsigned number) {
+      unsigned places[corners] = {row * stride + columns[number]};
+      Real re[corners], im[corners];
+      FJ_UNROLL
+      for (int k = 0; k < size; ++k) {
+        FJ_UNROLL
+        for (int a = 0; a < 1 << k; ++a) places[a + (1 << k)] = places[a] + pass.rotations[k].distance;
+      }
+      FJ_UNROLL
+      for (int a = 0; a < corners; ++a) {
+        re[a] = cells[Count{places[a]} * K::cell];
+        im[a] = cells[Count{places[a] + imaginary} * K::cell];
+      }
+      FJ_UNROLL
+      for (int k = 0; k < size; ++k) {
+        FJ_UNROLL
+        for (int a = 0; a < corners; ++a) {
+          if (const int b = a | 1 << k; b != a) rotate_pair(pass.rotations[k], re[a], im[a], re[b], im[b]);
+        }
+      }
+      FJ_UNROLL
+      for (int a = 0; a < corners; ++a) {
+        cells[Count{places[a]} * K::cell] = re[a];
+        cells[Count{places[a] + imaginary} * K::cell] = im[a];
+      }
+    });
+  }
+
+  static FJ_INLINE void rotate_pair(const Rotation& rotation, Real& a_re, Real& a_im, Real& b_re,
+                                    Real& b_im) {
     constexpr Scalar root_half = 0.70710678118654752440;
     const Scalar first_scale = root_half * rotation.first_sign, first_twist = first_scale * rotation.twist;
     const Scalar second_scale = root_half * rotation.second_sign,
                  second_twist = second_scale * rotation.twist;
-    const Quad* const list = job.rotated_columns + rotation.first;
-    Real* const cells = &amplitude(first_row, 0);
-    const unsigned stride = job.row_stride;
-    for_each(count, rotation.count, [=](unsigned row, unsigned k) {
-      const Quad columns = list[k];
-      const auto at = [&](int part) -> Real& {
-        return cells[Count{row * stride + columns.word[part]} * K::cell];
-      };
-      const Real a_re = at(0), a_im = at(1), b_re = at(2), b_im = at(3);
-      at(0) = first_scale * a_re - first_twist * b_im;
-      at(1) = first_scale * a_im + first_twist * b_re;
-      at(2) = second_scale * a_re + second_twist * b_im;
-      at(3) = second_scale * a_im - second_twist * b_re;
-    });
+    const Real re = a_re, im = a_im, other_re = b_re, other_im = b_im;
+    a_re = first_scale * re - first_twist * other_im;
+    a_im = first_scale * im + first_twist * other_re;
+    b_re = second_scale * re + second_twist * other_im;
+    b_im = second_scale * im - second_twist * other_re;
   }
 
   FJ_INLINE void write_amplitudes(const double* factors) const {
@@ -145,23 +182,31 @@ struct EventOutputs {
     });
   }
 
-  /// A column's colour sum replaces its first row.
+  /// A column's colour sum comes in parts: on a GPU one for each block, which workers can take in parallel.
+  [[nodiscard]] FJ_INLINE unsigned sum_parts() const {
+    return on_gpu && !K::has_column_sum ? job.block_count : 1;
+  }
+  [[nodiscard]] FJ_INLINE Real& column_sum(unsigned part, unsigned column) const {
+    return cell(job.column_sums_at + Count{part} * job.columns + column);
+  }
+
   FJ_INLINE void sum_columns() const {
     for_each(1, job.columns, [&](unsigned, unsigned column) {
       Real sums[K::outputs] = {};
       const Real* rows = &amplitude(0, column);
       K::column_sum(sums, &rows);
       for (int output = 1; output < K::outputs; ++output) sums[0] += sums[output];
-      amplitude(0, column) = sums[0];
+      column_sum(0, column) = sums[0];
     });
   }
 
   /// The same, after the transform.
   FJ_INLINE void sum_blocks() const {
     constexpr int tile = K::column_tile;
-    for_each(1, (job.columns + tile - 1) / tile, [&](unsigned, unsigned number) {
+    for_each(sum_parts(), (job.columns + tile - 1) / tile, [&](unsigned part, unsigned number) {
       Real totals[tile] = {};
-      for (const ColourBlock* block = job.blocks; block != job.blocks + job.block_count; ++block) {
+      const ColourBlock* const end = job.blocks + (on_gpu ? part + 1 : job.block_count);
+      for (const ColourBlock* block = job.blocks + part; block != end; ++block) {
         const Real* rows = &amplitude(block->first_row, number * tile);
         const Count stride = job.row_stride;
         add_quadratic_forms<K::panel_rows, tile>(
@@ -169,15 +214,17 @@ struct EventOutputs {
             [rows, stride](unsigned row, int column) { return rows[(row * stride + column) * K::cell]; });
       }
       for (int k = 0; k < tile && number * tile + k < job.columns; ++k)
-        amplitude(0, number * tile + k) = totals[k];
+        column_sum(part, number * tile + k) = totals[k];
     });
   }
 
   FJ_INLINE void weigh_helicities() const {
     for_each(1, job.helicities, [&](unsigned, unsigned helicity) {
       const int column = job.helicity_columns[helicity];
-      cell(job.helicity_weights_at + helicity) =
-          column >= 0 ? amplitude(0, column) + amplitude(0, column + job.imaginary_offset) : Real(0);
+      Real sum(0);
+      for (unsigned part = 0; column >= 0 && part < sum_parts(); ++part)
+        sum += column_sum(part, column) + column_sum(part, column + job.imaginary_offset);
+      cell(job.helicity_weights_at + helicity) = sum;
     });
   }
 };

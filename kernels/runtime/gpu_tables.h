@@ -9,20 +9,6 @@
 
 namespace feynjit::runtime {
 
-/// In one instruction. The compiler would fetch the members where each is needed.
-template <class Record>
-FJ_INLINE Record load_whole(const Record& record) {
-#if defined(__CUDA_ARCH__)
-  static_assert(sizeof(Record) == sizeof(uint4));
-  const uint4 words = __ldg(reinterpret_cast<const uint4*>(&record));
-  Record copy;
-  memcpy(&copy, &words, sizeof copy);
-  return copy;
-#else
-  return record;
-#endif
-}
-
 /// What a block does with one page.
 template <class K>
 struct GpuPage {
@@ -126,18 +112,24 @@ FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& row
   store_results<K>(work.job, work.event, results, work.normalisation());
 }
 
+/// A warp makes the picks of an event. The last ones do, while the first start on the next page.
 template <class K>
 FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
+  const Job& job = work.job;
   work.run_steps(0);
-  if ((work.job.phases & phase_colour_sum) == 0) return;
-  const unsigned worker = FJ_THREAD / K::cell;
-  double factor = 0, faults = 0;
-  if (worker == 0 || work.job.amplitudes.data != nullptr) {
-    const Normalisation<K> normalisation = work.normalisation();
-    factor = normalisation.factor;
-    faults = normalisation.faults;
+  if ((job.phases & phase_colour_sum) == 0) return;
+  const double factor = job.amplitudes.data != nullptr ? work.normalisation().factor : 0;
+  EventOutputs<K>{job, work.page.stored, work.page.amplitudes, work.event, FJ_THREAD / K::cell}.weigh(
+      &factor);
+  constexpr int warps = K::threads / warp_threads;
+  for (int lane = warps - 1 - static_cast<int>(FJ_THREAD / warp_threads); lane < K::cell; lane += warps) {
+    const int shift = lane - static_cast<int>(FJ_THREAD % K::cell);
+    const GpuPage<K> other{job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
+    if (other.event >= job.count) return;
+    const Normalisation<K> normalisation = other.normalisation();
+    write_event(job, other.event, normalisation.factor, normalisation.faults != 0, Team<warp_threads>(),
+                [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
   }
-  EventOutputs<K>{work.job, work.page.stored, work.page.amplitudes, work.event, worker}.run(&factor, &faults);
 }
 
 /// Shared memory holds a wide number for each thread, the inputs of three pages, and then what K puts there

@@ -57,11 +57,11 @@ struct Tables {
   Count local_cells;
 
   // For the per-event outputs.
-  const Rotation* rotations;
-  const Quad* rotated_columns;
-  unsigned rotation_count, block_count, orbits_of_a_class, columns, row_stride, imaginary_offset;
+  const RotationPass* rotation_passes;
+  const unsigned* rotated_columns;
+  unsigned pass_count, block_count, orbits_of_a_class, columns, row_stride, imaginary_offset;
   int channels;
-  Count flow_weights_at, helicity_weights_at;
+  Count flow_weights_at, helicity_weights_at, column_sums_at;
   double amplitude_factor[2];
 
   /// The numbering. Each list goes by its numbers less one, and has -1 for what the program lacks.
@@ -73,9 +73,6 @@ struct Tables {
 };
 
 constexpr unsigned stage_padding = 4;
-
-/// A flow's weight is added up in this many parts.
-constexpr unsigned flow_shares = 4;
 
 /// A result with `width` entries for each event. It may be null.
 template <class T>

@@ -24,6 +24,29 @@
 #define FJ_BARRIER() void()
 #endif
 
+// The value that another of 32 neighbouring threads has. All of them must ask.
+#if defined(__CUDA_ARCH__)
+#define FJ_SHUFFLE(value, thread) __shfl_sync(~0U, value, thread)
+#elif FJ_ON_GPU
+#define FJ_SHUFFLE(value, thread) __shfl(value, thread, 32)
+#else
+#define FJ_SHUFFLE(value, thread) (value)
+#endif
+
+// Reads a record of 16 bytes in one instruction. The compiler would fetch the members where each is needed.
+template <class Record>
+FJ_INLINE Record load_whole(const Record& record) {
+#if defined(__CUDA_ARCH__)
+  static_assert(sizeof(Record) == sizeof(uint4));
+  const uint4 words = __ldg(reinterpret_cast<const uint4*>(&record));
+  Record copy;
+  memcpy(&copy, &words, sizeof copy);
+  return copy;
+#else
+  return record;
+#endif
+}
+
 // Lets a kernel index its argument without a copy on the stack.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
 #define FJ_IN_PLACE __grid_constant__
