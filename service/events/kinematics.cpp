@@ -86,9 +86,9 @@ void KinematicCheck::inspect(std::span<const double> momenta, const ExternalMass
   if (is_suspect) {
     throw UserError(
         place.location(),
-        "event {}: the momenta look like px py pz E, but are read as E px py pz; put the energy first, "
-        "or name the columns in a header as they stand (px1 py1 pz1 E1 ...)",
-        place.number);
+        "event {}: the momenta look like px py pz E, but are read as E px py pz; put the energy first{}",
+        place.number,
+        place.file.empty() ? "" : ", or name the columns in a header as they stand (px1 py1 pz1 E1 ...)");
   }
   has_warned_ = true;
   spdlog::warn("{}event {}: {}; it is evaluated as given, and later such events are not reported",
