@@ -123,8 +123,9 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
   if (program.events) {
     tables.flow_weights_at = take(program.colour.rows());
     const bool sums_by_block = shape.dialect != Dialect::cpp && !program.column_sum;
-    tables.column_sums_at =
-        take((sums_by_block ? program.colour.blocks.size() : 1) * program.amplitudes.columns);
+    // A sum in one part takes the place of the first row.
+    tables.column_sums_at = sums_by_block ? take(program.colour.blocks.size() * program.amplitudes.columns)
+                                          : tables.amplitudes_at;
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
   } else if (program.column_sum) {

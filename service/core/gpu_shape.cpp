@@ -94,6 +94,9 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Opti
   const bool on_tensor_cores = colour_method(colour.orbits, options) == ColourMethod::tensor;
   events =
       std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : row));
+  // The currents of single diagrams are many, and worth keeping in shared memory.
+  if (!currents.channels.empty() && events > 1 && room / (currents.cells() + 1) / (events / 2) == 1)
+    events /= 2;
   if (options.shape.events_per_block > 0) events = options.shape.events_per_block;
   const int tile = options.shape.tile > 0 ? options.shape.tile : (states * events >= 8 * warp ? 8 : 4);
   return {.interleave = static_cast<int>(std::max<std::uint64_t>(1, row / events)),
