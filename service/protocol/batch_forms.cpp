@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "ir/support/text.h"
 #include "service/protocol/target.h"
 
