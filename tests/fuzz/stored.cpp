@@ -1,5 +1,6 @@
 // The target for what feynjit keeps between runs, and for the words of its settings.
 // An input's first line names a reader, or else an option. The rest is what that reads.
+#include <algorithm>
 #include <cstdlib>
 
 #include "ir/support/environment.h"

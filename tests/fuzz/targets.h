@@ -1,6 +1,7 @@
 // What the fuzzer feeds its inputs to. Between them, the targets reach every parser that we wrote.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
