@@ -38,4 +38,5 @@ program driver
     print '(2(es26.17e3, 2i4))', values(event, 1), helicities(event, 1), colours(event, 1), &
       values(event, 2), helicities(event, 2), colours(event, 2)
   end do
+  deallocate (p, alpha_s, g, rhel, rcol, values, channels, igraph, helicities, colours)
 end program
