@@ -53,6 +53,19 @@ Events view(const fj_events& events, std::size_t legs) {
           .first_number = (events.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
 }
 
+/// An event stride of zero lays events end to end, where other strides would make them overlap.
+void check_strides(const fj_events& events, const fj_results& results, std::size_t legs) {
+  if (events.count < 2) return;
+  const std::size_t of_component = or_else(events.component_stride, 1);
+  const std::size_t last = (legs - 1) * or_else(events.leg_stride, 4 * of_component) + 3 * of_component;
+  if (events.event_stride == 0 && last >= 4 * legs)
+    throw UserError({}, "with these strides the events would overlap; give fj_events.event_stride too");
+  for (const fj_rows& rows : {results.shares, results.helicity_values, results.amplitudes}) {
+    if (rows.data != nullptr && rows.event_stride == 0 && rows.entry_stride > 1)
+      throw UserError({}, "with an entry_stride the rows would overlap; give fj_rows.event_stride too");
+  }
+}
+
 /// The legs that each event has room for.
 std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t given) {
   const std::vector<SubprocessInfo>& all = session.process().subprocesses();
@@ -83,6 +96,7 @@ void evaluate(Session& session, std::int32_t subprocess, const fj_events& events
   if (batch.count == 0) return;
   required(batch.momenta, "fj_events.momenta");
   required(results.values, "fj_results.values");
+  check_strides(events, results, legs);
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");
   Process& process = session.process();

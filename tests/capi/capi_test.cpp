@@ -64,6 +64,17 @@ TEST_CASE("every layout gives the same bits") {
   }
 }
 
+TEST_CASE("strides that would make events overlap are refused") {
+  const Process process("g g > t t~", interpreted);
+  const Batch batch = process.subprocess().random_events(2);
+  std::vector<double> values(2), parts(32);
+  fj_events events{.size = sizeof(fj_events), .count = 2, .momenta = batch.momenta[0].data()};
+  fj_results results = values_to(values);
+  SUBCASE("of the momenta") { events.component_stride = 2; }
+  SUBCASE("of the results") { results.helicity_values = {parts.data(), 0, 2}; }
+  expect_refusal(fj_evaluate(process.handle(), 0, &events, &results), "event_stride too");
+}
+
 TEST_CASE("a card comes from a file or a text, and answers queries") {
   const TemporaryFolder folder;
   const std::string card = "import model sm\ngenerate p p > t t~ @7\n";
