@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "ir/model/ufo_folder.h"
 #include "ir/support/embedded.h"
 #include "ir/support/environment.h"
 #include "ir/support/error.h"
@@ -92,7 +93,7 @@ std::string ModelFiles::read(const std::string& file) const {
 }
 
 std::string ModelFiles::path(const std::string& file) const {
-  return (builtin_ ? "<built-in>/" : "") + (folder_ / file).string();
+  return (builtin_ ? builtin_prefix : "") + (folder_ / file).string();
 }
 
 std::vector<std::string> ModelFiles::restrictions() const {
