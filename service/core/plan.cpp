@@ -160,7 +160,6 @@ class Planner {
     const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
     Summary summary{
         .helicities = program.helicities,
-
         .denominator = subprocess_.denominator,
         .fusion = is_split ? Fusion::split : Fusion::fused,
         .unrolled = program.unrolled.has_value(),

@@ -95,8 +95,13 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
     return fault_of(load(read_case(trial.name), trial.options).emit(0, Stage::source));
   });
   CHECK(fault_of(emit_rambo_kernel()).empty());
-  const Planned per_event(for_target({{"gg_tt", {}}}, backend, architecture)[0], Detail::diagrams);
-  CHECK(fault_of(emit_kernel(per_event.plan->program, per_event.plan->shape)).empty());
+  // Quad has no straight-line colour sum, so it covers that by blocks.
+  const auto per_event =
+      trials({"gg_tt"}, {{}, {.precision = Precision::fp32}, {.precision = Precision::quad}});
+  check_each(for_target(per_event, backend, architecture), [&](const Trial& trial) {
+    const Planned planned(trial, Detail::diagrams);
+    return fault_of(emit_kernel(planned.plan->program, planned.plan->shape));
+  });
 }
 
 TEST_CASE("the kinds of kernel differ in where their memory is") {

@@ -326,5 +326,31 @@ TEST_CASE("per-event outputs on the card") {
   }
 }
 
+TEST_CASE("per-event outputs where each block takes many pages") {
+  if (!has_card()) return;
+  const std::vector<Options> choices = {{},
+                                        {.precision = Precision::quad},
+                                        {.diagrams_per_group = 3, .fusion = Fusion::split},
+                                        {.shape = {.events_per_block = 1, .threads_per_block = 1024}},
+                                        {.shape = {.events_per_block = 32, .threads_per_block = 32}}};
+  for (const char* card : {"generate g g > t t~ g", "generate u d > u d g QED^2==2"}) {
+    Process on_host = load(card, {.backend = Backend::interpreter, .threads = 8});
+    const PerEvent blank(on_host, random_sample(on_host, 150'001), {1, 0, 2});
+    PerEvent expected = blank;
+    on_host.evaluate(0, expected.events(), expected.results());
+    for (Options options : choices) {
+      options.backend = Backend::cuda;
+      INFO(std::string(card), " ", describe(options));
+      PerEvent found = blank;
+      load(card, options).evaluate(0, found.events(), found.results());
+      // An interference comes near zero in some of so many events.
+      CHECK(distance(found.weighted, expected.weighted) < 1e-7);
+      CHECK((found.helicity == expected.helicity));
+      CHECK((found.colour == expected.colour));
+      CHECK((found.diagram == expected.diagram));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace feynjit::testing
