@@ -1,22 +1,20 @@
 #!/usr/bin/env python3
-"""Errors and rates of a rescue, on g g > t t~ + gluons with soft and collinear gluons. It needs NumPy.
+"""Errors and rates of a rescue, on g g > t t~ + gluons with soft and collinear gluons.
 
-Words after -- go to feynjit, as in `-- --backend cuda`.
+Without the package installed: PYTHONPATH=service/python FEYNJIT_PREFIX=build bench/rescue.py
 """
 
 import argparse
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+import timeit
 
+import feynjit
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 ENERGY, TOP_MASS, ALPHA_S = 1500.0, 173.0, 0.118
 SOFTEST, NARROWEST = 1e-6, 1e-5
+TIMED_ON_A_CPU = 16384
 
 
 def unit(vectors: Array) -> Array:
@@ -53,43 +51,38 @@ def make_events(random: np.random.Generator, count: int, gluons: int) -> Array:
         energy = np.asarray(most_energy * np.sqrt(random.random((count, 1))) * sometimes(SOFTEST), np.float64)
         momenta.append(massless(energy, directions[-1]))
     tops = top_pair(random, momenta[0] + momenta[1] - np.sum(momenta[2:], axis=0))
-    return np.hstack([*momenta[:2], *tops, *momenta[2:], np.full((count, 1), ALPHA_S)])
+    return np.stack([*momenta[:2], *tops, *momenta[2:]], axis=1)
+
+
+def rate(process: feynjit.Process, momenta: Array) -> float:
+    return len(momenta) / min(timeit.repeat(lambda: process(momenta, ALPHA_S), number=1, repeat=5))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", default=str(Path(__file__).parent.parent / "build/bin/feynjit"))
+    parser.add_argument("--backend", default="cpu")
     parser.add_argument("--events", type=int, default=1_000_000)
     parser.add_argument("--gluons", type=int, default=2)
-    cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    options = parser.parse_args(sys.argv[1:cut])
-    with tempfile.TemporaryDirectory() as folder:
-        card, table = Path(folder, "proc_card.dat"), Path(folder, "events.txt")
-        card.write_text("generate g g > t t~" + " g" * options.gluons + "\n")
-        events = make_events(np.random.default_rng(1), options.events, options.gluons)
-        names = [f"{name}{leg + 1}" for leg in range(4 + options.gluons) for name in ("E", "px", "py", "pz")]
-        np.savetxt(table, events, fmt="%.17g", header=" ".join([*names, "alpha_s"]), comments="")
+    options = parser.parse_args()
+    line = "g g > t t~" + " g" * options.gluons
+    momenta = make_events(np.random.default_rng(1), options.events, options.gluons)
+    quad = feynjit.load(line, backend=options.backend, precision="quad")
+    exact = quad(momenta, ALPHA_S)
+    timed = momenta[:TIMED_ON_A_CPU] if options.backend == "cpu" else momenta
+    flat, _ = quad.random_events(len(timed))
 
-        def run(verb: str, *words: str) -> str:
-            command = [options.binary, verb, str(card), *words, *sys.argv[cut + 1 :]]
-            return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-        def evaluate(*words: str) -> Array:
-            return np.loadtxt(run("eval", "--events", str(table), *words).splitlines(), ndmin=2)
-
-        exact = evaluate("--precision", "quad")[:, 0]
-        print("| precision | rescue | redone | largest error | largest error over its estimate | events/s |")
-        print("|---" * 6 + "|")
-        first_errors: dict[str, Array] = {}
-        for precision, rescue in (("double", "off"), ("float", "off"), ("float", "1e-3"), ("float", "1e-5")):
-            words = ("--precision", precision, "--rescue", rescue)
-            values, estimates, _ = evaluate(*words, "--columns", "value,error,status").T
-            first_errors.setdefault(precision, estimates)
-            redone = "" if rescue == "off" else f"{np.mean(first_errors[precision] > float(rescue)):.1%}"
-            errors = np.nan_to_num(np.abs(values / exact - 1), nan=np.inf, posinf=np.inf)
-            excess = np.max(np.minimum(errors, 1) / estimates)
-            rate = json.loads(run("bench", *words, "--threads", "1", "--json"))["events_per_second"]
-            print(f"| {precision} | {rescue} | {redone} | {errors.max():.0e} | {excess:.1f} | {rate:.3g} |")
+    print("| precision | rescue | redone | largest error | over its estimate | events/s | RAMBO events/s |")
+    print("|---" * 7 + "|")
+    first_estimates: dict[str, Array] = {}
+    for precision, rescue in (("double", "off"), ("float", "off"), ("float", "1e-3"), ("float", "1e-5")):
+        process = feynjit.load(line, backend=options.backend, precision=precision, rescue=rescue)
+        results = process.evaluate(momenta, ALPHA_S, outputs=["errors"])
+        first_estimates.setdefault(precision, results["errors"])
+        redone = "" if rescue == "off" else f"{np.mean(first_estimates[precision] > float(rescue)):.1%}"
+        errors = np.nan_to_num(np.abs(results["values"] / exact - 1), nan=np.inf, posinf=np.inf)
+        excess = np.max(np.minimum(errors, 1) / results["errors"])
+        rates = f"{rate(process, timed):.3g} | {rate(process, flat):.3g}"
+        print(f"| {precision} | {rescue} | {redone} | {errors.max():.0e} | {excess:.1f} | {rates} |")
 
 
 if __name__ == "__main__":
