@@ -7,6 +7,11 @@
 #include "ir/support/error.h"
 #include "tests/fuzz/targets.h"
 
+// The linter reads this file outside that build.
+#ifndef FUZZ_TARGET
+#define FUZZ_TARGET cards
+#endif
+
 namespace {
 
 const char* variable(const char* name) {
