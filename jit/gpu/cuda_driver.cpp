@@ -32,6 +32,7 @@ struct Copy {
 
 struct {
   int (*error_text)(int status, const char** text);
+  int (*context_device)(int* device);
   int (*copy)(const Copy* copy, void* stream);
   int (*set_function_attribute)(void* function, int attribute, int value);
 } cuda;
@@ -49,6 +50,14 @@ std::string architecture(int device) {
   driver.check(driver.device_attribute(&major, attribute_capability_major, device), "query a device");
   driver.check(driver.device_attribute(&minor, attribute_capability_minor, device), "query a device");
   return fmt::format("sm_{}{}", major, minor);
+}
+
+/// A thread without a context has not chosen, and the runtime API would take the first.
+int get_device(int* index) {
+  *index = 0;
+  void* context = nullptr;
+  const int status = cuda_driver().get_context(&context);
+  return status != 0 || context == nullptr ? status : cuda.context_device(index);
 }
 
 CopyEnd copy_end(const void* memory, bool on_host, std::size_t pitch) {
@@ -75,6 +84,7 @@ Driver open_driver() {
       .attributes = {.multiprocessors = 16, .threads_per_multiprocessor = 39, .shared_bytes_per_block = 97},
       .describe = describe,
       .architecture = architecture,
+      .get_device = get_device,
       .copy_rows = copy_rows,
       .allow_shared_bytes = allow_shared_bytes};
   bind_common_functions(driver, library);
@@ -83,6 +93,7 @@ Driver open_driver() {
   library.bind(driver.get_context, "cuCtxGetCurrent");
   library.bind(driver.set_context, "cuCtxSetCurrent");
   library.bind(cuda.error_text, "cuGetErrorString");
+  library.bind(cuda.context_device, "cuCtxGetDevice");
   library.bind(cuda.copy, "cuMemcpy2DAsync_v2");
   library.bind(cuda.set_function_attribute, "cuFuncSetAttribute");
   return driver;

@@ -44,6 +44,13 @@ int device_count(Vendor vendor) {
   }
 }
 
+int current_device(Vendor vendor) {
+  const Driver& driver = Driver::of(vendor);
+  int index = 0;
+  driver.check(driver.get_device(&index), "tell the current device");
+  return index;
+}
+
 struct Device::State {
   State(Vendor vendor, int index) : driver(Driver::of(vendor)) {
     if (const int count = count_devices(driver); index < 0 || index >= count) {

@@ -29,6 +29,10 @@ struct DeviceInfo {
 /// 0 also where there is no driver. Opening a Device tells why.
 int device_count(Vendor vendor);
 
+/// The index that the calling thread has chosen, as with cudaSetDevice or hipSetDevice, or else 0. No driver
+/// or no card is a SystemError.
+int current_device(Vendor vendor);
+
 /// A handle that is cheap to copy. In CUDA it holds the primary context, which the runtime API uses too.
 class Device {
  public:

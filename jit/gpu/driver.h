@@ -47,6 +47,7 @@ struct Driver {
   std::string (*architecture)(int device);
   int (*retain_context)(void** context, int device);
   int (*release_context)(int device);
+  int (*get_device)(int* index);
   int (*get_context)(void** context);
   int (*set_context)(void* context);
   int (*copy_rows)(Direction direction, void* target, const void* source, const Rows& rows, void* stream);

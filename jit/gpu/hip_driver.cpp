@@ -20,7 +20,6 @@ struct alignas(8) Properties {
 struct {
   const char* (*error_text)(int status);
   int (*properties)(Properties* properties, int device);
-  int (*get_device)(int* device);
   int (*set_device)(int device);
   int (*copy)(void* target, std::size_t target_pitch, const void* source, std::size_t source_pitch,
               std::size_t row_bytes, std::size_t rows, int kind, void* stream);
@@ -43,7 +42,7 @@ int context_of(void** context, int device) {
 
 int get_context(void** context) {
   int device = 0;
-  const int status = hip.get_device(&device);
+  const int status = hip_driver().get_device(&device);
   context_of(context, device);
   return status;
 }
@@ -76,7 +75,7 @@ Driver open_driver() {
   bind_common_functions(driver, library);
   library.bind(hip.error_text, "hipGetErrorString");
   library.bind(hip.properties, "hipGetDeviceProperties");
-  library.bind(hip.get_device, "hipGetDevice");
+  library.bind(driver.get_device, "hipGetDevice");
   library.bind(hip.set_device, "hipSetDevice");
   library.bind(hip.copy, "hipMemcpy2DAsync");
   return driver;
