@@ -49,9 +49,15 @@ GpuContext::~GpuContext() {
   }
 }
 
+std::vector<int> resolve_devices(const Options& options) {
+  if (options.devices != std::vector{current_card}) return options.devices;
+  const gpu::Vendor vendor = vendor_of(options.backend);
+  return {gpu::device_count(vendor) > 0 ? gpu::current_device(vendor) : 0};
+}
+
 std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options) {
   const gpu::Vendor vendor = vendor_of(options.backend);
-  std::vector<int> indices = options.devices;
+  std::vector<int> indices = resolve_devices(options);
   if (indices.empty()) {
     // With none at all, opening the first tells why.
     indices.resize(std::max(1, gpu::device_count(vendor)));

@@ -54,6 +54,9 @@ struct GpuContext {
   std::optional<jit::gpu::Blas> blas;
 };
 
+/// Options::devices, with a number for `current_card`.
+std::vector<int> resolve_devices(const Options& options);
+
 /// The cards of Options::devices. Throws if there is no driver or no such card.
 std::vector<std::unique_ptr<GpuContext>> open_cards(const Options& options);
 

@@ -19,6 +19,9 @@ enum class Switch : std::uint8_t { automatic, on, off };
 
 inline bool is_gpu(Backend backend) { return backend == Backend::cuda || backend == Backend::hip; }
 
+/// In Options::devices: the card that is current on the thread that makes the Process.
+constexpr int current_card = -1;
+
 /// How a kernel's work is laid over the hardware. Zero leaves the choice to the cost model.
 struct LaunchShape {
   int events_per_block = 0;   ///< GPU: a power of two, up to 32

@@ -26,6 +26,7 @@ SubprocessInfo describe(const Chain& chain, const Model& model) {
 Options resolved(Options options, const ProcessCard& card) {
   if (!options.diagrams_per_group) options.diagrams_per_group = card.diagrams_per_group;
   if (!options.fusion) options.fusion = card.fusion;
+  if (is_gpu(options.backend)) options.devices = resolve_devices(options);
   if (is_gpu(options.backend) && options.gpu_arch.empty()) options.gpu_arch = architecture_at_hand(options);
   if (options.backend == Backend::remote) {
     if (options.server.empty()) throw UserError({}, "the remote back end needs the option `server`");

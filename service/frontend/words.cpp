@@ -53,10 +53,12 @@ double parse_positive(std::string_view option, std::string_view word) {
 std::vector<int> parse_devices(std::string_view option, std::string_view word) {
   std::vector<int> devices;
   if (word == "all") return devices;
+  if (word == "current") return {current_card};
   for (const std::string_view item : split(word, ',')) {
     const auto device = parse_int(item);
     if (!device || *device < 0) {
-      throw UserError({}, "{}: '{}' is not a card's number, a list such as 0,2, or all", option, word);
+      throw UserError({}, "{}: '{}' is not a card's number, a list such as 0,2, all, or current", option,
+                      word);
     }
     if (std::ranges::find(devices, *device) != devices.end()) {
       throw UserError({}, "{}: '{}' names card {} twice", option, word, *device);
