@@ -12,9 +12,11 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/events.h
   kernels/runtime/gpu_colour.h
   kernels/runtime/gpu_tables.h
+  kernels/runtime/inspection.h
   kernels/runtime/job.h
   kernels/runtime/picks.h
   kernels/runtime/portability.h
   kernels/runtime/rambo.h
+  kernels/runtime/rest_frame.h
   kernels/runtime/tables.h
   kernels/runtime/team.h)

@@ -34,6 +34,7 @@ struct ProcessLine {
   std::vector<OrderConstraint> constraints;  ///< as written: nothing implied is added
   std::vector<int> forbidden;                ///< `/ x`, with the antiparticles
   std::vector<int> forbidden_s_channels;     ///< `$$ x`
+  std::vector<int> off_shell_s_channels;     ///< `$ x`
   /// `> x y | z >`: alternatives, of which one must have all its particles in s-channels.
   std::vector<std::vector<int>> required_s_channels;
   std::vector<ProcessLine> decays;

@@ -189,10 +189,8 @@ class Parser {
         add_once(line.forbidden, model_.particles[particle].anti);
       }
     } else if (tokens_.accept("$")) {
-      // A single `$` acts on phase space, and leaves the value as it is.
-      const bool doubled = tokens_.accept("$");
-      for (const int particle : filter_particles())
-        if (doubled) add_once(line.forbidden_s_channels, particle);
+      std::vector<int>& list = tokens_.accept("$") ? line.forbidden_s_channels : line.off_shell_s_channels;
+      for (const int particle : filter_particles()) add_once(list, particle);
     } else if (tokens_.peek().text == "@") {
       read_tag();
     } else {

@@ -177,17 +177,32 @@ class DiagramGenerator::Level {
         add_nodes(atoms, [&](int particle, const Orders&, std::uint64_t& seen) {
           return passes_filters(atoms, particle, seen);
         });
+        mark_off_shell(atoms);
       }
     }
   }
 
+  /// What flows towards the final state; none in a t-channel.
+  [[nodiscard]] std::optional<int> in_s_channel(LegSet atoms, int particle) const {
+    const LegSet beams = atoms & incoming_;
+    if (beams == 0) return particle;
+    return beams == incoming_ ? std::optional(model_.particles[particle].anti) : std::nullopt;
+  }
+
   bool passes_filters(LegSet atoms, int particle, std::uint64_t& seen) {
     if (holds(line_.forbidden, particle)) return false;
-    const LegSet beams = atoms & incoming_;
-    if (beams != 0 && beams != incoming_) return true;
-    const int towards_final_state = beams == 0 ? particle : model_.particles[particle].anti;
-    seen |= seen_bit(towards_final_state);
-    return !holds(line_.forbidden_s_channels, towards_final_state);
+    const std::optional<int> resonance = in_s_channel(atoms, particle);
+    if (!resonance) return true;
+    seen |= seen_bit(*resonance);
+    return !holds(line_.forbidden_s_channels, *resonance);
+  }
+
+  void mark_off_shell(LegSet atoms) {
+    for (const Branch& branch : branches_[atoms]) {
+      Node& node = graph_.nodes[branch.node];
+      const std::optional<int> resonance = in_s_channel(atoms, node.particle);
+      node.is_off_shell = resonance && holds(line_.off_shell_s_channels, *resonance);
+    }
   }
 
   void add_nodes(LegSet atoms, const auto& keeps) {

@@ -95,6 +95,7 @@ std::string to_text(const DiagramGraph& graph, const Model& model, const OrderCo
     for (const int leg : members(node.legs)) positions.push_back(graph.legs[leg].position + 1);
     text += fmt::format("n{} = {} {{{}}}{}", id, model.particles[node.particle].name,
                         fmt::join(positions, ","), counter.to_text(node.orders));
+    if (node.is_off_shell) text += ", off shell";
     text += node.joins.empty() ? ", external\n" : fmt::format(", {} diagrams\n", node.diagrams);
     for (const Join& join : node.joins) text += fmt::format("  + {}\n", to_text(join, model));
   }

@@ -36,6 +36,7 @@ struct Node {
   std::vector<int> helicities;  ///< of a polarised particle that decays; else empty
   std::vector<Join> joins;      ///< none for an external leg
   std::uint64_t diagrams = 1;
+  bool is_off_shell = false;  ///< by `$`: the propagator vanishes near its pole
 };
 
 /// The diagrams whose central vertex is this one. No diagram is in two terms.

@@ -250,6 +250,15 @@ void RuleBook::check_supported(int particle) {
   }
 }
 
+int RuleBook::without_pole(int line, int particle) {
+  const int id = std::min(particle, model_.particles[particle].anti);
+  Line cut = lines_[line];
+  cut.window = constants_.add({{{{Atom::Kind::window, id}}, 1}});
+  if (cut.window.factor.is_zero()) return line;
+  cut.pole = constants_.add({{{{Atom::Kind::pole_mass, id}}, 1}});
+  return lines_.intern(std::move(cut));
+}
+
 Coefficient RuleBook::external_mass(int particle) {
   check_supported(particle);
   if (model_.particles[particle].spin == 1 || constants_.is_massless(particle)) return {Constants::one, 0};

@@ -28,6 +28,8 @@ class RuleBook {
   /// Monomials that have the same coefficient, up to an exact number, share a rule.
   const std::vector<WeightedRule>& expand(const Mixture& mixture);
   int line(int particle, const std::vector<int>& helicities, bool with_width);
+  /// The same line, but zero within Atom::Kind::window of the particle's mass.
+  int without_pole(int line, int particle);
   /// Zero if there is none. Refuses a boson that the model gives a mass and the param card doesn't.
   Coefficient external_mass(int particle);
 

@@ -38,7 +38,7 @@ class Summation {
       : graph_(graph),
         model_(model),
         options_(options),
-        result_{.constants = Constants(parameters), .legs = graph.legs},
+        result_{.constants = Constants(parameters, options.widths), .legs = graph.legs},
         book_(model, result_.constants),
         pool_(book_, result_.constants) {
     for (int leg = 0; std::cmp_less(leg, graph.legs.size()); ++leg) add_leg(leg);
@@ -142,8 +142,9 @@ class Summation {
     return memoised(parts_, {id, has_colour}, [&] {
       const LegSet beams = node.legs & graph_.incoming_legs();
       const bool in_t_channel = beams != 0 && beams != graph_.incoming_legs();
-      const int line =
+      int line =
           book_.line(node.particle, node.helicities, !(options_.zero_t_channel_widths && in_t_channel));
+      if (node.is_off_shell) line = book_.without_pole(line, node.particle);
       Interner<std::array<int, 2>> targets;  // flow, helicities
       std::vector<Contribution> contributions;
       for (const Join& join : node.joins) {

@@ -11,6 +11,7 @@ struct SummationOptions {
   bool all_helicities = false;            ///< a massless fermion is then treated as a massive one
   const DiagramList* channels = nullptr;  ///< if their amplitudes are wanted too
   std::optional<int> gauge_shifted;       ///< the massless boson whose legs are StateRequest::gauge_shifted
+  WidthRules widths;
 };
 
 /// Splits each node by colour flow and by the helicities of its massless fermions, and drops the parts that

@@ -18,7 +18,10 @@ void scale(Polynomial& polynomial, const Number& factor) {
 
 }  // namespace
 
-Constants::Constants(Parameters parameters) : planned_(std::move(parameters)) { add({{{}, 1}}); }
+Constants::Constants(Parameters parameters, WidthRules widths)
+    : planned_(std::move(parameters)), widths_(widths) {
+  add({{{}, 1}});
+}
 
 Atom Constants::formula(const Expression& expression, const Location& where) {
   const auto known =
@@ -99,7 +102,11 @@ PreciseComplex Constants::value(const Atom& atom, const Parameters& parameters) 
     return PreciseComplex::of(parameters.evaluate(formulas_[atom.id].first, formulas_[atom.id].second));
   const double pole = parameters.mass(atom.id), width = parameters.width(atom.id);
   if (atom.kind == Atom::Kind::pole_mass) return {pole};
-  if (atom.kind == Atom::Kind::width) return {width};
+  // As in MadEvent, a complex mass keeps the width that it was given.
+  const double least = std::abs(pole) * widths_.least_share;
+  const double raised = width != 0 && std::abs(width) < least ? std::copysign(least, width) : width;
+  if (atom.kind == Atom::Kind::width) return {raised};
+  if (atom.kind == Atom::Kind::window) return {widths_.bwcutoff * raised};
   const bool is_complex = atom.part != 0 && pole != 0;
   const PreciseComplex mass =
       PreciseComplex::of(is_complex ? pole * std::sqrt(std::complex(1., -width / pole)) : pole);
@@ -112,7 +119,8 @@ std::string Constants::to_text(const Coefficient& coefficient) const {
 }
 
 std::string Constants::to_text(const Polynomial& polynomial, const Model& model) const {
-  constexpr std::array<std::string_view, 6> names = {"", "", "pole_mass", "width", "mass", "1/mass^2"};
+  constexpr std::array<std::string_view, 7> names = {"",       "",     "pole_mass", "width",
+                                                     "window", "mass", "1/mass^2"};
   std::vector<std::string> terms;
   for (const auto& [atoms, weight] : polynomial) {
     std::string& term = terms.emplace_back(weight.text());

@@ -18,7 +18,8 @@ struct Atom {
     formula,
     pole_mass,  ///< this and the rest: `id` is a particle
     width,
-    mass,  ///< this and the next: complex, with the width, if `part` is 1
+    window,  ///< half the range of masses around the pole that `$` leaves out
+    mass,    ///< this and the next: complex, with the width, if `part` is 1
     inverse_mass_squared,
   };
   Kind kind = Kind::coupling;
@@ -51,12 +52,18 @@ struct Coefficient {
   [[nodiscard]] std::size_t hash() const { return hash_of(constant, factor); }
 };
 
+/// What a run, rather than a param card, says of widths.
+struct WidthRules {
+  double bwcutoff = 0;     ///< Atom::Kind::window, in widths
+  double least_share = 0;  ///< of the mass, for a width that is not zero
+};
+
 /// Passes see a param card only through this class, which remembers every zero that they were shown.
 class Constants {
  public:
   static constexpr int one = 0;
 
-  explicit Constants(Parameters parameters);
+  Constants(Parameters parameters, WidthRules widths);
 
   Atom formula(const Expression& expression, const Location& where);
   /// The constant is real if the polynomial is real or imaginary. The factor is zero if the polynomial is.
@@ -78,6 +85,7 @@ class Constants {
   [[nodiscard]] std::string to_text(const Polynomial& polynomial, const Model& model) const;
 
   Parameters planned_;
+  WidthRules widths_;
   std::vector<std::pair<Expression, Location>> formulas_;
   std::map<Polynomial, int> ids_;
   std::vector<Polynomial> polynomials_;

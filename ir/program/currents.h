@@ -24,6 +24,8 @@ struct Line {
   int denominator_power = 1;
   std::vector<int> helicities;             ///< if there are any, their projector stands for the numerator
   Coefficient mass = {Constants::one, 0};  ///< for that projector, which takes its sign
+  /// Unless `window` is zero, the line vanishes where its invariant mass is closer than that to `pole`.
+  Coefficient pole = {Constants::one, 0}, window = {Constants::one, 0};
 
   bool operator==(const Line&) const = default;
   [[nodiscard]] std::size_t hash() const {

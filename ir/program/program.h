@@ -72,6 +72,7 @@ struct Program {
   Precision precision = Precision::fp64;
   Layout layout;
   int legs = 0, incoming = 0, outputs = 1;
+  bool in_rest_frame = false;  ///< its inputs are boosted into that of the incoming legs
   Constants constants;
   std::vector<Slot> slots;
 

@@ -67,8 +67,15 @@ Complex RoutineWriter::denominator(const Line& line, const Momentum& p) {
 Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) {
   const Value one = builder_.constant(1);
   const Complex d = denominator(line, p);
-  if (d.im.is_zero()) return {one / d.re, {}};
-  return one / (d.re * d.re + d.im * d.im) * d.conjugate();
+  const Value kept = line.window.factor.is_zero() ? one : select_positive(depth_in_window(line, p), {}, one);
+  if (d.im.is_zero()) return {kept / d.re, {}};
+  return kept / (d.re * d.re + d.im * d.im) * d.conjugate();
+}
+
+Value RoutineWriter::depth_in_window(const Line& line, const Momentum& p) {
+  const Value pole = coefficient(line.pole, true).re, window = coefficient(line.window, true).re;
+  const Value s = p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3];
+  return (s - (pole - window) * (pole - window)) * ((pole + window) * (pole + window) - s);
 }
 
 Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,

@@ -42,6 +42,9 @@ class RoutineWriter {
                   const Complex& inverse_denominator);
 
  private:
+  /// Above zero within the window.
+  Value depth_in_window(const Line& line, const Momentum& p);
+
   Builder builder_;
   const Constants& constants_;
   const std::vector<Rule>& rules_;

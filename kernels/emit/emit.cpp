@@ -29,6 +29,7 @@ class Emitter {
     types();
     line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,
          program_.legs, program_.incoming, program_.outputs);
+    line("  static constexpr bool boosts = {};", program_.in_rest_frame);
     rounding();
     function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
              program_.normalisation,

@@ -116,13 +116,13 @@ void run_tables(const Job& job, Count first) {
   Real* memory = static_cast<Real*>(job.pages);
   const Page<K> page{static_cast<Real*>(job.local), memory, memory + job.amplitudes_at};
   Inputs<K> inputs(job, first);
-  const Normalisation<K> normalisation(job, inputs);
+  const Normalisation<K> normalisation(job, first, inputs);
   if constexpr (K::for_events) {
     run_steps<K>(job, page, inputs, 0);
     if ((job.phases & phase_colour_sum) == 0) return;
     EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
         reinterpret_cast<const double*>(&normalisation.factor),
-        reinterpret_cast<const double*>(&normalisation.faults));
+        reinterpret_cast<const double*>(&normalisation.status));
   } else if constexpr (K::has_column_sum) {
     write_values<K, CpuColumnSum<K>>(job, page, inputs, normalisation, first);
   } else {

@@ -39,11 +39,11 @@ struct EventOutputs {
     weigh_helicities();
   }
 
-  /// All that a single worker does. `faults` has a number for each lane too.
-  FJ_INLINE void run(const double* factors, const double* faults) const {
+  /// All that a single worker does. `status` has a number for each lane too.
+  FJ_INLINE void run(const double* factors, const double* status) const {
     weigh(factors);
     for (int lane = 0; lane < lanes(); ++lane) {
-      write_event(job, first + lane, factors[lane], faults[lane] != 0, Team<1>(),
+      write_event(job, first + lane, factors[lane], status[lane], Team<1>(),
                   [&](Count k) { return in_lane(cell(k), lane); });
     }
   }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "ir/program/rounding.h"
-#include "kernels/runtime/job.h"
+#include "kernels/runtime/inspection.h"
 #include "kernels/runtime/portability.h"
+#include "kernels/runtime/rest_frame.h"
 
 namespace feynjit::runtime {
 
@@ -47,14 +48,20 @@ FJ_INLINE typename K::Doubles gather(const double* column, Count stride, Count f
   return numbers;
 }
 
+template <class K>
+FJ_INLINE typename K::Doubles given_component(const Job& job, Count first, int leg, int mu) {
+  return gather<K>(job.momenta + (4 * job.positions[leg] + mu) * job.component_stride, job.event_stride,
+                   first, job.count);
+}
+
 /// Input 4 * leg + mu is a component of a momentum, and the one after those is the coupling.
 template <class K>
 FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
-  constexpr double four_pi = 12.566370614359172954;
   using Doubles = typename K::Doubles;
   if (k < 4 * K::legs) {
-    return gather<K>(job.momenta + (4 * job.positions[k / 4] + k % 4) * job.component_stride,
-                     job.event_stride, first, job.count);
+    const auto given = [&](int leg, int mu) { return given_component<K>(job, first, leg, mu); };
+    if constexpr (K::boosts) return in_rest_frame(K::legs, K::incoming, given, k / 4, k % 4);
+    return given(k / 4, k % 4);
   }
   return four_pi * (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count)
                                            : Doubles(job.default_alpha_s));
@@ -81,27 +88,26 @@ struct Inputs {
     numbers[input_coupling] = load(4 * K::legs);
   }
 
-  /// Zero for a good event, and else NaN.
-  [[nodiscard]] FJ_INLINE typename K::Doubles faults() const {
-    using Doubles = typename K::Doubles;
-    const Doubles coupling = leading(numbers[input_coupling]);
-    Doubles sums[4] = {coupling < Doubles(0) ? Doubles(FJ_NAN) : coupling, Doubles(0), Doubles(0),
-                       Doubles(0)};
-    FJ_UNROLL
-    for (int k = 0; k < 4 * K::legs; ++k) sums[k % 4] += leading(numbers[input_legs + k]);
-    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) * 0.0;
+  [[nodiscard]] FJ_INLINE typename K::Doubles status(const Job& job, Count first) const {
+    // A boost would magnify the rounding of the momenta as they were given.
+    const auto component = [&](int leg, int mu) -> typename K::Doubles {
+      if constexpr (K::boosts) return given_component<K>(job, first, leg, mu);
+      return leading(numbers[input_legs + 4 * leg + mu]);
+    };
+    return inspect(job, K::legs, K::incoming, component, leading(numbers[input_coupling]));
   }
 };
 
 /// What the results need to know of the inputs. It is worked out first, so that those need not be kept.
 template <class K>
 struct Normalisation {
-  typename K::Doubles factor, faults;
+  typename K::Doubles factor, status;
 
-  FJ_INLINE Normalisation(const Job& job, const Inputs<K>& inputs) : faults(inputs.faults()) {
+  FJ_INLINE Normalisation(const Job& job, Count first, const Inputs<K>& inputs)
+      : status(inputs.status(job, first)) {
     typename K::Wide wide;
     K::normalisation(&wide, inputs.numbers, wide_slots_of<K>(job));
-    factor = leading(wide) + faults;
+    factor = nan_unless_ok(status, leading(wide));
   }
 };
 
@@ -109,7 +115,7 @@ struct Normalisation {
 template <class K>
 FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide* outputs,
                              const Normalisation<K>& normalisation) {
-  const auto [factor, faults] = normalisation;
+  const auto [factor, status] = normalisation;
   typename K::Wide sum = outputs[0];
   FJ_UNROLL
   for (int output = 1; output < K::outputs; ++output) sum += outputs[output];
@@ -118,7 +124,8 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   for (int lane = 0; lane < lanes; ++lane) job.values.data[first + lane] = lane_of<K>(value, lane);
   for (int lane = 0; job.status.data != nullptr && lane < lanes; ++lane) {
     const unsigned char of_value = lane_of<K>(value, lane) * 0.0 == 0 ? status_ok : status_not_finite;
-    job.status.data[first + lane] = lane_of<K>(faults, lane) == 0 ? of_value : status_bad_input;
+    const auto of_input = static_cast<unsigned char>(lane_of<K>(status, lane));
+    job.status.data[first + lane] = of_input == status_ok ? of_value : of_input;
   }
   for (int lane = 0; job.orders.data != nullptr && lane < lanes; ++lane) {
     FJ_UNROLL
@@ -128,9 +135,9 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
     }
   }
   if constexpr (K::with_errors) {
-    const typename K::Doubles error =
-        faults + relative_error(K::rounding(), leading(sum), leading(outputs[K::outputs + noise_cell]),
-                                leading(outputs[K::outputs + condition_cell]));
+    const typename K::Doubles error = nan_unless_ok(
+        status, relative_error(K::rounding(), leading(sum), leading(outputs[K::outputs + noise_cell]),
+                               leading(outputs[K::outputs + condition_cell])));
     for (int lane = 0; job.errors.data != nullptr && lane < lanes; ++lane)
       job.errors.data[first + lane] = lane_of<K>(error, lane);
   }
@@ -140,7 +147,7 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
 template <class K>
 FJ_INLINE void run_unrolled(const Job& job, Count first) {
   const Inputs<K> inputs(job, first);
-  const Normalisation<K> normalisation(job, inputs);
+  const Normalisation<K> normalisation(job, first, inputs);
   typename K::Wide outputs[K::outputs + rounding_cells];
   K::unrolled(outputs, inputs.numbers, wide_slots_of<K>(job),
               static_cast<const typename K::Slot*>(job.slots));

@@ -44,7 +44,7 @@ struct GpuPage {
   }
 
   [[nodiscard]] FJ_INLINE Normalisation<K> normalisation() const {
-    return {job, Inputs<K>([this](int k) { return inputs[k * K::cell]; })};
+    return {job, event, Inputs<K>([this](int k) { return inputs[k * K::cell]; })};
   }
 
  private:
@@ -127,7 +127,7 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
     const GpuPage<K> other{job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
     if (other.event >= job.count) return;
     const Normalisation<K> normalisation = other.normalisation();
-    write_event(job, other.event, normalisation.factor, normalisation.faults != 0, Team<warp_threads>(),
+    write_event(job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
                 [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
   }
 }

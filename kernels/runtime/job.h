@@ -15,6 +15,9 @@ constexpr unsigned all_phases = 15;
 /// The values of EventStatus.
 constexpr unsigned char status_ok = 0, status_bad_input = 1, status_not_finite = 2;
 constexpr unsigned char status_bad_channel = 3, status_bad_random_number = 4, status_bad_helicity = 5;
+constexpr unsigned char status_bad_momenta = 6;
+
+constexpr double four_pi = 12.566370614359172954;
 
 enum class ColourMethod : unsigned char { kernel, blas, tensor };
 
@@ -89,6 +92,8 @@ struct Job : Tables {
   Count count, event_stride, component_stride;
   double default_alpha_s;
   int positions[16];  ///< of each leg in an event
+  double masses[16];  ///< that the inspection holds each leg to
+  bool allows_off_shell;
   unsigned phases;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory

@@ -98,10 +98,11 @@ FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size>
 /// Writes all results of an event but its amplitudes. `cell(k)` reads its stored cell k, and `factor` makes
 /// values of the helicities' weights.
 template <int size, class Cell>
-FJ_INLINE void write_event(const Job& job, Count event, double factor, bool has_bad_input, Team<size> team,
-                           Cell cell) {
+FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
+                           Team<size> team, Cell cell) {
   const Wishes wishes(job, event);
-  const unsigned char fault = has_bad_input ? status_bad_input : wishes.status(job);
+  const unsigned char fault =
+      status_of_input != status_ok ? static_cast<unsigned char>(status_of_input) : wishes.status(job);
   const bool is_good = fault == status_ok;
   if (!is_good) factor = FJ_NAN;
   const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };

@@ -9,7 +9,8 @@ static_assert(static_cast<int>(EventStatus::bad_input) == FJ_EVENT_BAD_INPUT &&
               static_cast<int>(EventStatus::not_finite) == FJ_EVENT_NOT_FINITE &&
               static_cast<int>(EventStatus::bad_channel) == FJ_EVENT_BAD_CHANNEL &&
               static_cast<int>(EventStatus::bad_random_number) == FJ_EVENT_BAD_RANDOM_NUMBER &&
-              static_cast<int>(EventStatus::bad_helicity) == FJ_EVENT_BAD_HELICITY);
+              static_cast<int>(EventStatus::bad_helicity) == FJ_EVENT_BAD_HELICITY &&
+              static_cast<int>(EventStatus::bad_momenta) == FJ_EVENT_BAD_MOMENTA);
 
 Memory memory_of(std::uint64_t flags, std::uint64_t other_known_flags) {
   if ((flags & ~(other_known_flags | FJ_DEVICE_MEMORY)) != 0)
@@ -78,16 +79,6 @@ std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t
   throw UserError({}, "the events have {} legs, and {} has {}", given, all[longest].name, legs);
 }
 
-/// Only a handle's first event, so that later calls pay nothing.
-void inspect_momenta(Session& session, std::size_t subprocess, const Events& batch, std::size_t leg_stride) {
-  std::vector<double> momenta;
-  for (std::size_t k = 0; k < 4 * session.legs(subprocess); ++k)
-    momenta.push_back(batch.momenta[k / 4 * or_else(leg_stride, 4 * batch.component_stride) +
-                                    k % 4 * batch.component_stride]);
-  KinematicCheck().inspect(momenta, external_masses(session.process(), subprocess), {});
-  session.has_inspected_momenta = true;
-}
-
 }  // namespace
 
 void evaluate(Session& session, std::int32_t subprocess, const fj_events& events, const fj_results& results) {
@@ -100,12 +91,6 @@ void evaluate(Session& session, std::int32_t subprocess, const fj_events& events
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");
   Process& process = session.process();
-  if (!session.has_inspected_momenta && batch.memory == Memory::host) {
-    const std::int32_t first = subprocess == FJ_ALL ? events.subprocess[0] : subprocess;
-    // The engine has its own words for a subprocess that does not exist.
-    if (first >= 0 && first < std::ssize(process.subprocesses()))
-      inspect_momenta(session, first, batch, events.leg_stride);
-  }
   session.leg_order.arrange(batch, events.leg_stride, legs, process.options());
   if (subprocess == FJ_ALL) {
     process.evaluate({reinterpret_cast<const std::uint32_t*>(events.subprocess), batch.count}, batch,

@@ -44,7 +44,6 @@ class Session {
 
   Recipe recipe;
   LegOrder leg_order;
-  bool has_inspected_momenta = false;
 
  private:
   [[nodiscard]] bool has_lost_threads() const;

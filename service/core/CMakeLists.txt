@@ -8,6 +8,7 @@ feynjit_add_library(feynjit_core
     gpu_runner.cpp
     gpu_shape.cpp
     interpreter_runner.cpp
+    input_faults.cpp
     job_arrays.cpp
     machine.cpp
     mixed_batch.cpp
@@ -22,4 +23,4 @@ feynjit_add_library(feynjit_core
     scratch.cpp
     selection.cpp
     thread_pool.cpp
-  LIBRARIES feynjit_kernels feynjit_jit)
+  LIBRARIES feynjit_events feynjit_kernels feynjit_jit)

@@ -10,11 +10,12 @@ enum class Memory : std::uint8_t { host, device };
 
 enum class EventStatus : std::uint8_t {
   ok = 0,
-  bad_input = 1,    ///< a momentum or alpha_s is NaN or infinite, or alpha_s is negative. The value is NaN
-  not_finite = 2,   ///< the input is finite and the value is not, as on a pole without a width
-  bad_channel = 3,  ///< for this and those below, values are NaN and nothing is picked
+  bad_input = 1,          ///< a momentum is NaN or infinite, or alpha_s lies outside [0, 1]. The value is NaN
+  not_finite = 2,         ///< the input is finite and the value is not, as on a pole without a width
+  bad_channel = 3,        ///< for this and those below, values are NaN and nothing is picked
   bad_random_number = 4,  ///< outside [0, 1]
   bad_helicity = 5,
+  bad_momenta = 6,  ///< a leg is far off its mass shell, or momentum is far from conserved
 };
 
 struct Events {
@@ -51,9 +52,11 @@ struct ResultRows {
 /// All but the values are optional, and what is not asked for costs nothing.
 struct Results {
   double* values = nullptr;
-  EventStatus* status = nullptr;  ///< without it, a bad number or random number in host memory is a UserError
-  double* orders = nullptr;       ///< a row for each event, a column for each of Summary::squared_orders
-  double* errors = nullptr;       ///< an estimate of the relative rounding error of each value
+  /// Without it, an event in host memory with bad momenta, too large an alpha_s, or a bad number or random
+  /// number is a UserError.
+  EventStatus* status = nullptr;
+  double* orders = nullptr;  ///< a row for each event, a column for each of Summary::squared_orders
+  double* errors = nullptr;  ///< an estimate of the relative rounding error of each value
 
   double* weighted = nullptr;     ///< the value times the share of the event's channel
   double* at_helicity = nullptr;  ///< the part of the value that has the event's helicity

@@ -3,6 +3,7 @@
 
 #include "ir/program/interpreter.h"
 #include "kernels/runtime/event_outputs.h"
+#include "kernels/runtime/rest_frame.h"
 #include "service/core/quiet_arithmetic.h"
 #include "service/core/runner.h"
 
@@ -21,11 +22,11 @@ struct HostKernel {
 };
 
 template <int count = max_symmetries>
-void write_event_outputs(int symmetries, const Job& job, double* page, double factor, double faults) {
+void write_event_outputs(int symmetries, const Job& job, double* page, double factor, double status) {
   if constexpr (count > 0) {
-    if (symmetries < count) return write_event_outputs<count - 1>(symmetries, job, page, factor, faults);
+    if (symmetries < count) return write_event_outputs<count - 1>(symmetries, job, page, factor, status);
   }
-  runtime::EventOutputs<HostKernel<count>>{job, page, page + job.amplitudes_at, 0, 0}.run(&factor, &faults);
+  runtime::EventOutputs<HostKernel<count>>{job, page, page + job.amplitudes_at, 0, 0}.run(&factor, &status);
 }
 
 class InterpreterRunner final : public Runner {
@@ -56,30 +57,35 @@ class InterpreterRunner final : public Runner {
  private:
   void evaluate(Interpreter& interpreter, Job job) const {
     const QuietArithmetic quiet;
-    std::vector<double> momenta(4 * program_.legs);
-    for (int k = 0; k < 4 * program_.legs; ++k) {
-      momenta[k] = job.momenta[(4 * job.positions[k / 4] + k % 4) * job.component_stride];
+    const int legs = program_.legs, incoming = program_.incoming;
+    const auto given = [&job](int leg, int mu) {
+      return job.momenta[(4 * job.positions[leg] + mu) * job.component_stride];
+    };
+    std::vector<double> momenta(4 * legs);
+    for (int k = 0; k < 4 * legs; ++k) {
+      momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(legs, incoming, given, k / 4, k % 4)
+                                          : given(k / 4, k % 4);
     }
     const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;
-    const auto is_finite = [](double number) { return std::isfinite(number); };
-    const bool is_good = is_finite(alpha_s) && alpha_s >= 0 && std::ranges::all_of(momenta, is_finite);
+    const double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
     Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
-    const double faults = is_good ? 0 : NAN;
+    const double faults = runtime::nan_unless_ok(status, 0.);
     if (program_.events) {
       static_cast<runtime::Tables&>(job) = tables_;
       std::vector<double> page(job.page_cells);
       std::ranges::copy(outcome.stored, page.data());
       std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
       return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
-                                 outcome.normalisation + faults, faults);
+                                 outcome.normalisation + faults, status);
     }
     for (double& output : outcome.outputs) output += faults;
     *job.values.data = outcome.value + faults;
     if (job.orders.data != nullptr) std::ranges::copy(outcome.outputs, job.orders.data);
     if (job.errors.data != nullptr) *job.errors.data = outcome.error + faults;
     const unsigned char of_value =
-        is_finite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
-    if (job.status.data != nullptr) *job.status.data = is_good ? of_value : runtime::status_bad_input;
+        std::isfinite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
+    if (job.status.data != nullptr)
+      *job.status.data = faults == 0 ? of_value : static_cast<unsigned char>(status);
   }
 
   const Program& program_;

@@ -1,7 +1,7 @@
 // A batch in which each event names its subprocess.
 #include <map>
 
-#include "service/core/process.h"
+#include "service/core/input_faults.h"
 #include "service/core/selection.h"
 
 namespace feynjit {
@@ -45,7 +45,11 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
         [&](const Events& some, const Results& theirs) { evaluate(member.first, some, theirs); });
   }
   for (std::size_t event = 0; event < status.size(); ++event) {
-    if (status[event] < EventStatus::bad_channel) continue;
+    if (status[event] == EventStatus::ok || status[event] == EventStatus::not_finite) continue;
+    if (status[event] == EventStatus::bad_input || status[event] == EventStatus::bad_momenta) {
+      refuse_mistaken_input(*this, subprocess_of_event[event], rows, event);
+      continue;
+    }
     throw UserError(
         {},
         "event {}: its subprocess has no such channel or helicity, or a random number lies outside [0, 1]",

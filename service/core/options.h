@@ -49,7 +49,12 @@ struct Options {
   std::vector<int> devices = {0};  ///< batches in host memory are shared among them; empty for all
   int threads = 1;
   bool zero_t_channel_widths = false;
-  bool all_helicities = false;  ///< computes those that are known to vanish too
+  double bwcutoff = 15;  ///< `$ x` drops the propagator within this many widths of its pole
+  double small_width_treatment =
+      0;                         ///< a propagator's width, unless zero, is at least this share of its mass
+  bool rest_frame = false;       ///< each event is boosted into the rest frame of its incoming legs
+  bool allow_off_shell = false;  ///< momenta must then only be conserved
+  bool all_helicities = false;   ///< computes those that are known to vanish too
   /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
   bool freeze_parameters = false;
   bool split_orders = false;  ///< needed for Results::orders

@@ -65,6 +65,7 @@ class Planner {
                         is_gpu(options_.backend) || detail_ != Detail::value);
     std::optional<Program> straight = straight_line_program(currents, colour);
     Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
+    plan.program.in_rest_frame = options_.rest_frame;
     if (options_.freeze_parameters && detail_ == Detail::value) freeze_parameters(plan.program);
     const bool sums_in_kernel =
         options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;
@@ -113,8 +114,11 @@ class Planner {
     const bool has_channels = detail_ == Detail::diagrams;
     const DiagramList list = has_channels ? list_single_diagrams(graph_, groups, model) : DiagramList();
     return sum_currents(graph_, groups, model, parameters_,
-                        {options_.zero_t_channel_widths, options_.all_helicities,
-                         has_channels ? &list : nullptr, options_.gauge_shifted});
+                        {options_.zero_t_channel_widths,
+                         options_.all_helicities,
+                         has_channels ? &list : nullptr,
+                         options_.gauge_shifted,
+                         {options_.bwcutoff, options_.small_width_treatment}});
   }
 
   [[nodiscard]] Program tables(const Currents& currents, const ColourPlan& colour, Layout layout) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "ir/passes/number_flows.h"
 #include "kernels/emit/emit.h"
 #include "service/core/check_options.h"
+#include "service/core/input_faults.h"
 #include "service/core/process_state.h"
 #include "service/core/random_events.h"
 
@@ -173,8 +175,15 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
   if (events.count == 0) return;
   check_arrays(events, results, options());
   if (events.memory == Memory::device) state_->first_card();
-  if (remote() != nullptr) return remote()->evaluate(subprocess, events, results);
-  state_->run_and_rescue(subprocess, events, results, options().precision);
+  if (remote() != nullptr) {
+    remote()->evaluate(subprocess, events, results);
+  } else {
+    state_->run_and_rescue(subprocess, events, results, options().precision);
+  }
+  if (results.status != nullptr || events.memory != Memory::host) return;
+  for (std::size_t event = 0; event < events.count; ++event) {
+    if (std::isnan(results.values[event])) refuse_mistaken_input(*this, subprocess, events, event);
+  }
 }
 
 PhaseSeconds Process::time_phases(std::size_t subprocess, const Events& events, const Results& results) {

@@ -7,6 +7,7 @@
 
 #include "ir/support/text.h"
 #include "service/core/check_options.h"
+#include "service/core/input_faults.h"
 #include "service/core/machine.h"
 #include "service/core/precision_warning.h"
 #include "service/core/words.h"
@@ -186,12 +187,17 @@ void Process::State::run(std::size_t subprocess, const Events& events, const Res
     has_warned = has_warned || options.rescue > 0 ||
                  warn_of_single_precision(infos[subprocess], parameters.model(), slots, precision);
     ready.set_slots(slots);
+    const std::vector<double> masses = external_masses(infos[subprocess], parameters).masses;
+    entry.masses.clear();
+    for (const int position : entry.plan->positions) entry.masses.push_back(masses[position]);
   }
   entry.has_slots = true;
   const MatchedNumbering* matched = detail == Detail::value ? nullptr : &numbering(subprocess);
   runtime::Job job = job_for(*entry.plan, events, results, matched);
   job.default_alpha_s = events.alpha_s == nullptr ? parameters.alpha_s() : 0;
   job.phases = phases;
+  job.allows_off_shell = options.allow_off_shell;
+  std::ranges::copy(entry.masses, job.masses);
   if (matched != nullptr) {
     if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, *matched);
     if (!entry.has_numbering) ready.set_numbering(pack_numbering(entry.plan->program, *matched));

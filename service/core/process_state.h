@@ -15,6 +15,7 @@ struct Process::State {
   struct Compiled {
     std::unique_ptr<const Plan> plan;
     std::unique_ptr<Runner> runner;  // after the plan, which it refers to
+    std::vector<double> masses;      // of the plan's legs, set with the slots
     bool runs_here = false, has_slots = false, has_numbering = false;
     bool may_be_stale = false;  // the parameters have changed, and may yet change back
   };

@@ -8,6 +8,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "kernels/runtime/inspection.h"
 #include "service/events/table_layout.h"
 
 namespace feynjit {
@@ -58,7 +59,63 @@ bool has_energy_last(std::span<const double> momenta) {
 
 bool is_finite(double number) { return std::isfinite(number); }
 
+struct Components {
+  std::span<const double> momenta;
+  double unit = 1;
+
+  double operator()(int leg, int mu) const { return unit * momenta[4 * leg + mu]; }
+};
+
+std::optional<int> leg_off_shell(Components p, const ExternalMasses& legs) {
+  const double s = runtime::incoming_mass_squared(static_cast<int>(legs.incoming), p);
+  for (int leg = 0; leg < std::ssize(legs.masses); ++leg) {
+    if (runtime::shell_fault(p, leg, legs.masses[leg], s) > 0) return leg;
+  }
+  return std::nullopt;
+}
+
+std::string explain_imbalance(Components p, const ExternalMasses& legs) {
+  std::array<double, 4> missing{};
+  for (int mu = 0; mu < 4; ++mu)
+    missing.at(mu) =
+        runtime::imbalance(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p, mu);
+  return fmt::format(
+      "momentum is not conserved: outgoing minus incoming is ({:.4g}); give the incoming particles first, "
+      "each "
+      "as E px py pz with a positive energy",
+      fmt::join(missing, ", "));
+}
+
+std::string explain_mass(Components p, int leg, double mass) {
+  if (p(leg, 0) < 0)
+    return fmt::format("particle {} has a negative energy; make all energies positive", leg + 1);
+  const double squared = p(leg, 0) * p(leg, 0) - length_squared(p.momenta.subspan(4 * leg + 1));
+  return fmt::format(
+      "particle {} is off shell: its momentum has {}, and the parameters give it a mass of {:.6g}; check the "
+      "masses and the order of the particles, or set the option allow-off-shell if you mean it",
+      leg + 1,
+      squared < 0 ? fmt::format("a mass squared of {:.6g}", squared)
+                  : fmt::format("a mass of {:.6g}", std::sqrt(squared)),
+      std::abs(mass));
+}
+
 }  // namespace
+
+std::optional<std::string> explain_momenta(std::span<const double> momenta, const ExternalMasses& legs,
+                                           bool allows_off_shell) {
+  FJ_CHECK(momenta.size() == 4 * legs.masses.size());
+  const Components p{momenta};
+  if (runtime::balance_fault(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p) > 0)
+    return explain_imbalance(p, legs);
+  const std::optional<int> leg = allows_off_shell ? std::nullopt : leg_off_shell(p, legs);
+  if (!leg) return std::nullopt;
+  if (has_energy_last(momenta))
+    return "the momenta look like px py pz E, but are read as E px py pz; put the energy first";
+  constexpr double mev = 1e-3;
+  if (legs.masses[*leg] != 0 && !leg_off_shell({momenta, mev}, legs))
+    return "the momenta look like MeV, but are read as GeV; divide them by 1000";
+  return explain_mass(p, *leg, legs.masses[*leg]);
+}
 
 bool may_be_energy(double number, const std::array<double, 3>& momentum) {
   constexpr double rounding = 1e-3;

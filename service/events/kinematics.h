@@ -4,7 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +33,10 @@ bool may_be_energy(double number, const std::array<double, 3>& momentum);
 
 /// Throws UserError if a component is NaN or infinite.
 void require_finite(std::span<const double> momenta, const EventPlace& place);
+
+/// Why a kernel gives these finite momenta the status of bad ones, and the way out. None if it does not.
+std::optional<std::string> explain_momenta(std::span<const double> momenta, const ExternalMasses& legs,
+                                           bool allows_off_shell = false);
 
 /// Warns of the first event that is off shell or does not conserve momentum, and of no later one.
 class KinematicCheck {

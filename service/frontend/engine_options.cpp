@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "ir/support/text.h"
 #include "service/frontend/words.h"
 
 namespace feynjit {
@@ -22,6 +23,14 @@ struct Table {
 
   void text(const char* key, const char* help, std::string Options::* member) {
     option(key, "NAME", help, [member](Options& options, Word, Word word) { options.*member = word; });
+  }
+
+  void number(const char* key, const char* help, double Options::* member) {
+    option(key, "X", help, [member](Options& options, Word name, Word word) {
+      const std::optional<double> number = parse_double(word);
+      if (!number || *number < 0) throw UserError({}, "{}: '{}' is not a number from zero up", name, word);
+      options.*member = *number;
+    });
   }
 
   template <class Value, class Member>
@@ -91,10 +100,22 @@ void add_gpu_options(Table& table) {
               in_shape(&LaunchShape::threads_per_block));
 }
 
-std::vector<EngineOption> make_table() {
-  Table table{"Process"};
+void add_process_options(Table& table) {
+  table.heading = "Process";
   table.flag("zero-t-channel-widths", "no widths in t-channel propagators, as in MadEvent",
              &Options::zero_t_channel_widths);
+  table.number("bwcutoff", "`$ x` drops a propagator within this many widths of its pole (default: 15)",
+               &Options::bwcutoff);
+  table.number("small-width-treatment", "raise smaller widths to this share of the mass, as in MadEvent",
+               &Options::small_width_treatment);
+  table.flag("rest-frame", "boost each event into the rest frame of its incoming legs", &Options::rest_frame);
+  table.flag("allow-off-shell", "evaluate events whose legs are off their mass shells",
+             &Options::allow_off_shell);
+}
+
+std::vector<EngineOption> make_table() {
+  Table table;
+  add_process_options(table);
   add_compiler_options(table);
   add_gpu_options(table);
   return std::move(table.rows);

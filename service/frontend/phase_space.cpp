@@ -6,15 +6,6 @@
 
 namespace feynjit {
 
-ExternalMasses external_masses(const Process& process, std::size_t subprocess) {
-  const SubprocessInfo& info = process.subprocesses().at(subprocess);
-  ExternalMasses legs{.incoming = info.incoming.size()};
-  for (const auto* side : {&info.incoming, &info.outgoing}) {
-    for (const int particle : *side) legs.masses.push_back(std::abs(process.parameters().mass(particle)));
-  }
-  return legs;
-}
-
 double usual_energy(const Process& process, std::size_t subprocess) {
   constexpr double least = 1000;
   const auto [incoming, masses] = external_masses(process, subprocess);

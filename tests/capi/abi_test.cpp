@@ -86,6 +86,7 @@ static_assert(FJ_ALL == -1 && FJ_DEVICE_MEMORY == 1 && FJ_COUNT_FROM_ZERO == 2);
 static_assert(FJ_DETAIL_VALUE == 0 && FJ_DETAIL_HELICITIES == 1 && FJ_DETAIL_DIAGRAMS == 2);
 static_assert(FJ_EVENT_OK == 0 && FJ_EVENT_BAD_INPUT == 1 && FJ_EVENT_NOT_FINITE == 2 &&
               FJ_EVENT_BAD_CHANNEL == 3 && FJ_EVENT_BAD_RANDOM_NUMBER == 4 && FJ_EVENT_BAD_HELICITY == 5);
+static_assert(FJ_EVENT_BAD_MOMENTA == 6);
 
 #define EXPORTED(Result, name, ...)                                   \
   static_assert(std::is_same_v<decltype(name), Result(__VA_ARGS__)>); \

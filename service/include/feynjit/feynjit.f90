@@ -13,7 +13,8 @@ module feynjit
   integer, parameter, public :: fj_wrong_shape = -1
   ! For event_status.
   integer, parameter, public :: fj_event_ok = 0, fj_event_bad_input = 1, fj_event_not_finite = 2, &
-                                fj_event_bad_channel = 3, fj_event_bad_random_number = 4, fj_event_bad_helicity = 5
+                                fj_event_bad_channel = 3, fj_event_bad_random_number = 4, fj_event_bad_helicity = 5, &
+                                fj_event_bad_momenta = 6
 
   ! A copy names the same process; clone makes another.
   type, public :: feynjit_process

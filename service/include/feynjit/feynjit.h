@@ -191,11 +191,12 @@ typedef struct fj_events {
 /* What became of one event. */
 enum {
   FJ_EVENT_OK = 0,
-  FJ_EVENT_BAD_INPUT = 1,  /* a momentum or alpha_s is not finite, or alpha_s is negative */
+  FJ_EVENT_BAD_INPUT = 1,  /* a momentum is not finite, or alpha_s lies outside [0, 1] */
   FJ_EVENT_NOT_FINITE = 2, /* the input is finite and the value is not, as on a pole without a width */
   FJ_EVENT_BAD_CHANNEL = 3,
   FJ_EVENT_BAD_RANDOM_NUMBER = 4,
-  FJ_EVENT_BAD_HELICITY = 5
+  FJ_EVENT_BAD_HELICITY = 5,
+  FJ_EVENT_BAD_MOMENTA = 6 /* a leg is far off its mass shell, or momentum is far from conserved */
 };
 
 /* A row for each event. Entry k is at event * event_stride + k * entry_stride; zeros lay the rows end to end.
@@ -208,9 +209,11 @@ typedef struct fj_rows {
 /* All but the values are optional, and what is not asked for costs nothing. */
 typedef struct fj_results {
   size_t size;
-  double* values;  /* |M|^2, summed over final and averaged over initial helicities and colours */
-  uint8_t* status; /* without it, a bad channel, helicity or random number in host memory fails the call */
-  double* orders;  /* [event][squared coupling order]; needs the option "orders" */
+  double* values; /* |M|^2, summed over final and averaged over initial helicities and colours */
+  /* Without it, an event in host memory fails the call if it has bad momenta, an alpha_s above 1, or a bad
+   * channel, helicity or random number. */
+  uint8_t* status;
+  double* orders; /* [event][squared coupling order]; needs the option "orders" */
 
   double* weighted;    /* the value times the share of the event's channel */
   double* at_helicity; /* the part of the value that has the event's helicity */
