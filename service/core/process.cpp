@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -160,14 +161,20 @@ KernelInfo Process::compile(std::size_t subprocess, Detail detail) {
   return state_->runner(subprocess, variant).info();
 }
 
-void Process::compile_all() {
+void Process::compile(std::span<const std::size_t> subprocesses, Detail detail) {
   // Neighbours in the list tend to share a kernel, and a thread would wait for the other to compile it.
-  const std::size_t count = subprocesses().size(), threads = options().threads,
+  const std::size_t count = subprocesses.size(), threads = options().threads,
                     run = (count + threads - 1) / threads;
   state_->pool.for_each(run * threads, [&](std::size_t item, int /*thread*/) {
-    if (const std::size_t subprocess = item % threads * run + item / threads; subprocess < count)
-      compile(subprocess);
+    if (const std::size_t place = item % threads * run + item / threads; place < count)
+      compile(subprocesses[place], detail);
   });
+}
+
+void Process::compile_all() {
+  std::vector<std::size_t> all(subprocesses().size());
+  std::iota(all.begin(), all.end(), 0);
+  compile(all, Detail::value);
 }
 
 void Process::evaluate(std::size_t subprocess, const Events& events, const Results& results) {

@@ -64,7 +64,8 @@ class Process {
 
   /// Compiles now rather than at first use.
   KernelInfo compile(std::size_t subprocess, Detail detail = Detail::value);
-  /// Compiles every subprocess, on Options::threads threads.
+  /// These two work on Options::threads threads. No subprocess may be named twice.
+  void compile(std::span<const std::size_t> subprocesses, Detail detail);
   void compile_all();
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results);
