@@ -6,4 +6,5 @@ target_sources(feynjit_model PRIVATE
   process_card.cpp
   process_parser.cpp
   process_tokens.cpp
+  run_card.cpp
   statements.cpp)
