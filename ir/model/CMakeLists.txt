@@ -15,8 +15,10 @@ feynjit_add_library(feynjit_model
     python_literals.cpp
     python_value.cpp
     restriction.cpp
+    running.cpp
     series.cpp
     slha.cpp
+    strong_vertices.cpp
     ufo_objects.cpp
     ufo_tables.cpp
   LIBRARIES feynjit_support)

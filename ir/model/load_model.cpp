@@ -29,8 +29,14 @@ std::optional<std::string> find_restriction(const ModelFiles& files, const std::
   for (const std::string& candidate : known)
     if (lower_case(candidate) == lower_case(name)) return file_of(candidate);
   if (std::ranges::find(known, "full") == known.end()) known.emplace_back("full");
-  throw UserError(where, "the model has no restriction '{}', only {}{}", name, fmt::join(known, ", "),
-                  suggestion(name, known));
+  const std::filesystem::path card = files.path(file_of(name));
+  const std::string advice =
+      files.is_builtin()
+          ? fmt::format(" (your own card goes in {}/{}, beside the process card or under --model-path)",
+                        card.parent_path().filename().string(), file_of(name))
+          : "";
+  throw UserError(where, "the model has no restriction '{}', only {}{}{}", name, fmt::join(known, ", "),
+                  advice, suggestion(name, known));
 }
 
 /// A hyphen may belong to the model's own name, so the whole name is tried first.
@@ -75,8 +81,10 @@ std::shared_ptr<const Model> load_model(const ModelRequest& request) {
   Model model = read_ufo_tables(UfoObjects(files));
   model.name = request.name;
   if (!request.keep_names) use_conventional_names(model);
-  if (restriction)
-    read_restriction_values(model.parameters, SlhaCard(files.read(*restriction), files.path(*restriction)));
+  if (restriction) {
+    model.restriction_file = files.path(*restriction);
+    read_restriction_values(model.parameters, SlhaCard(files.read(*restriction), model.restriction_file));
+  }
   if (request.complex_mass_scheme) use_complex_masses(model, request.where);
   if (restriction) restrict_model(model);
   settle_structure(model);

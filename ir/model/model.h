@@ -82,7 +82,8 @@ struct Assumption {
 };
 
 struct Model {
-  std::string name;  ///< as imported, with its restriction
+  std::string name;              ///< as imported, with its restriction
+  std::string restriction_file;  ///< empty if it has none
   bool complex_mass_scheme = false;
   std::vector<Particle> particles;
   std::vector<Vertex> vertices;

@@ -40,6 +40,13 @@ bool is_file(const fs::path& path) {
 
 bool is_model(const fs::path& folder) { return is_file(folder / "particles.py"); }
 
+constexpr std::string_view restriction_prefix = "restrict_";
+
+bool is_restriction(const std::string& file) {
+  return file.starts_with(restriction_prefix) && file.ends_with(".dat") &&
+         file.find('/') == std::string::npos;
+}
+
 std::set<std::string> names_in(const fs::path& folder) {
   std::set<std::string> names;
   std::error_code unreadable;
@@ -69,7 +76,18 @@ std::optional<ModelFiles> ModelFiles::find(std::string_view name, const std::vec
   for (const fs::path& folder : folders)
     for (const std::string& entry : names_in(folder))
       if (lower_case(entry) == lower && is_model(folder / entry)) return ModelFiles(folder / entry, false);
-  if (builtin_models().contains(lower)) return ModelFiles(lower, true);
+  if (!builtin_models().contains(lower)) return std::nullopt;
+  ModelFiles files(lower, true);
+  for (const fs::path& folder : folders)
+    for (const std::string& entry : names_in(folder))
+      if (lower_case(entry) == lower) files.card_folders_.push_back(folder / entry);
+  return files;
+}
+
+std::optional<fs::path> ModelFiles::on_disk(const std::string& file) const {
+  if (!builtin_) return folder_ / file;
+  for (const fs::path& folder : card_folders_)
+    if (is_restriction(file) && is_file(folder / file)) return folder / file;
   return std::nullopt;
 }
 
@@ -82,18 +100,19 @@ std::vector<std::string> ModelFiles::available(const std::vector<fs::path>& fold
 }
 
 bool ModelFiles::has(const std::string& file) const {
-  return builtin_ ? builtin_file(folder_, file) != nullptr : is_file(folder_ / file);
+  const std::optional<fs::path> found = on_disk(file);
+  return found ? is_file(*found) : builtin_file(folder_, file) != nullptr;
 }
 
 std::string ModelFiles::read(const std::string& file) const {
-  if (!builtin_) return read_text_file(folder_ / file);
+  if (const std::optional<fs::path> found = on_disk(file)) return read_text_file(*found);
   const EmbeddedFile* embedded = builtin_file(folder_, file);
   FJ_CHECK(embedded != nullptr);
   return std::string(embedded->text);
 }
 
 std::string ModelFiles::path(const std::string& file) const {
-  return (builtin_ ? builtin_prefix : "") + (folder_ / file).string();
+  return on_disk(file).value_or(builtin_prefix / folder_ / file).string();
 }
 
 std::vector<std::string> ModelFiles::restrictions() const {
@@ -101,14 +120,14 @@ std::vector<std::string> ModelFiles::restrictions() const {
   if (builtin_) {
     for (const EmbeddedFile& embedded : builtin_model_files())
       files.emplace(split(embedded.name, '/').back());
+    for (const fs::path& folder : card_folders_) files.merge(names_in(folder));
   } else {
     files = names_in(folder_);
   }
-  constexpr std::string_view prefix = "restrict_";
   std::vector<std::string> names;
   for (const std::string& file : files)
-    if (file.starts_with(prefix) && file.ends_with(".dat") && has(file))
-      names.push_back(fs::path(file).stem().string().substr(prefix.size()));
+    if (is_restriction(file) && has(file))
+      names.push_back(fs::path(file).stem().string().substr(restriction_prefix.size()));
   return names;
 }
 

@@ -15,6 +15,7 @@ std::vector<std::filesystem::path> model_folders(std::vector<std::filesystem::pa
 class ModelFiles {
  public:
   /// The first of `folders` that holds a model of that name, else a built-in model. `name` may be a path.
+  /// A built-in model also gets the restriction cards in folders of its name, before its own.
   static std::optional<ModelFiles> find(std::string_view name,
                                         const std::vector<std::filesystem::path>& folders);
   /// All that `find` would find by a plain name.
@@ -30,9 +31,12 @@ class ModelFiles {
 
  private:
   ModelFiles(std::filesystem::path folder, bool builtin);
+  /// None for a file that is built in.
+  [[nodiscard]] std::optional<std::filesystem::path> on_disk(const std::string& file) const;
 
   std::filesystem::path folder_;
   bool builtin_;
+  std::vector<std::filesystem::path> card_folders_;
 };
 
 }  // namespace feynjit

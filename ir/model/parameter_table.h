@@ -36,11 +36,20 @@ struct Function {
   std::string refusal;  ///< if not empty: why the body cannot be read. Raised when a formula calls it
 };
 
+/// An entry of running.py: the derivative of `parameter` by the scale holds `rate` times all `factors`.
+struct RunningTerm {
+  int parameter = 0;
+  std::vector<int> factors;
+  Expression rate;
+  Location where;
+};
+
 struct ParameterTable {
   std::vector<Parameter> entries;
   std::unordered_map<std::string, int> by_name;
   std::unordered_map<std::string, Function> functions;
   std::optional<int> alpha_s;  ///< the input that each event replaces
+  std::vector<RunningTerm> running;
 
   /// Throws UserError if the name is taken.
   int add(Parameter parameter);

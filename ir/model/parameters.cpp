@@ -8,6 +8,8 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/model/evaluator.h"
+#include "ir/model/restriction.h"
+#include "ir/model/running.h"
 #include "ir/model/slha.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
@@ -31,17 +33,44 @@ std::string why_not_adjustable(const Model& model, const Parameter& parameter) {
                      model.parameters.entries[parameter.merged_into].name, model.name);
 }
 
-void warn_of_ignored_entries(const Model& model, const SlhaCard& card, const std::vector<Series>& values) {
+bool is_majorana(const Model& model, int particle) {
+  return model.particles[particle].is_fermion() && model.particles[particle].anti == particle;
+}
+
+/// Whether the entry says `value`, be it as a restriction card writes an adjustable zero.
+bool says(const SlhaCard::Entry& entry, std::complex<double> value) {
+  const std::optional<double> given = parse_double(entry.text);
+  return given && agree(*given == adjustable_zero ? 0 : *given, value);
+}
+
+/// The entries of parameters that the restriction has frozen or merged must not ask for other `values`.
+void check_restricted_entries(const Model& model, const SlhaCard& card, const std::vector<Series>& values,
+                              bool is_record) {
+  std::vector<std::string> moved, ignored;
+  Location first_moved, first_ignored;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = model.parameters.entries[i];
     if (parameter.role == Role::input || parameter.block.empty()) continue;
-    for (const SlhaCard::Entry& entry : card.entries(parameter))
-      if (const auto given = parse_double(entry.text); !given || !agree(*given, values[i].coefficient(0)))
-        spdlog::warn(
-            "{}{} {}, so the value {} is ignored; import another restriction, or -full, to change it",
-            entry.where.prefix(), describe_entry(parameter), why_not_adjustable(model, parameter),
-            entry.text);
+    for (const SlhaCard::Entry& entry : card.entries(parameter)) {
+      if (says(entry, values[i].coefficient(0))) continue;
+      // MadGraph lists a merged mass for other programs, and whoever edits the input leaves that line alone.
+      const bool is_ignored = is_record || says(entry, parameter.value);
+      std::vector<std::string>& list = is_ignored ? ignored : moved;
+      if (list.empty()) (is_ignored ? first_ignored : first_moved) = entry.where;
+      list.push_back(list.empty() ? fmt::format("{} {}, but the card has {}", describe_entry(parameter),
+                                                why_not_adjustable(model, parameter), entry.text)
+                                  : describe_entry(parameter));
+    }
   }
+  const auto text = [](const std::vector<std::string>& list) {
+    return list.size() == 1
+               ? list[0]
+               : fmt::format("{} (likewise {})", list[0], fmt::join(std::span(list).subspan(1), ", "));
+  };
+  if (!moved.empty())
+    throw UserError(first_moved, "{}; import another restriction, or -full, or take that out of the card",
+                    text(moved));
+  if (!ignored.empty()) spdlog::warn("{}{}; the restriction holds", first_ignored.prefix(), text(ignored));
 }
 
 /// The index of the input that has this name and can take this value.
@@ -76,50 +105,91 @@ void Parameters::update(std::vector<double> inputs, const Location& where) {
   couplings.reserve(model_->couplings.size());
   for (const Coupling& coupling : model_->couplings)
     couplings.push_back(evaluate_formula(coupling.formula, table, values));
+  running_ = Running::find(table, inputs, values);
   inputs_ = std::move(inputs);
   values_ = std::move(values);
   couplings_ = std::move(couplings);
 }
 
-void Parameters::warn_of_broken_assumptions(const Location& where) const {
+void Parameters::check_assumptions(const Parameters& before, const Location& where, bool is_record) const {
   constexpr double negligible = 1e-13;
-  const double strong_coupling = input_strong_coupling(model_->parameters, inputs_);
-  const auto value = [&](const Expression& formula) {
-    return evaluate_formula(formula, model_->parameters, values_).at(strong_coupling);
+  const ParameterTable& table = model_->parameters;
+  const double strong_coupling = input_strong_coupling(table, inputs_);
+  const auto sides = [&](const Assumption& assumption, const Parameters& point) {
+    return std::pair(evaluate_formula(assumption.left, table, point.values_).at(strong_coupling),
+                     evaluate_formula(assumption.right, table, point.values_).at(strong_coupling));
   };
   for (const Assumption& assumption : model_->assumptions) {
-    const std::complex<double> left = value(assumption.left);
-    const std::complex<double> right = value(assumption.right);
+    const auto [left, right] = sides(assumption, *this);
     if (!std::isgreater(std::abs(left - right), negligible) || agree(left, right)) continue;
-    spdlog::warn(
-        "{}the restriction of {} has built in that {}. It stays so, as in MadGraph, although these values "
-        "say otherwise; import another restriction, or -full, to lift that",
-        where.prefix(), model_->name, assumption.claim);
-    return;
+    if (sides(assumption, before) == std::pair(left, right)) continue;
+    const std::string fault =
+        fmt::format("the restriction of {} has built in that {}, but these values say otherwise",
+                    model_->name, assumption.claim);
+    if (!is_record) throw UserError(where, "{}; import another restriction, or -full", fault);
+    return spdlog::warn("{}{}; the restriction holds", where.prefix(), fault);
   }
 }
 
-void Parameters::read_card(const std::filesystem::path& file) {
-  parse_card(read_text_file(file, largest_param_card), file.string());
+void Parameters::check_width(int particle, const Location& where) const {
+  const Particle& entry = model_->particles[particle];
+  const auto value = [&](std::optional<int> index) {
+    return index ? values_[*index].coefficient(0).real() : 0;
+  };
+  // A fermion's negative mass is a phase convention, in which the width may take part.
+  const bool sign_is_free =
+      is_majorana(*model_, particle) || (entry.is_fermion() && std::isless(value(entry.mass), 0));
+  if (!entry.width || sign_is_free || !std::isless(value(entry.width), 0)) return;
+  throw UserError(where, "{}, the width of {}, must not be negative, but is {}",
+                  model_->parameters.entries[*entry.width].name, entry.name, value(entry.width));
 }
 
-void Parameters::parse_card(std::string_view text, const std::string& name) {
+void Parameters::check_widths(const Parameters& before, const std::function<Location(int)>& place_of) const {
+  for (int particle = 0; std::cmp_less(particle, model_->particles.size()); ++particle) {
+    const std::optional<int> width = model_->particles[particle].width;
+    if (width && inputs_[*width] != before.inputs_[*width]) check_width(particle, place_of(*width));
+  }
+}
+
+void Parameters::read_card(const std::filesystem::path& file, CardRules rules) {
+  parse_card(read_text_file(file, largest_param_card), file.string(), rules);
+}
+
+void Parameters::parse_card(std::string_view text, const std::string& name, CardRules rules) {
   const SlhaCard card(text, name);
+  const std::vector<Parameter>& entries = model_->parameters.entries;
   std::vector<double> inputs = inputs_;
   std::vector<const Parameter*> missing;
+  std::vector<std::string> defaults;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const Parameter& parameter = model_->parameters.entries[i];
+    const Parameter& parameter = entries[i];
     if (parameter.role != Role::input) continue;
     if (const auto value = card.number(parameter)) {
       inputs[i] = *value;
-    } else if (parameter.block != "loop") {
+    } else if (parameter.block == "loop") {
+      continue;
+    } else if (rules.may_lack_inputs) {
+      inputs[i] = parameter.value;
+      defaults.push_back(fmt::format("{} = {}", parameter.name, parameter.value));
+    } else {
       missing.push_back(&parameter);
     }
   }
   card.report_missing(missing);
-  update(std::move(inputs), {name});
-  warn_of_ignored_entries(*model_, card, values_);
-  warn_of_broken_assumptions({name});
+  Parameters next = *this;
+  next.update(std::move(inputs), {name});
+  if (!rules.is_record) {
+    next.check_widths(*this, [&](int width) {
+      const std::vector<SlhaCard::Entry>& given = card.entries(entries[width]);
+      return given.empty() ? Location{name} : given[0].where;
+    });
+  }
+  check_restricted_entries(*model_, card, next.values_, rules.is_record);
+  next.check_assumptions(*this, {name}, rules.is_record);
+  if (!defaults.empty())
+    spdlog::warn("{}: the card lacks inputs of {}, which keep their defaults: {}", name, model_->name,
+                 fmt::join(defaults, ", "));
+  *this = std::move(next);
 }
 
 void Parameters::set(std::string_view name, double value, const Location& where) {
@@ -132,8 +202,11 @@ void Parameters::set(std::span<const std::string_view> names, std::span<const do
   std::vector<double> inputs = inputs_;
   for (std::size_t k = 0; k < names.size(); ++k)
     inputs[input_for(*model_, names[k], values[k], where)] = values[k];
-  update(std::move(inputs), where);
-  warn_of_broken_assumptions(where);
+  Parameters next = *this;
+  next.update(std::move(inputs), where);
+  next.check_widths(*this, [&where](int /*width*/) { return where; });
+  next.check_assumptions(*this, where, false);
+  *this = std::move(next);
 }
 
 void Parameters::check_finite(std::complex<double> value, std::string_view name,
@@ -155,6 +228,8 @@ double Parameters::real_value(std::optional<int> parameter) const {
     throw UserError(entry.where, "cannot use {} as a mass or a width: {}", entry.name,
                     value.refusal.empty() ? "it depends on alpha_s" : value.refusal);
   check_finite(value.coefficient(0), entry.name, entry.where);
+  if (running_)
+    running_->check(model_->parameters, {Expression::Kind::name, entry.name, {}}, value, entry.name);
   return value.coefficient(0).real();
 }
 
@@ -163,8 +238,8 @@ double Parameters::mass(int particle) const { return real_value(model_->particle
 double Parameters::width(int particle) const {
   const Particle& entry = model_->particles.at(particle);
   const double value = real_value(entry.width);
-  return entry.is_fermion() && entry.anti == particle && value != 0 ? std::copysign(value, mass(particle))
-                                                                    : value;
+  check_width(particle, entry.where);
+  return is_majorana(*model_, particle) && value != 0 ? std::copysign(value, mass(particle)) : value;
 }
 
 std::complex<double> Parameters::coupling(int coupling, int part) const {
@@ -172,6 +247,8 @@ std::complex<double> Parameters::coupling(int coupling, int part) const {
   if (!entry.refusal.empty()) throw UserError(entry.where, "{}", entry.refusal);
   const std::complex<double> value = couplings_[coupling].coefficient(entry.parts.at(part).strong_power);
   check_finite(value, entry.name, entry.where);
+  if (running_)
+    running_->check(model_->parameters, entry.formula, couplings_[coupling], "the coupling " + entry.name);
   return value;
 }
 
@@ -185,6 +262,9 @@ std::complex<double> Parameters::evaluate(const Expression& formula, const Locat
         where, "cannot use this formula: {}",
         value.refusal.empty() ? "it depends on alpha_s, which only a coupling may" : value.refusal);
   check_finite(value.coefficient(0), "this formula", where);
+  if (running_)
+    running_->check(model_->parameters, formula, value,
+                    fmt::format("the formula at {}:{}", where.file, where.line));
   return value.coefficient(0);
 }
 

@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,6 +24,18 @@ struct ParameterInfo {
   bool adjustable = false;
 };
 
+/// What a param card is forgiven. By default it must give every input, and nothing that the model would
+/// ignore.
+struct CardRules {
+  /// It tells of a finished run, as an event file's card does, and asks for nothing. So what the restriction
+  /// overrules is ignored with a warning, as it was in that run.
+  bool is_record = false;
+  /// It was written for another model. The inputs that it lacks get this one's defaults, with a warning.
+  bool may_lack_inputs = false;
+};
+
+class Running;
+
 /// A value type. Dependent parameters and couplings are always up to date.
 class Parameters {
  public:
@@ -30,14 +43,16 @@ class Parameters {
   explicit Parameters(std::shared_ptr<const Model> model);
 
   /// Takes every adjustable input from an SLHA card. On an error nothing changes.
-  void read_card(const std::filesystem::path& file);
+  void read_card(const std::filesystem::path& file, CardRules rules = {});
   /// The same for a card in memory, such as an event file's, which messages call `name`.
-  void parse_card(std::string_view text, const std::string& name);
+  void parse_card(std::string_view text, const std::string& name, CardRules rules = {});
   /// Sets one adjustable input by its name, in any letter case.
   void set(std::string_view name, double value, const Location& where = {});
   /// Sets several, and computes what depends on them only once. On an error nothing changes.
   void set(std::span<const std::string_view> names, std::span<const double> values,
            const Location& where = {});
+
+  // These throw UserError for a value that the model's running.py would make depend on a scale.
 
   /// The real pole mass, with its sign.
   [[nodiscard]] double mass(int particle) const;
@@ -57,7 +72,10 @@ class Parameters {
 
  private:
   void update(std::vector<double> inputs, const Location& where);
-  void warn_of_broken_assumptions(const Location& where) const;
+  /// These two look only at what has changed since `before`.
+  void check_assumptions(const Parameters& before, const Location& where, bool is_record) const;
+  void check_widths(const Parameters& before, const std::function<Location(int parameter)>& place_of) const;
+  void check_width(int particle, const Location& where) const;
   [[nodiscard]] double real_value(std::optional<int> parameter) const;
   /// Throws UserError unless `value` is finite.
   void check_finite(std::complex<double> value, std::string_view name, const Location& where) const;
@@ -65,6 +83,7 @@ class Parameters {
   std::shared_ptr<const Model> model_;
   std::vector<double> inputs_;  ///< one for each parameter; only the inputs' mean anything
   std::vector<Series> values_, couplings_;
+  std::shared_ptr<const Running> running_;  ///< null if nothing runs at these values
 };
 
 }  // namespace feynjit

@@ -28,6 +28,7 @@ const std::map<std::string_view, std::vector<std::string_view>>& ufo_classes() {
       {"CouplingOrder", {"name", "expansion_order", "hierarchy", "perturbative_expansion"}},
       {"FormFactor", {"name", "type", "value"}},
       {"Propagator", {"name", "numerator", "denominator"}},
+      {"Running", {"name", "run_objects", "value"}},
   };
   return classes;
 }

@@ -14,10 +14,6 @@ namespace {
 
 using Role = Parameter::Role;
 
-/// How a restriction card writes a 1 and a 0 that stay adjustable.
-constexpr double adjustable_one = 9.999999e-1;
-constexpr double adjustable_zero = 0.000001e-99;
-
 Expression number(double value) { return {Expression::Kind::number, fmt::format("{}", value), {}}; }
 
 /// Couplings that are rounding errors count as zero, unless the model shows that it has really small ones.

@@ -6,6 +6,10 @@
 
 namespace feynjit {
 
+/// How a restriction card writes a 1 and a 0 that stay adjustable.
+constexpr double adjustable_one = 9.999999e-1;
+constexpr double adjustable_zero = 0.000001e-99;
+
 /// Makes the card's values the model's defaults. An `Auto` width becomes NaN.
 void read_restriction_values(ParameterTable& table, const SlhaCard& card);
 

@@ -1,5 +1,7 @@
 #include "ir/model/ufo_objects.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "ir/model/python_literals.h"
@@ -13,7 +15,11 @@ using Token = PythonToken::Kind;
 /// Counterterms, decay tables and the format's own classes say nothing about tree-level vertices.
 bool is_ignored_module(std::string_view name) {
   return name.starts_with("CT_") || name == "object_library" || name == "decays" ||
-         name == "write_param_card" || name == "build_restrict" || name == "running";
+         name == "write_param_card" || name == "build_restrict";
+}
+
+bool is_ignored_field(std::string_view name) {
+  return name == "counterterm" || name == "loop_particles" || name == "partial_widths";
 }
 
 class ModuleReader {
@@ -67,9 +73,7 @@ class ModuleReader {
     if (lexer_.accept("import")) return import_modules();
     if (lexer_.accept("from")) return import_names();
     if (first.kind == Token::name && second.is("=")) return assign();
-    if (const auto owner = scope_.find(first.text);
-        second.is(".") && owner != scope_.end() && owner->second.object != nullptr)
-      return assign_field(*owner->second.object);
+    if (first.kind == Token::name && second.is(".") && assign_field()) return;
     const Location where = lexer_.where();
     if (const PythonValue value = read_value();
         value.kind == PythonValue::Kind::unknown && at_statement_end())
@@ -93,16 +97,34 @@ class ModuleReader {
     for (const std::string_view target : targets) scope_[target] = value;
   }
 
-  void assign_field(UfoObject& owner) {
-    lexer_.take();
-    lexer_.take();
-    const std::string_view field = name();
-    if (field == "counterterm" || field == "loop_particles") {
+  /// `t.width = ...` or `Param.MB.value = ...`. False, with nothing taken, for any other statement.
+  bool assign_field() {
+    PythonLexer ahead = lexer_;
+    std::vector<std::string_view> path;
+    do path.push_back(ahead.take().text);
+    while (ahead.accept(".") && ahead.peek().kind == Token::name);
+    if (std::ranges::any_of(std::span(path).subspan(1), is_ignored_field)) {
       while (!at_statement_end()) lexer_.take();
-      return;
+      return true;
     }
-    if (!lexer_.accept("=")) refuse_python(lexer_);
-    owner.set(field, read_value());
+    UfoObject* owner = find_object(std::span(path).first(path.size() - 1));
+    if (owner == nullptr || !ahead.accept("=")) return false;
+    lexer_ = ahead;
+    owner->set(path.back(), read_value());
+    return true;
+  }
+
+  /// Null unless the names lead through modules to an object.
+  UfoObject* find_object(std::span<const std::string_view> path) {
+    const UfoObjects::Scope* scope = &scope_;
+    UfoObject* object = nullptr;
+    for (const std::string_view step : path) {
+      if (scope == nullptr || !scope->contains(step)) return nullptr;
+      const PythonValue value = scope->at(step);
+      object = value.object;
+      scope = value.kind == PythonValue::Kind::module ? objects_.module(value.text) : nullptr;
+    }
+    return object;
   }
 
   /// The last part of `a.b.c`; empty for the `.` of `from . import x`.
@@ -155,7 +177,7 @@ class ModuleReader {
 UfoObjects::UfoObjects(ModelFiles files) : files_(std::move(files)) {
   for (const std::string name : {"parameters", "particles", "lorentz", "couplings", "vertices"})
     if (module(name) == nullptr) throw UserError({files_.path(name + ".py")}, "the model lacks this file");
-  for (const char* name : {"function_library", "coupling_orders", "propagators", "form_factors"})
+  for (const char* name : {"function_library", "coupling_orders", "propagators", "form_factors", "running"})
     module(name);
 }
 

@@ -57,6 +57,19 @@ Function read_function(const UfoObject& object) {
   return function;
 }
 
+/// Each list of `run_objects` has the parameter that runs, and then the factors.
+void read_running(const UfoObject& object, ParameterTable& table) {
+  for (const PythonValue& list : object.list("run_objects")) {
+    std::vector<int> parameters;
+    for (const PythonValue& value : UfoObject::as_list(list))
+      parameters.push_back(
+          table.by_name.at(std::string(object.object("run_objects", value, "Parameter").text("name"))));
+    if (parameters.empty()) continue;
+    table.running.push_back(
+        {parameters[0], {parameters.begin() + 1, parameters.end()}, read_formula(object), object.where});
+  }
+}
+
 ParameterTable read_parameter_table(const UfoObjects& objects) {
   ParameterTable table;
   for (const UfoObject* object : objects.all("Parameter")) {
@@ -69,6 +82,7 @@ ParameterTable read_parameter_table(const UfoObjects& objects) {
   }
   for (const UfoObject* object : objects.all("Function"))
     table.functions[std::string(object->text("name"))] = read_function(*object);
+  for (const UfoObject* object : objects.all("Running")) read_running(*object, table);
   return table;
 }
 
