@@ -2,6 +2,7 @@
 #include "ir/support/text.h"
 #include "service/capi/handles.h"
 #include "service/frontend/engine_options.h"
+#include "service/frontend/process_text.h"
 #include "service/frontend/subprocess_names.h"
 #include "service/frontend/words.h"
 
@@ -38,15 +39,6 @@ void set_option(Session& session, std::string_view key, std::string_view word) {
   set_engine_option(recipe.options, key, word);
   if (session.is_loaded()) return session.build(std::move(recipe), &session.process().parameters());
   session.recipe = std::move(recipe);
-}
-
-bool is_bare_process(std::string_view text) {
-  const std::vector<std::string_view> words = split_words(text);
-  const auto is_command = [](std::string_view word) {
-    return lower_case(word).ends_with("generate") || lower_case(word) == "process";
-  };
-  return text.find('>') != std::string_view::npos && trim(text).find('\n') == std::string_view::npos &&
-         std::ranges::none_of(words, is_command);
 }
 
 /// `read` makes the card.
@@ -100,9 +92,7 @@ fj_status fj_load_text(fj_process* process, const char* text, const char* name) 
     const bool is_bare = is_bare_process(required(text, "the text"));
     load(session, name != nullptr ? name : "process", is_bare, [&](const Recipe& recipe) {
       if (!is_bare) return parse_process_card(text, recipe.name, recipe.model_path);
-      const std::string card =
-          fmt::format("import model {}; generate {}", recipe.model.empty() ? "sm" : recipe.model, trim(text));
-      return parse_process_card(card, recipe.name, recipe.model_path);
+      return parse_process_card(card_of_process(text, recipe.model), recipe.name, recipe.model_path);
     });
   });
 }

@@ -79,8 +79,7 @@ std::variant<Request, std::string> parse_arguments(int argc, const char* const* 
   for (const VerbDescription& verb : describe_verbs(request)) add_verb(program, verb, request);
   program.footer(
       "Example:\n"
-      "  printf 'import model sm\\ngenerate g g > t t~\\n' > proc_card.dat\n"
-      "  feynjit eval proc_card.dat --random 5\n\n"
+      "  feynjit eval 'g g > t t~' --random 5\n\n"
       "`feynjit VERB --help` lists a verb's options.\n"
       "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels and tunings),\n"
       "FEYNJIT_CACHE_LIMIT (its size), FEYNJIT_MPI=off (under mpirun or srun, each rank works alone),\n"

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "service/core/process.h"
@@ -61,8 +62,11 @@ enum class Verbosity : std::uint8_t { quiet, normal, verbose };
 struct Request {
   Verb verb = Verb::eval;
   Verbosity verbosity = Verbosity::normal;
-  std::filesystem::path card;  ///< or the folder of the verbs numbering and madevent
+  std::filesystem::path card;        ///< or a process, or the folder of the verbs numbering and madevent
+  std::optional<std::string> model;  ///< of such a process
   std::optional<std::filesystem::path> param_card;
+  bool apply_launch = false;
+  std::vector<std::pair<std::string, double>> settings;  ///< of --set
   std::vector<std::filesystem::path> model_path;
   std::optional<std::string> subprocess;
   std::optional<std::filesystem::path> numbering;
@@ -85,6 +89,7 @@ struct Request {
   std::optional<reweight::Frame> frame;
 
   // info
+  bool plan = false;
   bool particles = false, parameters = false;
   std::optional<std::filesystem::path> write_param_card;
   bool list_numbering = false;

@@ -1,12 +1,28 @@
 #include "service/cli/setup.h"
 
+#include <algorithm>
+
 #include <spdlog/spdlog.h>
 
+#include "ir/model/model_files.h"
+#include "ir/support/text.h"
 #include "service/cli/subprocess_choice.h"
+#include "service/frontend/process_text.h"
 #include "service/lhe/reader.h"
 #include "service/numbering/process_numbering.h"
 
 namespace feynjit::cli {
+namespace {
+
+/// Every process has a '>' and a blank, so a mistyped name of a file is reported as such.
+bool is_process(const std::filesystem::path& card) {
+  const std::string& word = card.native();
+  std::error_code too_long;
+  return word.find('>') != std::string::npos && std::ranges::any_of(word, is_space) &&
+         !std::filesystem::exists(card, too_long);
+}
+
+}  // namespace
 
 void check_model_path(const Request& request) {
   for (const std::filesystem::path& folder : request.model_path) {
@@ -23,20 +39,62 @@ Options options_with_steps(const Request& request, Console& console) {
   return options;
 }
 
-ProcessCard load_card(const Request& request, Console& console) {
+std::optional<std::string> inline_card(const Request& request, const std::filesystem::path& card) {
+  const bool is_inline = is_process(card);
+  if (is_inline && is_bare_process(card.native()))
+    return card_of_process(card.native(), request.model.value_or(""));
+  if (request.model) {
+    throw UserError(
+        {card.string()},
+        "--model is for a process such as 'g g > t t~'; a card names its own with 'import model'");
+  }
+  return is_inline ? std::optional(card.string()) : std::nullopt;
+}
+
+std::filesystem::path card_name(const std::filesystem::path& card) {
+  return is_process(card) ? "process" : card;
+}
+
+ProcessCard load_card(const Request& request, const std::filesystem::path& card) {
   check_model_path(request);
-  if (lhe::is_event_file(request.card)) {
-    throw UserError({request.card.string()},
+  if (const std::optional<std::string> text = inline_card(request, card)) {
+    // The working folder takes the place of the card's.
+    std::vector<std::filesystem::path> folders = model_folders(request.model_path);
+    folders.emplace_back();
+    return parse_process_card(*text, card_name(card), folders);
+  }
+  if (lhe::is_event_file(card)) {
+    throw UserError({card.string()},
                     "this is an event file or its banner, which stands for a process card only where `eval` "
                     "reads Les Houches --events; copy the lines of its <MG5ProcCard> to a file");
   }
+  return read_process_card(card, request.model_path);
+}
+
+ProcessCard load_card(const Request& request, Console& console) {
   console.step("reading " + request.card.string());
-  return read_process_card(request.card, request.model_path);
+  return load_card(request, request.card);
+}
+
+bool gives_parameters(const Request& request) {
+  return request.param_card || request.apply_launch || !request.settings.empty();
+}
+
+void apply_settings(const Request& request, const ProcessCard& /*card*/, Parameters& parameters) {
+  if (request.settings.empty()) return;
+  std::vector<std::string_view> names;
+  std::vector<double> values;
+  for (const auto& [name, value] : request.settings) {
+    names.emplace_back(name);
+    values.push_back(value);
+  }
+  parameters.set(names, values, {"--set"});
 }
 
 Parameters load_parameters(const Request& request, const ProcessCard& card) {
   Parameters parameters(card.model);
   if (request.param_card) parameters.read_card(*request.param_card);
+  apply_settings(request, card, parameters);
   return parameters;
 }
 
@@ -45,12 +103,10 @@ Process load_process(const Request& request, Console& console) {
 }
 
 Process load_process(const Request& request, Console& console, ProcessCard card) {
+  // Before the search for the diagrams, which a mistyped name should not have to wait for.
+  Parameters parameters = load_parameters(request, card);
   Process process(std::move(card), options_with_steps(request, console));
-  if (request.param_card) {
-    Parameters parameters = process.parameters();
-    parameters.read_card(*request.param_card);
-    process.set_parameters(std::move(parameters));
-  }
+  if (gives_parameters(request)) process.set_parameters(std::move(parameters));
   if (request.numbering) use_numbering(process, choose_one(request, process), *request.numbering);
   return process;
 }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
 
 #include "service/cli/console.h"
 #include "service/cli/request.h"
@@ -13,10 +16,21 @@ void check_model_path(const Request& request);
 /// The request's, with their steps shown on `console` unless it has its own way.
 Options options_with_steps(const Request& request, Console& console);
 
+/// The text of the card, if a CARD on the command line is a process and not a file.
+std::optional<std::string> inline_card(const Request& request, const std::filesystem::path& card);
+/// What messages and libraries call the card: its file, or "process".
+std::filesystem::path card_name(const std::filesystem::path& card);
+/// A file, or a process in the model of --model.
+ProcessCard load_card(const Request& request, const std::filesystem::path& card);
 ProcessCard load_card(const Request& request, Console& console);
-/// Those of --param-card, else the model's.
+
+/// Whether any of --param-card, --apply-launch and --set is given.
+bool gives_parameters(const Request& request);
+/// The card's launch lines if --apply-launch is given, then --set.
+void apply_settings(const Request& request, const ProcessCard& card, Parameters& parameters);
+/// Those of --param-card, else the model's, with the settings applied.
 Parameters load_parameters(const Request& request, const ProcessCard& card);
-/// With the param card and the numbering applied, and its steps shown on `console`.
+/// With those parameters and the numbering, and its steps shown on `console`.
 Process load_process(const Request& request, Console& console);
 Process load_process(const Request& request, Console& console, ProcessCard card);
 

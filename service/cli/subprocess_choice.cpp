@@ -1,12 +1,13 @@
 #include "service/cli/subprocess_choice.h"
 
 #include "ir/support/text.h"
+#include "service/cli/setup.h"
 #include "service/frontend/subprocess_names.h"
 #include "service/frontend/words.h"
 
 namespace feynjit::cli {
 std::size_t choose_one(const Request& request, const Process& process) {
-  const Location card{request.card.string()};
+  const Location card{card_name(request.card)};
   const std::size_t count = process.subprocesses().size();
   if (!request.subprocess) {
     if (count == 1) return 0;

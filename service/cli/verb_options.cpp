@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ir/support/text.h"
 #include "service/cli/words.h"
 #include "service/frontend/engine_options.h"
 
@@ -68,9 +69,26 @@ class Section {
   std::string heading_;
 };
 
+std::pair<std::string, double> parse_setting(const std::string& word) {
+  const std::vector<std::string_view> sides = split(word, '=');
+  if (sides.size() != 2 || trim(sides[0]).empty())
+    throw UserError({}, "--set: '{}' is not of the form NAME=VALUE; give each parameter its own --set", word);
+  const std::optional<double> value = parse_double(trim(sides[1]));
+  if (!value) throw UserError({}, "--set {}: '{}' is not a finite number", word, sides[1]);
+  return {std::string(trim(sides[0])), *value};
+}
+
 void add_process_options(std::vector<VerbOption>& options, Request& request) {
   Section section(options, "Process");
+  section.text("--model", "NAME", "of a process that is given in place of a card (default: sm)",
+               request.model);
   section.text("--param-card", "FILE", "SLHA parameter values (default: the model's)", request.param_card);
+  section.flag("--apply-launch", "then apply the card's `set` lines after `launch`",
+               [&request] { request.apply_launch = true; });
+  section
+      .option("--set", "NAME=VALUE", "then set one parameter; repeatable",
+              [&request](const std::string& word) { request.settings.push_back(parse_setting(word)); })
+      .is_repeatable = true;
   section.list("--model-path", "DIR", "where `import model` looks first; repeatable", request.model_path);
   section.text("--subprocess", "NAME|N", "one of the card's, as `feynjit info` names or numbers it",
                request.subprocess);
@@ -120,7 +138,8 @@ void add_reweight_options(Section& section, Request& request) {
                request.new_param_cards);
   section.text("--reweight-card", "FILE", "adds the weights of a MadGraph reweight_card.dat",
                request.reweight_card);
-  section.text("--process-card", "FILE", "the events' process (default: the banner's)", request.process_card);
+  section.text("--process-card", "FILE", "the events' card or process (default: the banner's)",
+               request.process_card);
   add_lhe_options(section, request);
 }
 
@@ -142,6 +161,8 @@ void add_eval_options(Section& section, Request& request) {
 
 void add_info_options(Section& section, Request& request) {
   add_json_flag(section, request);
+  section.flag("--plan", "give the helicities, colours and groups of more than 100 subprocesses too",
+               [&request] { request.plan = true; });
   section.flag("--orders", "list the squared coupling orders too",
                [&request] { request.options.split_orders = true; });
   section.flag("--list-numbering", "list the helicities, colour flows and channels instead",
@@ -240,14 +261,14 @@ struct VerbRow {
   const char* purpose;
   const char* examples;
   const char* input = "CARD";
-  const char* input_help = "a MadGraph process card";
+  const char* input_help = "a MadGraph process card, or a process in quotes: 'g g > t t~'";
 };
 
 const std::vector<VerbRow>& verbs() {
   static const std::vector<VerbRow> table = {
       {Verb::eval, add_eval_options, "Print |M|^2 of each event, averaged over helicities and colours",
        "  feynjit eval proc_card.dat --param-card param_card.dat --events events.txt\n"
-       "  feynjit eval proc_card.dat --random 1000 --columns momenta,alpha_s,value\n"
+       "  feynjit eval 'g g > t t~' --set MT=150 --random 1000 --columns momenta,alpha_s,value\n"
        "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
       {Verb::reweight, add_reweight_options, "Add weights for new parameters to a Les Houches event file",
        "  feynjit reweight events.lhe.gz -o out.lhe.gz --new-param-card a.dat --new-param-card b.dat\n"
@@ -270,7 +291,7 @@ const std::vector<VerbRow>& verbs() {
       {Verb::serve, add_serve_options, "Answer many clients over HTTP, from one set of warm kernels",
        "  feynjit serve proc_card.dat --backend cuda\n"
        "  feynjit eval proc_card.dat --random 5 --backend remote --server http://127.0.0.1:8642",
-       "CARD", "process cards to load and compile first"},
+       "CARD", "process cards, or processes, to load and compile first"},
       {Verb::emit, add_emit_options, "Print the IR after a pass, or the generated C++, CUDA or HIP",
        "  feynjit emit proc_card.dat --stage diagrams\n"
        "  feynjit emit proc_card.dat --backend cuda --gpu-arch sm_90 > kernel.cu"},
@@ -307,10 +328,24 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
   const auto reword = [&options](std::string_view name, const char* help) {
     std::ranges::find(options, name, &VerbOption::name)->help = help;
   };
+  const auto refuse = [&options](std::initializer_list<const char*> names, const char* reason) {
+    for (const char* name : names) {
+      VerbOption& option = *std::ranges::find(options, name, &VerbOption::name);
+      option.heading.clear();
+      option.store = [=](const std::string&) { throw UserError({}, "{} does not apply: {}", name, reason); };
+    }
+  };
+  if (verb == Verb::numbering || verb == Verb::madevent) {
+    refuse({"--model", "--param-card", "--apply-launch", "--set"},
+           "a MadEvent folder takes its model and its parameters from its own Cards");
+  }
   switch (verb) {
     case Verb::reweight:
       leave_out({"--numbering", "--subprocess"});
       reword("--param-card", "the events' own parameter values (default: the banner's)");
+      reword("--set", "adds a weight with this parameter changed; several make one weight together");
+      reword("--model", "of a process that is given in place of --process-card's file (default: sm)");
+      refuse({"--apply-launch"}, "the events' own parameters are the banner's, or those of --param-card");
       break;
     case Verb::check:
       leave_out({"--numbering"});
@@ -324,10 +359,10 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
       leave_out({"--numbering", "--subprocess", "--server"});
       break;
     case Verb::numbering:
-      leave_out({"--numbering", "--param-card", "--zero-t-channel-widths"});
+      leave_out({"--numbering", "--zero-t-channel-widths"});
       break;
     case Verb::madevent:
-      leave_out({"--numbering", "--param-card", "--zero-t-channel-widths", "--subprocess"});
+      leave_out({"--numbering", "--zero-t-channel-widths", "--subprocess"});
       break;
     default:
       break;

@@ -10,9 +10,9 @@
 namespace feynjit::cli {
 
 struct VerbOption {
-  std::string heading;
-  std::string name;  ///< "-o,--output", or "CARD" for a positional one
-  std::string kind;  ///< of its value, for the help; empty for a flag, whose value is "on"
+  std::string heading;  ///< empty for one that the help leaves out
+  std::string name;     ///< "-o,--output", or "CARD" for a positional one
+  std::string kind;     ///< of its value, for the help; empty for a flag, whose value is "on"
   std::string help;
   /// Throws UserError, which says what would have been right.
   std::function<void(const std::string& word)> store;
