@@ -1,5 +1,9 @@
 #include "jit/gpu/blas.h"
 
+#include <algorithm>
+#include <map>
+#include <mutex>
+
 #include "ir/support/error.h"
 #include "jit/gpu/libraries.h"
 
@@ -26,6 +30,8 @@ struct GemmFunctions {
   BatchedGemm<Real>* batched;
 };
 
+}  // namespace
+
 /// The default maths mode is kept: it never rounds to TF32.
 struct Cublas {
   const char* (*status_text)(int status);
@@ -35,12 +41,22 @@ struct Cublas {
   int (*set_workspace)(void* handle, void* memory, std::size_t bytes);
   GemmFunctions<double> in_double;
   GemmFunctions<float> in_float;
+
+  void check(int status, std::string_view action) const {
+    if (status != 0) throw SystemError("cuBLAS cannot {}: {}", action, status_text(status));
+  }
 };
 
-Cublas open_cublas() {
-  const SharedLibrary library =
-      open_toolkit_library(Vendor::cuda, {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"},
-                           "cuBLAS for this matrix product");
+namespace {
+
+Cublas open_cublas(int newest) {
+  constexpr int oldest = 11;
+  std::vector<std::string> names;
+  for (int major = std::max(newest, oldest); major >= oldest; --major)
+    names.push_back(fmt::format("libcublas.so.{}", major));
+  const SharedLibrary library = open_toolkit_library(
+      Vendor::cuda, names,
+      fmt::format("cuBLAS {} or older for this matrix product on this card and driver", newest));
   Cublas functions{};
   library.bind(functions.status_text, "cublasGetStatusString");
   library.bind(functions.create, "cublasCreate_v2");
@@ -54,55 +70,55 @@ Cublas open_cublas() {
   return functions;
 }
 
-const Cublas& cublas() {
-  static const Cublas functions = open_cublas();
-  return functions;
-}
-
-void check(int status, std::string_view action) {
-  if (status != 0) throw SystemError("cuBLAS cannot {}: {}", action, cublas().status_text(status));
+const Cublas& cublas_for(const Device& device) {
+  if (device.info().vendor != Vendor::cuda) {
+    throw UserError({}, "'blas' is not supported on the HIP back end; use 'kernel' or 'auto'");
+  }
+  static std::mutex mutex;
+  static std::map<int, Cublas> by_newest;
+  const int newest = newest_cuda_for(device.info().architecture);
+  const std::lock_guard lock(mutex);
+  if (!by_newest.contains(newest)) by_newest.emplace(newest, open_cublas(newest));
+  return by_newest.at(newest);
 }
 
 template <class Real>
-void multiply(const GemmFunctions<Real>& functions, void* handle, const Gemm<Real>& product) {
+int multiply(const GemmFunctions<Real>& functions, void* handle, const Gemm<Real>& product) {
   const auto& [m, n, k, a, b, c, transpose_a, transpose_b, alpha, beta, batch] = product;
-  const int status = batch == 1 ? functions.plain(handle, transpose_a, transpose_b, m, n, k, &alpha, a.data,
-                                                  a.leading, b.data, b.leading, &beta, c.data, c.leading)
-                                : functions.batched(handle, transpose_a, transpose_b, m, n, k, &alpha, a.data,
-                                                    a.leading, a.stride, b.data, b.leading, b.stride, &beta,
-                                                    c.data, c.leading, c.stride, batch);
-  check(status, "multiply matrices");
+  return batch == 1 ? functions.plain(handle, transpose_a, transpose_b, m, n, k, &alpha, a.data, a.leading,
+                                      b.data, b.leading, &beta, c.data, c.leading)
+                    : functions.batched(handle, transpose_a, transpose_b, m, n, k, &alpha, a.data, a.leading,
+                                        a.stride, b.data, b.leading, b.stride, &beta, c.data, c.leading,
+                                        c.stride, batch);
 }
 
 }  // namespace
 
-Blas::Blas(const Device& device) : device_(device) {
-  if (device.info().vendor != Vendor::cuda) {
-    throw UserError({}, "'blas' is not supported on the HIP back end; use 'kernel' or 'auto'");
-  }
+Blas::Blas(const Device& device) : cublas_(&cublas_for(device)), device_(device) {
   const Device::Scope scope(device);
   void* handle = nullptr;
-  check(cublas().create(&handle), "start");
-  handle_ = Resource(device, handle, cublas().destroy);
+  cublas_->check(cublas_->create(&handle), "start");
+  handle_ = Resource(device, handle, cublas_->destroy);
   workspace_ = Buffer::on_device(device, workspace_bytes);
 }
 
 void Blas::use(const Stream& stream) const {
-  check(cublas().set_stream(handle_.get(), stream.handle()), "use a stream");
+  cublas_->check(cublas_->set_stream(handle_.get(), stream.handle()), "use a stream");
   // Setting the stream has reset the workspace.
-  check(cublas().set_workspace(handle_.get(), workspace_.data(), workspace_.bytes()), "use a workspace");
+  cublas_->check(cublas_->set_workspace(handle_.get(), workspace_.data(), workspace_.bytes()),
+                 "use a workspace");
 }
 
 void Blas::gemm(const Stream& stream, const Gemm<double>& product) const {
   const Device::Scope scope(device_);
   use(stream);
-  multiply(cublas().in_double, handle_.get(), product);
+  cublas_->check(multiply(cublas_->in_double, handle_.get(), product), "multiply matrices");
 }
 
 void Blas::gemm(const Stream& stream, const Gemm<float>& product) const {
   const Device::Scope scope(device_);
   use(stream);
-  multiply(cublas().in_float, handle_.get(), product);
+  cublas_->check(multiply(cublas_->in_float, handle_.get(), product), "multiply matrices");
 }
 
 }  // namespace feynjit::jit::gpu

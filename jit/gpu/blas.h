@@ -34,6 +34,8 @@ struct Gemm {
   int batch = 1;
 };
 
+struct Cublas;
+
 /// For one thread at a time. Its products share one workspace, so streams that run at the same time each need
 /// their own Blas. They may be captured in a Graph, which the Blas must then outlive.
 class Blas {
@@ -48,6 +50,7 @@ class Blas {
  private:
   void use(const Stream& stream) const;
 
+  const Cublas* cublas_;
   Device device_;
   Buffer workspace_;
   Resource handle_;

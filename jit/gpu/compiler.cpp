@@ -1,6 +1,8 @@
 #include "jit/gpu/compiler.h"
 
 #include <algorithm>
+#include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -18,9 +20,15 @@ namespace {
 struct Compiler {
   std::string name;
   std::string version;
+  int cuda = 0;  ///< the major version that its code needs of NVIDIA's driver
   std::vector<std::string> architectures;
   std::vector<std::string> default_flags;
   bool thread_safe = true;
+
+  [[nodiscard]] bool knows(const std::string& architecture) const {
+    return std::ranges::count(architectures, architecture) > 0;
+  }
+  [[nodiscard]] bool suits_driver() const { return cuda == 0 || cuda <= newest_cuda_of_driver(); }
 
   const char* (*status_text)(int status);
   int (*create)(void** program, const char* text, const char* name, int headers,
@@ -46,9 +54,7 @@ Compiler bind_compiler(const SharedLibrary& library, const std::string& name, co
   return compiler;
 }
 
-Compiler open_nvrtc() {
-  const SharedLibrary library = open_toolkit_library(
-      Vendor::cuda, {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}, "NVRTC, from the CUDA toolkit");
+Compiler open_nvrtc(const SharedLibrary& library) {
   Compiler compiler = bind_compiler(library, "nvrtc", "CUBIN");
   // Without the second, a generic lambda counts as a host function. Warning 177 is of unused members.
   compiler.default_flags = {"-std=c++17", "-default-device", "-diag-suppress=177"};
@@ -59,6 +65,7 @@ Compiler open_nvrtc() {
   int minor = 0;
   FJ_CHECK(get_version(&major, &minor) == 0);
   compiler.version = fmt::format("{}.{}", major, minor);
+  compiler.cuda = major;
   // Else a switch becomes a tree of comparisons.
   if (std::pair(major, minor) >= std::pair(12, 6))
     compiler.default_flags.emplace_back("--jump-table-density=0");
@@ -79,11 +86,17 @@ Compiler open_nvrtc() {
   return compiler;
 }
 
+/// hiprtc's back end.
+SharedLibrary open_comgr(const SharedLibrary& hiprtc) {
+  const std::vector<std::string> names = {"libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"};
+  std::vector<std::filesystem::path> places;
+  for (const std::string& name : names) places.push_back(hiprtc.path().parent_path() / name);
+  std::ranges::copy(places_of_library(Vendor::hip, names), std::back_inserter(places));
+  return {places, "hiprtc is incomplete"};
+}
+
 /// hiprtc aborts the process on an architecture that it does not know, so its own back end is asked first.
-std::vector<std::string> hip_architectures(const SharedLibrary& hiprtc) {
-  const std::filesystem::path folder = hiprtc.path().parent_path();
-  const SharedLibrary library({folder / "libamd_comgr.so.3", folder / "libamd_comgr.so.2"},
-                              "hiprtc is incomplete");
+std::vector<std::string> hip_architectures(const SharedLibrary& library) {
   int (*get_count)(std::size_t*) = nullptr;
   int (*get_name)(std::size_t, const char**) = nullptr;
   library.bind(get_count, "amd_comgr_get_isa_count");
@@ -101,27 +114,102 @@ std::vector<std::string> hip_architectures(const SharedLibrary& hiprtc) {
   return architectures;
 }
 
-Compiler open_hiprtc() {
-  // Before ROCm 5.3, hiprtc was part of the runtime.
-  const SharedLibrary library = open_toolkit_library(
-      Vendor::hip, {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
-      "hiprtc, from ROCm");
+Compiler open_hiprtc(const SharedLibrary& library) {
   Compiler compiler = bind_compiler(library, "hiprtc", "Code");
-  // hiprtcVersion gives the same answer in every release, but the file's full name does not.
+  const SharedLibrary comgr = open_comgr(library);
+  // hiprtcVersion gives the same answer in every release, but the file's full name does not. In PyTorch's
+  // wheels the name has no version either.
   compiler.version = std::filesystem::weakly_canonical(library.path()).filename();
-  compiler.architectures = hip_architectures(library);
+  if (compiler.version.ends_with(".so"))
+    compiler.version += fmt::format(" of {} + {} bytes", file_size(library.path()), file_size(comgr.path()));
+  compiler.architectures = hip_architectures(comgr);
   compiler.default_flags = {"-std=c++17", "-O3"};
   compiler.thread_safe = false;
   return compiler;
 }
 
-const Compiler& compiler_of(Vendor vendor) {
-  if (vendor == Vendor::cuda) {
-    static const Compiler nvrtc = open_nvrtc();
-    return nvrtc;
+/// A vendor's compilers on this machine. One is opened only when those before it do not fit.
+class Compilers {
+ public:
+  static Compilers& of(Vendor vendor) {
+    static Compilers nvrtc(Vendor::cuda, {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"},
+                           "NVRTC, from the CUDA toolkit", open_nvrtc);
+    // Before ROCm 5.3, hiprtc was part of the runtime.
+    static Compilers hiprtc(Vendor::hip,
+                            {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libhiprtc.so",
+                             "libamdhip64.so.5", "libamdhip64.so"},
+                            "hiprtc, from ROCm", open_hiprtc);
+    return vendor == Vendor::cuda ? nvrtc : hiprtc;
   }
-  static const Compiler hiprtc = open_hiprtc();
-  return hiprtc;
+
+  /// Null if none fits. Throws a SystemError if there is none at all.
+  const Compiler* find(const std::function<bool(const Compiler&)>& fits) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = std::ranges::find_if(opened_, fits); found != opened_.end()) return &*found;
+    for (const std::filesystem::path& place : places_of_library(vendor_, names_)) {
+      // Two releases of ROCm cannot share a process.
+      if (vendor_ == Vendor::hip && !opened_.empty()) break;
+      if (try_to_open(place) && fits(opened_.back())) return &opened_.back();
+    }
+    // This fails as it did above, and tells why.
+    if (opened_.empty()) open_(open_toolkit_library(vendor_, names_, what_));
+    return nullptr;
+  }
+
+  std::string describe() {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> each;
+    for (const Compiler& compiler : opened_) {
+      each.push_back(fmt::format("{} ({}) compiles for {}", compiler.name, compiler.version,
+                                 fmt::join(compiler.architectures, ", ")));
+    }
+    return fmt::format("{}", fmt::join(each, "; "));
+  }
+
+ private:
+  using Open = Compiler (*)(const SharedLibrary&);
+
+  Compilers(Vendor vendor, std::vector<std::string> names, const char* what, Open open)
+      : vendor_(vendor), names_(std::move(names)), what_(what), open_(open) {}
+
+  /// False if it is absent, unusable, or of a version that is open already.
+  bool try_to_open(const std::filesystem::path& place) {
+    try {
+      Compiler compiler = open_(SharedLibrary({place}, what_));
+      if (std::ranges::count(opened_, compiler.version, &Compiler::version) > 0) return false;
+      opened_.push_back(std::move(compiler));
+      return true;
+    } catch (const SystemError&) {
+      return false;
+    }
+  }
+
+  Vendor vendor_;
+  std::vector<std::string> names_;
+  const char* what_;
+  Open open_;
+  std::mutex mutex_;
+  std::deque<Compiler> opened_;
+};
+
+std::string how_to_get_nvrtc(int cuda) {
+  return fmt::format(
+      "install NVRTC {} (PyPI has it as nvidia-cuda-nvrtc{}), and set CUDA_HOME to the folder above its lib",
+      cuda, cuda < 13 ? fmt::format("-cu{}", cuda) : "");
+}
+
+/// One that the driver is too old for will still do to fill the cache for another machine.
+const Compiler& compiler_for(Vendor vendor, const std::string& architecture) {
+  Compilers& all = Compilers::of(vendor);
+  const Compiler* found = all.find(
+      [&](const Compiler& compiler) { return compiler.knows(architecture) && compiler.suits_driver(); });
+  if (found == nullptr)
+    found = all.find([&](const Compiler& compiler) { return compiler.knows(architecture); });
+  if (found != nullptr) return *found;
+  const bool may_be_a_card = vendor == Vendor::cuda && architecture.starts_with("sm_");
+  throw UserError(
+      {}, "unknown GPU architecture '{}'; {}{}", architecture, all.describe(),
+      may_be_a_card ? "; for such a card, " + how_to_get_nvrtc(newest_cuda_for(architecture)) : "");
 }
 
 std::vector<const char*> pointers(const std::vector<std::string>& texts) {
@@ -187,25 +275,31 @@ std::string build(const Compiler& compiler, const Source& source, const std::str
 
 bool has_compiler(Vendor vendor) {
   try {
-    return !compiler_of(vendor).architectures.empty();
+    return Compilers::of(vendor).find([](const Compiler& any) { return !any.architectures.empty(); }) !=
+           nullptr;
   } catch (const SystemError&) {
     return false;
   }
 }
 
+void check_driver(Vendor vendor, const std::string& architecture) {
+  const Compiler& compiler = compiler_for(vendor, architecture);
+  if (compiler.suits_driver()) return;
+  throw SystemError(
+      "the driver runs code up to CUDA {}, and the NVRTC at hand for {} is {}; update the driver, or {}",
+      newest_cuda_of_driver(), architecture, compiler.version,
+      how_to_get_nvrtc(newest_cuda_for(architecture)));
+}
+
 std::string cache_entry(Vendor vendor, const Source& source, const std::string& architecture) {
-  const Compiler& compiler = compiler_of(vendor);
+  const Compiler& compiler = compiler_for(vendor, architecture);
   const std::string flags = fmt::format("{}", fmt::join(compiler.default_flags, " "));
   return cache_key(source, {compiler.version, flags, architecture}) +
          (vendor == Vendor::cuda ? ".cuda" : ".hip");
 }
 
 std::string compile(Vendor vendor, const Source& source, const std::string& architecture) {
-  const Compiler& compiler = compiler_of(vendor);
-  if (std::ranges::find(compiler.architectures, architecture) == compiler.architectures.end()) {
-    throw UserError({}, "unknown GPU architecture '{}'; {} ({}) compiles for {}", architecture, compiler.name,
-                    compiler.version, fmt::join(compiler.architectures, ", "));
-  }
+  const Compiler& compiler = compiler_for(vendor, architecture);
   return Cache().find_or_build(cache_entry(vendor, source, architecture),
                                [&] { return build(compiler, source, architecture); });
 }

@@ -59,7 +59,8 @@ int copy_rows(Direction direction, void* target, const void* source, const Rows&
 
 Driver open_driver() {
   const SharedLibrary library = open_toolkit_library(
-      Vendor::hip, {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}, "the HIP runtime");
+      Vendor::hip, {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"},
+      "the HIP runtime");
   Driver driver{
       .vendor = Vendor::hip,
       .attributes = {.multiprocessors = 63, .threads_per_multiprocessor = 57, .shared_bytes_per_block = 74},

@@ -10,13 +10,13 @@ namespace feynjit::jit::gpu {
 Module::Module(const Device& device, const Source& source) : device_(device) {
   static SharedObjects<const Resource> modules;
   const DeviceInfo& info = device.info();
+  check_driver(info.vendor, info.architecture);
   const std::string key =
       fmt::format("{} {}", info.index, cache_entry(info.vendor, source, info.architecture));
   module_ = modules.find_or_build(key, [&] {
     const std::string binary = compile(info.vendor, source, info.architecture);
     void* module = nullptr;
-    call(device, "load a compiled kernel (is the driver older than the toolkit?)", &Driver::module_load,
-         &module, binary.data());
+    call(device, "load a compiled kernel", &Driver::module_load, &module, binary.data());
     return std::make_shared<const Resource>(device, module, device.driver().module_unload);
   });
 }
