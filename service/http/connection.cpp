@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <climits>
 #include <optional>
+#include <utility>
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -26,6 +27,7 @@ using Clock = std::chrono::steady_clock;
 using Sink = std::function<void(std::string_view)>;
 
 constexpr std::size_t most_header_bytes = 16 << 10, piece_bytes = 16 << 10;
+constexpr std::string_view start_of_a_response = "HTTP/1.1 ";
 constexpr double least_bytes_per_second = 256 << 10;
 
 /// For Beast: a body that is handed on piece by piece.
@@ -241,7 +243,7 @@ bool Connection::read(Request& request, const Admission& admission) {
 
 void Connection::write(const Response& response, bool is_last, bool with_body) {
   const auto status = beast::http::int_to_status(response.status);
-  std::string head = fmt::format("HTTP/1.1 {} {}\r\n", response.status, text_of(obsolete_reason(status)));
+  std::string head = fmt::format("{}{} {}\r\n", start_of_a_response.substr(std::exchange(sent_ahead_, 0)), response.status, text_of(obsolete_reason(status)));
   if (status != beast::http::status::no_content)
     head += fmt::format("Content-Length: {}\r\n", response.body.size());
   if (is_last) head += "Connection: close\r\n";
@@ -258,6 +260,17 @@ void Connection::linger() {
 }
 
 bool Connection::peer_has_left() const { return wait_for(socket_.get(), POLLRDHUP, Seconds(0)); }
+
+// A client that has only closed its sending side, as socat does, looks like one that has gone until it is
+// sent something. So it gets a byte with which every response begins, and a closed socket answers with a reset.
+bool Connection::client_has_left() {
+  constexpr Seconds time_for_a_reset(0.02);
+  if (!peer_has_left()) return false;
+  if (sent_ahead_ == start_of_a_response.size()) return wait_for(socket_.get(), 0, Seconds(0));
+  if (::send(socket_.get(), &start_of_a_response[sent_ahead_], 1, MSG_NOSIGNAL) != 1) return errno != EAGAIN;
+  ++sent_ahead_;
+  return wait_for(socket_.get(), 0, time_for_a_reset);
+}
 
 Response Connection::exchange(const Request& request, Seconds wait) {
   try {

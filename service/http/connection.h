@@ -38,7 +38,10 @@ class Connection {
   void write(const Response& response, bool is_last, bool with_body = true);
   /// Drops what still comes, for a moment: closing with unread bytes would destroy the last response.
   void linger();
+  /// Whether the peer will send no more.
   [[nodiscard]] bool peer_has_left() const;
+  /// While a request is being answered: whether nobody is left to read the response.
+  [[nodiscard]] bool client_has_left();
 
   /// The client's side. `wait` is for the start of the response, and may be Seconds::max().
   Response exchange(const Request& request, Seconds wait);
@@ -58,6 +61,7 @@ class Connection {
   Descriptor socket_;
   Seconds patience_;
   std::string unread_;
+  std::size_t sent_ahead_ = 0;  // bytes of the next response
 };
 
 }  // namespace feynjit::http

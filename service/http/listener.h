@@ -9,7 +9,7 @@ namespace feynjit::http {
 /// A request, for as long as it is being answered.
 struct Exchange {
   Request request;
-  const Connection* connection = nullptr;
+  Connection* connection = nullptr;
   Budget::Share memory;
 
   /// Counts memory that the request or its answer takes. Throws a Refusal if there is no more.

@@ -17,6 +17,7 @@ namespace faults {
 constexpr Fault bad_request{400, "bad_request"};
 constexpr Fault bad_token{401, "bad_token"};
 constexpr Fault foreign_site{403, "foreign_site"};
+constexpr Fault not_yours{403, "not_yours"};
 constexpr Fault no_route{404, "no_route"};
 constexpr Fault no_process{404, "no_process"};
 constexpr Fault no_subprocess{404, "no_subprocess"};
@@ -24,6 +25,7 @@ constexpr Fault no_tuning{404, "no_tuning"};
 constexpr Fault bad_method{405, "bad_method"};
 constexpr Fault too_slow{408, "too_slow"};
 constexpr Fault permanent{409, "permanent"};
+constexpr Fault changed{409, "changed"};
 constexpr Fault body_too_large{413, "body_too_large"};
 constexpr Fault process_too_large{413, "process_too_large"};
 constexpr Fault bad_type{415, "bad_type"};

@@ -23,6 +23,10 @@ OptionWords all_words(const Options& options) {
           {"events_per_block", std::to_string(options.shape.events_per_block)},
           {"threads_per_block", std::to_string(options.shape.threads_per_block)},
           {"zero_t_channel_widths", flag(options.zero_t_channel_widths)},
+          {"bwcutoff", fmt::format("{}", options.bwcutoff)},
+          {"small_width_treatment", fmt::format("{}", options.small_width_treatment)},
+          {"rest_frame", flag(options.rest_frame)},
+          {"allow_off_shell", flag(options.allow_off_shell)},
           {"all_helicities", flag(options.all_helicities)},
           {"freeze_parameters", flag(options.freeze_parameters)},
           {"orders", flag(options.split_orders)}};

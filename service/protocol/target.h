@@ -1,4 +1,4 @@
-// The parts of a request's target.
+// The parts of a request's target, and the revision that goes with it.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,9 @@
 namespace feynjit::protocol {
 
 constexpr std::string_view health_path = "/v1/health", processes_path = "/v1/processes";
+
+/// An answer names in it the revision of the handle that it was made with, and a request may insist on one.
+constexpr std::string_view revision_field = "Feynjit-Revision";
 
 /// Of a path such as /v1/processes/ID/subprocesses/N/rest, as far as it goes.
 struct PathParts {

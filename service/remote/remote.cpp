@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/program/program.h"
+#include "ir/support/text.h"
 #include "service/frontend/words.h"
 #include "service/protocol/client_options.h"
 #include "service/protocol/fingerprint.h"
@@ -81,7 +82,8 @@ void refuse_local_options(const Options& options) {
     throw UserError({}, "the remote back end cannot shift polarisations for a gauge check");
 }
 
-/// It keeps all that it has told the server, so that it can load again after a restart or an eviction.
+/// It keeps all that it has told the server, so that it can load again after a restart or an eviction, or if
+/// its handle is not at the revision at which it has left it.
 class Engine final : public RemoteEngine {
  public:
   Engine(const ProcessCard& card, const Process& process)
@@ -160,15 +162,19 @@ class Engine final : public RemoteEngine {
   }
 
   tune::Outcome tune(std::size_t subprocess, const tune::TuneOptions& options) {
+    // If this program is killed, the server is soon free for others' tunings.
+    constexpr double timeout = 60;
     Json state = ask("POST", subprocess, "/tuning",
                      {{"seconds", options.seconds},
                       {"energy", options.events.energy},
                       {"seed", options.events.seed},
-                      {"store", options.store}});
+                      {"store", options.store},
+ {"timeout", timeout}});
     try {
       while (state["state"] == "running") {
         if (options.on_trial) options.on_trial(tuning_in(state));
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        revision_.clear();  // the winner brings a new one
         state = ask("GET", subprocess, "/tuning");
       }
     } catch (...) {
@@ -228,7 +234,9 @@ class Engine final : public RemoteEngine {
     http::Request request =
         request_for("POST", std::string(processes_path),
                     {{"card", card_}, {"options", client_options(options_)}, {"parameters", inputs_}});
-    const Json answer = json_in(client_.send(request));
+    const http::Response response = client_.send(request);
+    const Json answer = json_in(response);
+    revision_ = response.field(lower_case(revision_field));
     id_ = read_text(member(answer, "id"), "id");
     const auto is_same = [](const Json& theirs, const SubprocessInfo& ours) {
       return member(theirs, "name") == ours.name && member(theirs, "diagrams") == ours.diagrams;
@@ -248,11 +256,17 @@ class Engine final : public RemoteEngine {
     for (auto& [key, setting] : settings_) setting.is_sent = false;
   }
 
-  /// None if the server has lost the handle, unless this is the last try.
+  /// None if the server has lost the handle or it has changed, unless this is the last try.
   std::optional<http::Response> send_to_handle(http::Request& request, bool is_last_try) {
+    const std::string field = lower_case(revision_field);
+    request.fields.erase(field);
+    if (!revision_.empty()) request.fields[field] = revision_;
     http::Response response = client_.send(request);
-    if (has_fault(response, http::faults::no_process) && !is_last_try) return std::nullopt;
+    const bool has_changed = has_fault(response, http::faults::changed);
+    if (has_changed) unload();
+    if ((has_changed || has_fault(response, http::faults::no_process)) && !is_last_try) return std::nullopt;
     require_success(response);
+    revision_ = response.field(field);
     return response;
   }
 
@@ -305,6 +319,7 @@ class Engine final : public RemoteEngine {
   bool has_new_inputs_ = false, has_warned_ = false;
   std::map<std::pair<std::size_t, std::string>, Setting> settings_;  // by subprocess and route
   std::string id_;  // of its handle; empty until it is loaded
+  std::string revision_;  // empty for any
   std::map<std::size_t, Summary> summaries_;
   std::set<std::size_t> compiled_;
   std::size_t most_body_bytes_ = 0;

@@ -66,9 +66,10 @@ void unpack(const http::Bytes& body, const Results& results, const Arrays& outpu
   }
 }
 
+/// Process::evaluate explains bad momenta, as it does for any back end.
 void refuse_bad_wishes(const std::vector<EventStatus>& status, std::int32_t first_number) {
   const auto bad =
-      std::ranges::find_if(status, [](EventStatus each) { return each >= EventStatus::bad_channel; });
+      std::ranges::find_if(status, [](EventStatus each) { return each >= EventStatus::bad_channel && each <= EventStatus::bad_helicity; });
   if (bad == status.end()) return;
   const char* fault = "there is no such helicity combination";
   if (*bad == EventStatus::bad_channel) fault = "its diagram is not a channel";

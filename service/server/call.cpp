@@ -19,18 +19,19 @@ Json json_body(Call& call) {
 }
 
 Handle& changeable(const Call& call) {
-  if (!call.loaded.is_permanent) return *call.loaded.handle;
-  throw Refusal(http::faults::permanent,
-                "this process is from the server's command line, and stays as it is; load one of your own");
+  if (call.loaded.is_permanent)
+    throw Refusal(http::faults::permanent,
+                  "this process is from the server's command line, and stays as it is; load one of your own");
+  if (call.loaded.shared_revision)
+    throw Refusal(http::faults::not_yours,
+                  "this id can only read and evaluate; use the id that the load gave, or load a process of "
+                  "your own");
+  return *call.loaded.handle;
 }
 
-Use kernel_for(const Call& call, Kind kind) {
-  Use use = call.loaded.handle->use(call.subprocess, kind);
-  use.caller.check_presence = [connection = call.exchange.connection] {
-    if (connection->peer_has_left()) throw http::Closed();
-  };
-  return use;
-}
+Use kernel_for(Call& call, Kind kind) { return call.loaded.handle->use(call.subprocess, kind, call.asker); }
+
+Recipe recipe_for(Call& call) { return call.loaded.handle->recipe(call.subprocess, call.asker); }
 
 http::Response respond(const Json& json, int status) {
   return {status, json_type, http::Bytes(to_text(json))};

@@ -11,8 +11,9 @@ struct Context {
   Context(const Settings& given, const std::vector<std::filesystem::path>& model_path, Options own,
           std::size_t memory);
 
+  /// If the client leaves meanwhile, it gets no handle: nobody could unload it.
   Loaded load(ProcessCard card, const Options& options,
-              const std::function<void(Parameters&)>& set_parameters, bool is_permanent);
+              const std::function<void(Parameters&)>& set_parameters, bool is_permanent, const CheckPresence& check_presence);
 
   const Settings& settings;
   const Options hardware;

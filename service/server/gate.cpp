@@ -14,20 +14,19 @@ namespace {
 
 using http::Refusal;
 
-/// Its time does not tell how much of a guess was right.
-bool is_secret(std::string_view guess, std::string_view secret) {
-  std::size_t difference = guess.size() ^ secret.size();
-  for (std::size_t at = 0; at < guess.size(); ++at)
-    difference |= static_cast<unsigned char>(guess[at] ^ secret[at % secret.size()]);
-  return difference == 0;
-}
-
 bool is_numeric(const std::string& host) {
   in6_addr ignored{};
   return inet_pton(AF_INET, host.c_str(), &ignored) == 1 || inet_pton(AF_INET6, host.c_str(), &ignored) == 1;
 }
 
 }  // namespace
+
+bool is_secret(std::string_view guess, std::string_view secret) {
+  std::size_t difference = guess.size() ^ secret.size();
+  for (std::size_t at = 0; at < guess.size(); ++at)
+    difference |= static_cast<unsigned char>(guess[at] ^ secret[at % secret.size()]);
+  return difference == 0;
+}
 
 Gate::Gate(std::string token, bool is_local, const std::string& host,
            const std::vector<std::string>& more_hosts)

@@ -8,6 +8,9 @@
 
 namespace feynjit::server {
 
+/// Its time does not tell how much of a guess was right.
+bool is_secret(std::string_view guess, std::string_view secret);
+
 class Gate {
  public:
   /// Throws UserError if other machines could reach the server, and there is no token.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "service/http/refusal.h"
+
 namespace feynjit::server {
 
 Handle::Handle(std::shared_ptr<const Card> loaded, const Options& chosen, Parameters parameters,
@@ -27,37 +29,59 @@ Recipe Handle::recipe_under_lock(std::size_t subprocess, Kind kind) {
           kind};
 }
 
-Recipe Handle::recipe(std::size_t subprocess) {
+void Handle::check_under_lock(Asker& asker) const {
+  if (asker.wanted_revision.value_or(revision_) != revision_) {
+    throw http::Refusal(http::faults::changed,
+                        "this process has changed: it is at revision {}, and not {}; load one of your own, or "
+                        "list the processes again to use it as it is now",
+                        revision_, *asker.wanted_revision);
+  }
+  asker.revision = revision_;
+}
+
+void Handle::revise_under_lock(Asker& asker) {
+  asker.revision = ++revision_;
+  if (asker.wanted_revision) asker.wanted_revision = revision_;
+}
+
+void Handle::check_revision(Asker& asker) {
   const std::lock_guard lock(mutex_);
+  check_under_lock(asker);
+}
+
+Recipe Handle::recipe(std::size_t subprocess, Asker& asker) {
+  const std::lock_guard lock(mutex_);
+  check_under_lock(asker);
   return recipe_under_lock(subprocess, {Detail::diagrams});
 }
 
-Use Handle::use(std::size_t subprocess, Kind kind) {
+Use Handle::use(std::size_t subprocess, Kind kind, Asker& asker) {
   std::unique_lock lock(mutex_);
+  check_under_lock(asker);
   Slots& slots = entries_[subprocess].slots;
   if (!slots.contains(kind)) slots.emplace(kind, kernels_.shared_slot(recipe_under_lock(subprocess, kind)));
   const std::shared_ptr<Slot> slot = slots[kind];
-  SharedParameters parameters = slot->is_shared ? nullptr : parameters_;
+  const SharedParameters parameters = parameters_;
   lock.unlock();
-  return {kernels_.open(*slot), {std::move(parameters)}};
+  return {kernels_.open(*slot), {slot->is_shared ? nullptr : parameters, asker.check_presence}, parameters};
 }
 
-Errand Handle::errand(std::size_t subprocess, bool lists_diagrams) {
-  const Recipe present = recipe(subprocess);
-  Reservation memory = workshop_.reserve(
-      workshop_.bytes_for(card->process, subprocess, present.schedule.diagrams_per_group, lists_diagrams));
-  present.check_unrolled_size();
-  return {std::move(memory), present.make_process()};
+Errand Handle::errand(const Recipe& recipe, bool lists_diagrams) {
+  Reservation memory = workshop_.reserve(workshop_.bytes_for(
+      card->process, recipe.subprocess, recipe.schedule.diagrams_per_group, lists_diagrams));
+  recipe.check_unrolled_size();
+  return {std::move(memory), recipe.make_process()};
 }
 
-SharedParameters Handle::parameters() {
+SharedParameters Handle::parameters(Asker& asker) {
   const std::lock_guard lock(mutex_);
+  check_under_lock(asker);
   return parameters_;
 }
 
-void Handle::change_parameters(const std::function<void(Parameters&)>& change) {
-  const std::lock_guard changing(changing_);
-  auto next = std::make_shared<Parameters>(*parameters());
+void Handle::change_parameters(const std::function<void(Parameters&)>& change, Asker& asker) {
+  const auto changing = lock_while_present(changing_, asker.check_presence);
+  auto next = std::make_shared<Parameters>(*parameters(asker));
   change(*next);
   const std::lock_guard lock(mutex_);
   for (auto& [subprocess, entry] : entries_) {
@@ -66,23 +90,26 @@ void Handle::change_parameters(const std::function<void(Parameters&)>& change) {
     }
   }
   parameters_ = std::move(next);
+  revise_under_lock(asker);
 }
 
-void Handle::set_numbering(std::size_t subprocess, Numbering numbering) {
-  const std::lock_guard changing(changing_);
+void Handle::set_numbering(std::size_t subprocess, Numbering numbering, Asker& asker) {
+  const auto changing = lock_while_present(changing_, asker.check_presence);
   {
-    const std::lock_guard permit(workshop_.compiling);
-    errand(subprocess, true).process.set_numbering(subprocess, numbering);
+    const auto permit = workshop_.compiling.enter(asker.check_presence);
+    errand(recipe(subprocess, asker), true).process.set_numbering(subprocess, numbering);
   }
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[subprocess];
   entry.numbering = std::make_shared<const Numbering>(std::move(numbering));
   std::erase_if(entry.slots, [](const auto& slot) { return slot.first.detail != Detail::value; });
+  revise_under_lock(asker);
 }
 
-void Handle::set_schedule(std::size_t subprocess, const Schedule& schedule) {
-  const std::lock_guard changing(changing_);
+void Handle::set_schedule(std::size_t subprocess, const Schedule& schedule, Asker& asker) {
+  const auto changing = lock_while_present(changing_, asker.check_presence);
   std::unique_lock lock(mutex_);
+  check_under_lock(asker);
   if (recipe_under_lock(subprocess, {}).schedule == schedule) return;
   Entry& entry = entries_[subprocess];
   Slots next = entry.slots;
@@ -94,10 +121,11 @@ void Handle::set_schedule(std::size_t subprocess, const Schedule& schedule) {
     slot = kernels_.shared_slot(std::move(recipe));
   }
   lock.unlock();
-  for (const auto& [kind, slot] : next) kernels_.open(*slot)->compile({});
+  for (const auto& [kind, slot] : next) kernels_.open(*slot)->compile({nullptr, asker.check_presence});
   lock.lock();
   entry.schedule = schedule;
   entry.slots.swap(next);
+  revise_under_lock(asker);
   lock.unlock();
 }
 

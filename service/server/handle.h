@@ -9,6 +9,7 @@ namespace feynjit::server {
 struct Use {
   std::shared_ptr<Kernel> kernel;
   Caller caller;
+  SharedParameters parameters;
 };
 
 /// A process for a single job, such as listing the diagrams.
@@ -19,7 +20,8 @@ struct Errand {
 
 class TuningRecord;
 
-/// Any number of threads may use it, and none waits for another's change.
+/// Any number of threads may use it, and none waits for another's change. Each change gives it a new
+/// revision. Whatever takes an Asker tells it the revision, or throws a Refusal if it wants another.
 class Handle {
  public:
   /// Throws if the options contradict each other, or the card's largest subprocess is too large.
@@ -29,24 +31,23 @@ class Handle {
   const std::shared_ptr<const Card> card;
   const Options options;
 
-  Use use(std::size_t subprocess, Kind kind);
-  Errand errand(std::size_t subprocess, bool lists_diagrams);
-
-  SharedParameters parameters();
-  Schedule schedule(std::size_t subprocess) { return recipe(subprocess).schedule; }
-  /// Null for our own.
-  std::shared_ptr<const Numbering> numbering(std::size_t subprocess) { return recipe(subprocess).numbering; }
+  void check_revision(Asker& asker);
+  Use use(std::size_t subprocess, Kind kind, Asker& asker);
+  /// With the schedule and the numbering.
+  Recipe recipe(std::size_t subprocess, Asker& asker);
+  SharedParameters parameters(Asker& asker);
+  Errand errand(const Recipe& recipe, bool lists_diagrams);
 
   /// On an error, these change nothing.
-  void change_parameters(const std::function<void(Parameters&)>& change);
-  void set_numbering(std::size_t subprocess, Numbering numbering);
+  void change_parameters(const std::function<void(Parameters&)>& change, Asker& asker);
+  void set_numbering(std::size_t subprocess, Numbering numbering, Asker& asker);
   /// Compiles each kernel that was in use, and then puts them all in place.
-  void set_schedule(std::size_t subprocess, const Schedule& schedule);
+  void set_schedule(std::size_t subprocess, const Schedule& schedule, Asker& asker);
 
   std::shared_ptr<TuningRecord> tuning(std::size_t subprocess);
   void set_tuning(std::size_t subprocess, std::shared_ptr<TuningRecord> record);
 
-  std::atomic<bool> is_unloaded = false, has_inspected_momenta = false;
+  std::atomic<bool> is_unloaded = false;
 
  private:
   using Slots = std::map<Kind, std::shared_ptr<Slot>>;
@@ -57,13 +58,15 @@ class Handle {
     std::shared_ptr<TuningRecord> tuning;
   };
 
-  Recipe recipe(std::size_t subprocess);
   Recipe recipe_under_lock(std::size_t subprocess, Kind kind);
+  void check_under_lock(Asker& asker) const;
+  void revise_under_lock(Asker& asker);
 
   Kernels& kernels_;
   Workshop& workshop_;
-  std::mutex changing_;  // held throughout a change
+  std::timed_mutex changing_;  // held throughout a change
   std::mutex mutex_;     // held briefly, for the members below
+  std::uint64_t revision_ = 0;
   SharedParameters parameters_;
   std::map<std::size_t, Entry> entries_;
 };

@@ -68,13 +68,11 @@ Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
           least_turn(recipe_.options), is_gpu(recipe_.options.backend), metrics) {}
 
 std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
-  constexpr std::chrono::milliseconds between_checks(200);
-  std::unique_lock lock(mutex_, std::defer_lock);
-  while (!lock.try_lock_until(std::chrono::system_clock::now() + between_checks)) caller.check_presence();
+  std::unique_lock lock = lock_while_present(mutex_, caller.check_presence);
   const SharedParameters& parameters = caller.parameters;
   if (refusal_ && !parameters) std::rethrow_exception(refusal_);
   if (!is_size_checked_) {
-    const std::lock_guard permit(workshop_.compiling);
+    const auto permit = workshop_.compiling.enter(caller.check_presence);
     try {
       recipe_.check_unrolled_size();
     } catch (const http::Refusal&) {
@@ -87,7 +85,7 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
   if (!applied_) {
     // The library keeps the kernel of the old parameters if it can, and its bits are to be ours.
     try {
-      const std::lock_guard permit(workshop_.compiling);
+      const auto permit = workshop_.compiling.enter(caller.check_presence);
       warm_up();
     } catch (const UserError& error) {
       spdlog::debug("no kernel for the old parameters: {}", error.what());
@@ -106,8 +104,9 @@ KernelInfo Kernel::warm_up() {
   // Only a call compiles for the errors, and brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;
+  EventStatus status{};
   process_.evaluate(recipe_.subprocess, {.count = 1, .momenta = momenta.data()},
-                    {.values = &value, .errors = has_errors ? &error : nullptr});
+                    {.values = &value, .status = &status, .errors = has_errors ? &error : nullptr});
   return info;
 }
 
@@ -115,7 +114,7 @@ const protocol::Extents& Kernel::extents(const Caller& caller) {
   if (has_extents_) return extents_;
   const auto lock = take(caller);
   if (has_extents_) return extents_;
-  const std::lock_guard permit(workshop_.compiling);
+  const auto permit = workshop_.compiling.enter(caller.check_presence);
   const std::size_t subprocess = recipe_.subprocess;
   const SubprocessInfo& info = process_.subprocesses()[subprocess];
   extents_ = {.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
@@ -133,8 +132,7 @@ const protocol::Extents& Kernel::extents(const Caller& caller) {
 
 Summary Kernel::summary(const Caller& caller) {
   const auto lock = take(caller);
-  std::unique_lock permit(workshop_.compiling, std::defer_lock);
-  if (!is_compiled_) permit.lock();
+  const auto permit = is_compiled_ ? nullptr : workshop_.compiling.enter(caller.check_presence);
   return process_.summary(recipe_.subprocess);
 }
 
@@ -143,7 +141,7 @@ const Kernel::Compiled& Kernel::compile(const Caller& caller) {
   extents(caller);
   const auto lock = take(caller);
   if (is_compiled_) return compiled_;
-  const std::lock_guard permit(workshop_.compiling);
+  const auto permit = workshop_.compiling.enter(caller.check_presence);
   const Stopwatch stopwatch;
   const Warnings warnings;
   try {

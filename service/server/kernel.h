@@ -39,8 +39,7 @@ struct Recipe {
 struct Caller {
   /// Null for those of the recipe. Others replace them, as Process::set_parameters does.
   SharedParameters parameters;
-  /// Called now and then during a long wait. It throws if the client has left.
-  std::function<void()> check_presence = [] {};
+  CheckPresence check_presence = [] {};
 };
 
 class Kernel {

@@ -36,6 +36,7 @@ struct Merger::Job {
   const Batch& batch;
   const std::shared_ptr<const Parameters>& parameters;
   const std::function<void()>& between_turns;
+  Clock::time_point arrival = Clock::now();
   std::size_t done = 0;
   bool is_finished = false;
   std::exception_ptr failure;
@@ -103,6 +104,26 @@ void Merger::run(const std::vector<Part>& parts) {
   metrics_.merged_requests += parts.size();
 }
 
+void Merger::finish(Job& job, std::exception_ptr failure) {
+  job.failure = std::move(failure);
+  job.is_finished = true;
+  queue_.erase(std::ranges::find(queue_, &job));
+  job.wake.notify_one();
+}
+
+void Merger::drop_abandoned(Clock::time_point now) {
+  for (auto next = queue_.begin(); next != queue_.end();) {
+    Job& job = **next++;
+    // Asking costs a system call, which the many short waits are spared.
+    if (job.done == 0 && now - job.arrival < time_of_a_turn) continue;
+    try {
+      job.between_turns();
+    } catch (...) {
+      finish(job, std::current_exception());
+    }
+  }
+}
+
 void Merger::lead(std::unique_lock<std::mutex>& lock) {
   is_running_ = true;
   if (gathers_) gather(lock);
@@ -126,21 +147,13 @@ void Merger::lead(std::unique_lock<std::mutex>& lock) {
   for (const auto& [job, count] : parts) {
     events += count;
     job->done += count;
-    job->failure = failure;
-    try {
-      if (job->done < job->batch.count) job->between_turns();
-    } catch (...) {
-      job->failure = std::current_exception();
-    }
-    job->is_finished = job->failure || job->done == job->batch.count;
-    const auto place = std::ranges::find(queue_, job);
-    if (job->is_finished) {
-      queue_.erase(place);
-      job->wake.notify_one();
+    if (failure || job->done == job->batch.count) {
+      finish(*job, failure);
     } else {
-      queue_.splice(queue_.end(), queue_, place);
+      queue_.splice(queue_.end(), queue_, std::ranges::find(queue_, job));
     }
   }
+  drop_abandoned(end);
   if (failure) return;
   if (end - start > 2 * time_of_a_turn) turn_ = std::max(least_turn_, turn_ / 2);
   if (end - start < time_of_a_turn / 2 && 2 * events > turn_) turn_ *= 2;

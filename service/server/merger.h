@@ -29,7 +29,7 @@ class Merger {
         metrics_(metrics) {}
 
   /// Returns when the outputs are filled. The batch must have a status, so that no event can fail a turn.
-  /// `between_turns` may throw, to give the rest up.
+  /// `between_turns` is called while events of the batch wait, and may throw to give them up.
   void evaluate(const protocol::Batch& batch, const std::shared_ptr<const Parameters>& parameters,
                 const std::function<void()>& between_turns);
 
@@ -44,6 +44,8 @@ class Merger {
   void gather(std::unique_lock<std::mutex>& lock);
   std::vector<Part> take_turn();
   void run(const std::vector<Part>& parts);
+  void finish(Job& job, std::exception_ptr failure);
+  void drop_abandoned(Clock::time_point now);
   void lead(std::unique_lock<std::mutex>& lock);
 
   Evaluate evaluate_;

@@ -11,22 +11,26 @@ namespace {
 using namespace protocol;
 using http::Response;
 
-Json entry_of(const Loaded& loaded) {
+Json entry_of(const Loaded& loaded, std::uint64_t revision) {
   const Card& card = *loaded.handle->card;
-  return {{"id", loaded.id},
+  return {{"id", loaded.shared_id(revision)},
+          {"revision", revision},
           {"model", card.process.model().name},
           {"lines", card.lines},
           {"options", client_options(loaded.handle->options)},
           {"permanent", loaded.is_permanent}};
 }
 
-Json description_of(const Loaded& loaded, const std::vector<std::string>& warnings) {
+Json description_of(const Call& call, const std::vector<std::string>& warnings) {
+  const Found& loaded = call.loaded;
   const Card& card = *loaded.handle->card;
   const auto codes = [&](std::vector<int> particles) {
     for (int& particle : particles) particle = card.process.model().particles[particle].pdg;
     return particles;
   };
-  Json json = entry_of(loaded);
+  Json json = entry_of(loaded, call.asker.revision);
+  json["shared_id"] = loaded.shared_id(call.asker.revision);
+  if (!loaded.shared_revision) json["id"] = loaded.makers_id();
   json["fingerprint"] = card.fingerprint;
   json["warnings"] = warnings;
   for (const SubprocessInfo& info : card.process.subprocesses()) {
@@ -61,22 +65,26 @@ Response load(Call& call) {
   Context& context = call.context;
   const Options options = with_client_options(context.hardware, read_options(member(json, "options")));
   const Warnings warnings;
-  const std::lock_guard permit(context.workshop.loading);
-  const Loaded loaded = context.load(
+  const CheckPresence& check_presence = call.asker.check_presence;
+  const auto permit = context.workshop.loading.enter(check_presence);
+  call.loaded = {context.load(
       context.cards.parse(read_card(json)), options,
-      [&](Parameters& parameters) { apply_parameters(json, parameters); }, false);
-  Response response = respond(description_of(loaded, warnings.lines), 201);
-  response.fields["Location"] = path_of_process(loaded.id);
+      [&](Parameters& parameters) { apply_parameters(json, parameters); }, false, check_presence)};
+  Response response = respond(description_of(call, warnings.lines), 201);
+  response.fields["Location"] = path_of_process(call.loaded.makers_id());
   return response;
 }
 
 Response list_processes(Call& call) {
   Json entries = Json::array();
-  for (const Loaded& loaded : call.context.registry.all()) entries.push_back(entry_of(loaded));
+  for (const Loaded& loaded : call.context.registry.all()) {
+    loaded.handle->check_revision(call.asker);
+    entries.push_back(entry_of(loaded, call.asker.revision));
+  }
   return respond({{"processes", entries}});
 }
 
-Response get_process(Call& call) { return respond(description_of(call.loaded, {})); }
+Response get_process(Call& call) { return respond(description_of(call, {})); }
 
 Response unload(Call& call) {
   changeable(call);
@@ -85,7 +93,7 @@ Response unload(Call& call) {
 }
 
 Response get_parameters(Call& call) {
-  const SharedParameters parameters = call.loaded.handle->parameters();
+  const SharedParameters parameters = call.loaded.handle->parameters(call.asker);
   Json inputs = Json::object();
   for (const ParameterInfo& parameter : parameters->list()) {
     if (parameter.adjustable) inputs[parameter.name] = parameter.value.real();
@@ -97,7 +105,7 @@ Response set_parameters(Call& call) {
   const Json json = json_body(call);
   check_members(json, "a change of parameters", {"param_card", "parameters"});
   const Warnings warnings;
-  changeable(call).change_parameters([&](Parameters& parameters) { apply_parameters(json, parameters); });
+  changeable(call).change_parameters([&](Parameters& parameters) { apply_parameters(json, parameters); }, call.asker);
   return respond({{"warnings", warnings.lines}});
 }
 

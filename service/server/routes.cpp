@@ -102,6 +102,18 @@ std::size_t subprocess_named(const Handle& handle, std::string_view word) {
                 "there is no subprocess '{:.100}': the card has {}, counted from 0", word, count);
 }
 
+/// A shared id stands for one revision, so that no change by the maker can go unnoticed.
+void find_handle(Call& call, std::string_view id) {
+  call.loaded = call.context.registry.find(id);
+  call.asker.wanted_revision = call.loaded.shared_revision;
+  call.loaded.handle->check_revision(call.asker);
+  const http::Fields& fields = call.exchange.request.fields;
+  if (const auto named = fields.find(lower_case(revision_field)); named != fields.end()) {
+    call.asker.wanted_revision = parse_in_range(revision_field, named->second, 0, UINT64_MAX);
+    call.loaded.handle->check_revision(call.asker);
+  }
+}
+
 }  // namespace
 
 Response dispatch(Call& call) {
@@ -119,9 +131,11 @@ Response dispatch(Call& call) {
       if (std::ranges::count(split_words(route.query_keys), key) == 0)
         throw UserError({}, "this route takes no '{}' in its query", key);
     }
-    if (id) call.loaded = call.context.registry.find(*id);
+    if (id) find_handle(call, *id);
     if (number) call.subprocess = subprocess_named(*call.loaded.handle, *number);
-    return route.answer(call);
+    Response response = route.answer(call);
+    if (call.loaded.handle) response.fields.emplace(revision_field, std::to_string(call.asker.revision));
+    return response;
   }
   if (const EmbeddedFile* file = file_at(request.path())) {
     call.route = "file";

@@ -64,9 +64,11 @@ class Front final : public http::Service {
 
   http::Response answer(http::Exchange& exchange) override {
     const Stopwatch stopwatch;
-    Call call{context_, exchange};
+    Call call{context_, exchange, {[connection = exchange.connection] {
+                if (connection->client_has_left()) throw http::Closed();
+              }}};
     http::Response response = attempt(call);
-    spdlog::debug("{} {:.200}: {} after {:.6f} s", exchange.request.method, exchange.request.path(),
+    spdlog::debug("{} {:.200}: {} after {:.6f} s", exchange.request.method, without_keys(exchange.request.path()),
                   response.status, stopwatch.seconds());
     return finish(std::move(response), call.route, stopwatch.seconds());
   }
@@ -97,7 +99,7 @@ class Front final : public http::Service {
     const int status = fault.status;
     reason = reason.substr(0, 4000);
     spdlog::log(status == 500 ? spdlog::level::err : spdlog::level::info, "{:.20} {:.200}: {} {}",
-                request.method, request.path(), status, reason);
+                request.method, without_keys(request.path()), status, without_keys(reason));
     http::Response response = error_response(fault, reason);
     if (status == 429 || status == 503) response.fields["Retry-After"] = "1";
     if (status == 401) response.fields["WWW-Authenticate"] = "Bearer";
@@ -150,11 +152,12 @@ void load_at_startup(Context& context, const Startup& startup, const std::filesy
   const auto read_param_card = [&](Parameters& parameters) {
     if (startup.param_card) parameters.read_card(*startup.param_card);
   };
+  Asker asker;
   const std::shared_ptr<Handle> handle =
-      context.load(read_process_card(file, startup.model_path), startup.options, read_param_card, true)
+      context.load(read_process_card(file, startup.model_path), startup.options, read_param_card, true, asker.check_presence)
           .handle;
   for (std::size_t subprocess = 0; subprocess < handle->card->process.subprocesses().size(); ++subprocess) {
-    const Use use = handle->use(subprocess, {});
+    const Use use = handle->use(subprocess, {}, asker);
     use.kernel->compile(use.caller);
   }
 }

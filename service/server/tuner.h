@@ -19,22 +19,28 @@ class TuningRecord {
   };
 
   Progress read();
+  /// The maker has asked about it, and so is still there.
+  void note_interest();
 
   std::atomic<bool> is_cancelled = false;
 
  private:
   friend class Tuner;
+  double seconds_without_interest();
   void update(const std::function<void(Progress&)>& change);
 
   std::mutex mutex_;
   Progress progress_;
   Stopwatch stopwatch_;
+  double last_interest_ = 0;
 };
 
 class Tuner {
  public:
-  /// The search has a Process of its own, and the handle gets the winner. Throws a Refusal if one is running.
-  void start(const std::shared_ptr<Handle>& handle, std::size_t subprocess, tune::TuneOptions options);
+  /// The search runs on the errand's Process, and the handle gets the winner. It stops if its maker shows no
+  /// interest for `timeout` seconds. Throws a Refusal if one is running.
+  void start(const std::shared_ptr<Handle>& handle, std::size_t subprocess, Errand errand,
+             tune::TuneOptions options, double timeout);
 
  private:
   std::mutex mutex_;

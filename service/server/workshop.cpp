@@ -4,21 +4,40 @@
 
 namespace feynjit::server {
 
-void Turnstile::lock() {
+Turnstile::Permit Turnstile::enter(const CheckPresence& check_presence) {
   constexpr std::size_t most_working = 8, most_waiting = 128;
   std::unique_lock lock(mutex_);
-  if (waiting_ == most_waiting)
-    throw http::Refusal(http::faults::busy, "{} requests are waiting to {}; try again", waiting_, work_);
-  ++waiting_;
-  has_room_.wait(lock, [this] { return working_ < most_working; });
-  --waiting_;
+  if (waiting_.size() == most_waiting)
+    throw http::Refusal(http::faults::busy, "{} requests are waiting to {}; try again", most_waiting, work_);
+  const auto place = waiting_.insert(waiting_.end(), &check_presence);
+  const auto leave_the_line = [&] {
+    waiting_.erase(place);
+    has_moved_.notify_all();
+  };
+  const auto is_next = [&] { return place == waiting_.begin() && working_ < most_working; };
+  try {
+    while (!has_moved_.wait_for(lock, between_checks, is_next)) check_presence();
+  } catch (...) {
+    leave_the_line();
+    throw;
+  }
+  leave_the_line();
   ++working_;
+  lock.unlock();
+  Permit permit(this);
+  check_presence();
+  return permit;
 }
 
-void Turnstile::unlock() {
+void Turnstile::Leave::operator()(Turnstile* turnstile) const {
+  const std::lock_guard lock(turnstile->mutex_);
+  --turnstile->working_;
+  turnstile->has_moved_.notify_all();
+}
+
+std::size_t Turnstile::waiting() {
   const std::lock_guard lock(mutex_);
-  --working_;
-  has_room_.notify_one();
+  return waiting_.size();
 }
 
 std::size_t Workshop::bytes_for(const Process& process, std::size_t subprocess,

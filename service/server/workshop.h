@@ -3,28 +3,37 @@
 
 #include <condition_variable>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 
 #include "service/core/process.h"
 #include "service/http/budget.h"
+#include "service/server/asker.h"
 
 namespace feynjit::server {
 
-/// Lets a few threads work at once, and a few more wait.
+/// Lets a few threads work at once, and a few more wait in line.
 class Turnstile {
+  struct Leave {
+    void operator()(Turnstile* turnstile) const;
+  };
+
  public:
+  using Permit = std::unique_ptr<Turnstile, Leave>;
+
   explicit Turnstile(const char* work) : work_(work) {}
 
-  /// Both are for std::lock_guard. A full queue gives a Refusal.
-  void lock();
-  void unlock();
+  /// A full queue gives a Refusal. One whose client has left gives up its place, and gets no permit.
+  [[nodiscard]] Permit enter(const CheckPresence& check_presence);
+  [[nodiscard]] std::size_t waiting();
 
  private:
   const char* work_;
   std::mutex mutex_;
-  std::condition_variable has_room_;
-  std::size_t working_ = 0, waiting_ = 0;
+  std::condition_variable has_moved_;
+  std::list<const CheckPresence*> waiting_;
+  std::size_t working_ = 0;
 };
 
 using Reservation = std::unique_ptr<http::Budget::Share>;

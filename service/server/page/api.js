@@ -20,8 +20,8 @@ export function onToken(connect) {
   });
 }
 
-/** The answer's JSON. A refusal is thrown, with the server's reason. */
-export async function ask(method, path, { body, ...options } = {}) {
+/** The answer's JSON. A refusal is thrown, with the server's reason, and `onWarning` gets its warning. */
+export async function ask(method, path, { body, onWarning, ...options } = {}) {
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   let response, text;
   try {
@@ -36,5 +36,6 @@ export async function ask(method, path, { body, ...options } = {}) {
   }
   const answer = response.headers.get("Content-Type") === "application/json" ? JSON.parse(text) : null;
   if (!response.ok) throw new Error(answer?.error ?? `The answer has the status ${response.status}.`);
+  if (response.headers.has("Feynjit-Warning")) onWarning?.(response.headers.get("Feynjit-Warning"));
   return answer;
 }

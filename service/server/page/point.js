@@ -60,9 +60,11 @@ function evaluate() {
     const momenta = readMomenta();
     const body = { momenta: [momenta], alpha_s: alphaS.value ? [alphaS.valueAsNumber] : undefined };
     const { warnings } = await ask("POST", `${subprocess.path}/compile`, { body: {}, signal });
-    const { values, status } = await ask("POST", `${subprocess.path}/evaluate`, { body, signal });
+    let cause;
+    const onWarning = (warning) => (cause = warning.match(/^event 1: (.*)/)?.[1]);
+    const { values, status } = await ask("POST", `${subprocess.path}/evaluate`, { body, signal, onWarning });
     byId("point-warnings").textContent = [...doubtsAbout(momenta), ...warnings].join("\n");
-    if (status[0] !== 0) throw new Error(FAULTS[status[0]] ?? `The event has the status ${status[0]}.`);
+    if (status[0] !== 0) throw new Error(cause ?? FAULTS[status[0]] ?? `The event has the status ${status[0]}.`);
     byId("value").textContent = `|M|² = ${values[0].toExponential()}`;
   });
 }
