@@ -13,7 +13,7 @@ namespace feynjit::lhe {
 /// Positions in a chunk's text.
 struct EventText {
   std::size_t begin = 0, end = 0;  ///< of what lies between <event> and </event>
-  std::size_t weights_end = 0;     ///< where its </rwgt> begins; zero if it has none
+  std::size_t weights_end = 0;     ///< where its </rwgt> or <rwgt/> begins; zero if it has none
   int line = 0;                    ///< of <event> in the file; zero if that is too large for a Location
 };
 

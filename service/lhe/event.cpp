@@ -43,6 +43,12 @@ class EventParser {
     word("scale");
     word("alpha_QED");
     event.alpha_s = number<double>("alpha_s");
+    if (event.alpha_s > 1) {
+      fail(fmt::format(
+          "its alpha_s (AQCDUP, the sixth number) is {}, and must be at most 1; correct it, or write -1 for the "
+          "param card's",
+          event.alpha_s));
+    }
     end_line();
     event.entries.clear();
     for (int done = 0; done < count; ++done) {

@@ -18,11 +18,13 @@ struct Entry {
   int mother = 0;                    ///< the first one, counted from 1; zero for none
   int helicity = unknown_helicity;   ///< also where the file has no whole number
   std::array<double, 4> momentum{};  ///< E, px, py, pz
+
+  [[nodiscard]] bool is_external() const { return status == incoming || status == outgoing; }
 };
 
 struct Event {
   int process = 0;                 ///< IDPRUP
-  double weight = 0, alpha_s = 0;  ///< XWGTUP and AQCDUP
+  double weight = 0, alpha_s = 0;  ///< XWGTUP, and AQCDUP, which is not positive if unknown
   std::vector<Entry> entries;
 };
 

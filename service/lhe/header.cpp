@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ir/support/files.h"
 #include "ir/support/text.h"
 
 namespace feynjit::lhe {
@@ -22,7 +21,7 @@ std::string_view Header::line_end() const {
 
 std::optional<std::string> Header::card(std::string_view name) const {
   const std::vector<Tag> all = tags();
-  const auto start = std::ranges::find_if(all, [name](const Tag& tag) { return tag.opens(name); });
+  const auto start = std::ranges::find_if(all, [name](const Tag& tag) { return tag.opens(name) && !tag.is_empty; });
   const auto end = std::find_if(start, all.end(), [name](const Tag& tag) { return tag.closes(name); });
   if (end == all.end()) return std::nullopt;
   const std::string_view whole = text;
@@ -30,16 +29,6 @@ std::optional<std::string> Header::card(std::string_view name) const {
   if (trim(content).empty()) return std::nullopt;
   const auto lines_before = std::ranges::count(whole.substr(0, start->end), line_end().back());
   return std::string(static_cast<std::size_t>(lines_before), '\n') + content;
-}
-
-std::string Header::run_setting(std::string_view name) const {
-  const std::string run_card = card("mgruncard").value_or("");
-  check_text_size(run_card, file, largest_param_card);
-  for (const std::string_view line : split_lines(run_card)) {
-    const std::vector<std::string_view> sides = split(line.substr(0, line.find_first_of("#!")), '=');
-    if (sides.size() == 2 && lower_case(trim(sides[1])) == name) return std::string(trim(sides[0]));
-  }
-  return {};
 }
 
 }  // namespace feynjit::lhe

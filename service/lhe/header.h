@@ -21,8 +21,6 @@ struct Header {
   /// The content of the element `name` (in lower case), unless it is absent or blank. Empty lines come before
   /// it, so that its lines have the numbers that they have in the file.
   [[nodiscard]] std::optional<std::string> card(std::string_view name) const;
-  /// The value of an entry in MadGraph's run card; empty if there is none.
-  [[nodiscard]] std::string run_setting(std::string_view name) const;
 };
 
 }  // namespace feynjit::lhe

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include <boost/locale/utf.hpp>
+
 #include "ir/support/text.h"
 
 namespace feynjit::lhe {
@@ -17,10 +19,11 @@ constexpr std::array<std::pair<char, std::string_view>, 3> entities = {
 
 Tag make_tag(std::string_view text, std::size_t begin, std::size_t end) {
   const bool is_closing = text[begin + 1] == '/';
+  const bool is_empty = !is_closing && text[end - 2] == '/';
   const std::size_t first = begin + (is_closing ? 2 : 1);
   std::size_t last = first;
-  while (last + 1 < end && !is_space(text[last])) ++last;
-  return {text.substr(first, last - first), begin, end, is_closing};
+  while (last + (is_empty ? 2 : 1) < end && !is_space(text[last])) ++last;
+  return {text.substr(first, last - first), begin, end, is_closing, is_empty};
 }
 
 }  // namespace
@@ -88,6 +91,17 @@ std::string encode(std::string_view plain) {
     content += entity == entities.end() ? std::string_view(&c, 1) : entity->second;
   }
   return content;
+}
+
+std::optional<std::size_t> find_unwritable(std::string_view plain) {
+  namespace utf = boost::locale::utf;
+  for (const char *next = plain.data(), *end = next + plain.size(); next != end;) {
+    const auto position = static_cast<std::size_t>(next - plain.data());
+    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
+    const bool is_control = code < ' ' && code != '\t' && code != '\n' && code != '\r';
+    if (is_control || code == 0xFFFE || code == 0xFFFF || !utf::is_valid_codepoint(code)) return position;
+  }
+  return std::nullopt;
 }
 
 }  // namespace feynjit::lhe

@@ -13,6 +13,7 @@ struct Tag {
   std::string_view name;
   std::size_t begin = 0, end = 0;  ///< of the whole tag, with its angle brackets
   bool is_closing = false;
+  bool is_empty = false;  ///< `<name/>`, which opens an element that no tag closes
 
   /// `wanted` is in lower case; the tag may be in any.
   [[nodiscard]] bool is(std::string_view wanted) const;
@@ -30,5 +31,7 @@ std::string_view attribute(std::string_view text, const Tag& tag, std::string_vi
 /// An element's content as plain text, with its lines in place.
 std::string decode(std::string_view content);
 std::string encode(std::string_view plain);
+/// The position of the first byte that XML can't hold: a control character, or one that is not UTF-8.
+std::optional<std::size_t> find_unwritable(std::string_view plain);
 
 }  // namespace feynjit::lhe

@@ -51,7 +51,7 @@ void Reader::read_header() {
   for (std::size_t tags = 1; const auto tag = find_tag(); ++tags) {
     if (tags > most_header_tags)
       fail(tag->begin, fmt::format("the header is longer than the limit of {} tags", most_header_tags));
-    if (tag->is("header")) is_in_banner = !tag->is_closing;
+    if (tag->is("header")) is_in_banner = !tag->is_closing && !tag->is_empty;
     if (tag->opens("init")) is_in_banner = false;
     if (!is_in_banner && (tag->is("event") || tag->is("eventgroup") || tag->closes(root)))
       return cut(tag->begin, header_.text);
@@ -77,21 +77,26 @@ std::optional<Tag> Reader::find_tag() {
 
 std::optional<EventText> Reader::read_event() {
   EventText event;
+  bool is_in_weights = false;
   while (const auto tag = find_tag()) {
     if (tag->opens("event")) {
       if (is_in_event_) fail(tag->begin, "the next <event> comes before its </event>");
       if (is_closed_) fail(tag->begin, "an event follows </LesHouchesEvents>");
       is_in_event_ = true;
+      is_in_weights = false;
+      if (tag->is_empty) fail(tag->begin, "it is empty");
       event = {.begin = tag->end, .line = line_at(tag->end)};
     } else if (tag->closes("event")) {
       if (!is_in_event_) fail(tag->begin, "this </event> has no <event>");
+      if (is_in_weights) fail(tag->begin, "its <rwgt> has no </rwgt>");
       is_in_event_ = false;
       ++events_;
       event.end = tag->begin;
       last_event_end_ = tag->end;
       return event;
-    } else if (tag->closes("rwgt")) {
-      event.weights_end = tag->begin;
+    } else if (tag->is("rwgt")) {
+      is_in_weights = !tag->is_closing && !tag->is_empty;
+      if (!is_in_weights) event.weights_end = tag->begin;
     } else if (tag->opens(root)) {
       fail(tag->begin, "a second file begins here; give each file by itself, since each has its own banner");
     } else if (tag->closes(root)) {

@@ -1,4 +1,5 @@
-// Adds weights to an event file's text, as MadGraph spells them. Text is only ever inserted.
+// Adds weights to an event file's text, as MadGraph spells them. Text is only ever inserted, but for an empty
+// tag such as <rwgt/>, which becomes a pair.
 #pragma once
 
 #include <span>
@@ -10,6 +11,7 @@
 
 namespace feynjit::lhe {
 
+/// `find_unwritable` must find nothing in either, and the id must need no escape.
 struct WeightInfo {
   std::string id, description;
 };

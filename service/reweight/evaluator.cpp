@@ -1,33 +1,28 @@
 #include "service/reweight/evaluator.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 #include <spdlog/spdlog.h>
 
-#include "ir/support/text.h"
-#include "service/frontend/phase_space.h"
+#include "service/core/input_faults.h"
 #include "service/reweight/parameter_points.h"
 
 namespace feynjit::reweight {
 namespace {
 
-/// The run card has "1, 2 = me_frame" or "[3, 4] = me_frame", with legs counted from 1.
-std::vector<int> frame_legs(const lhe::Header& header) {
-  std::string list = header.run_setting("me_frame");
-  std::ranges::replace_if(list, [](char c) { return !is_digit(c); }, ' ');
-  std::vector<int> legs;
-  for (const std::string_view word : split_words(list)) legs.push_back(parse_int(word).value_or(0) - 1);
-  std::ranges::sort(legs);
-  return legs == std::vector{0, 1} ? std::vector<int>() : legs;
+Options with_run_card(Options options, const RunCard& run_card) {
+  options.bwcutoff = run_card.bwcutoff.value_or(options.bwcutoff);
+  return options;
 }
 
 }  // namespace
 
 Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-                     const lhe::Header& header, const Method& method, MayLack may_lack)
-    : process_(card, options),
+                     const RunCard& run_card, const Method& method, MayLack may_lack)
+    : process_(card, with_run_card(options, run_card)),
       matcher_(card, process_, method),
       points_(std::move(points)),
       generic_point_(generic_point(points_)),
@@ -35,19 +30,13 @@ Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, co
       boosts_(method.frame ? method.frame == Frame::partonic
                            : method.helicity == Helicity::event || is_polarised(card)),
       may_lack_(may_lack),
-      frame_legs_(frame_legs(header)) {}
+      frame_legs_(run_card.frame_legs) {}
 
 Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
   if (const auto known = batches_.find(key); known != batches_.end()) return known->second;
   const auto [subprocess, detail] = key;
-  process_.set_parameters(generic_point_);
-  process_.compile(subprocess, detail);
-
-  process_.set_parameters(points_[0]);
-  Batch batch{.legs = external_masses(process_, subprocess)};
-  const SubprocessInfo& info = process_.subprocesses()[subprocess];
-  external_particles_.insert(info.incoming.begin(), info.incoming.end());
-  external_particles_.insert(info.outgoing.begin(), info.outgoing.end());
+  uncompiled_[detail].push_back(subprocess);
+  Batch batch;
   if (detail == Detail::helicities) {
     std::int32_t number = 0;
     for (const std::vector<int>& row : process_.numbering(subprocess).helicities)
@@ -57,14 +46,19 @@ Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
 }
 
 void Evaluator::load(const lhe::Chunk& chunk, std::span<const lhe::Event> events) {
+  chunk_ = &chunk;
+  events_ = events;
+  // A plan for this point holds for all of them.
+  process_.set_parameters(generic_point_);
   for (auto& [key, batch] : batches_) {
     batch.momenta.clear();
     batch.alpha_s.clear();
     batch.helicity.clear();
-    batch.event_and_labellings.clear();
+    batch.event_and_match.clear();
   }
   for (std::size_t index = 0; index < events.size(); ++index)
     add_event(events[index], index, chunk.place(index));
+  for (const auto& [detail, subprocesses] : std::exchange(uncompiled_, {})) process_.compile(subprocesses, detail);
 }
 
 void Evaluator::add_event(const lhe::Event& event, std::size_t index, const EventPlace& place) {
@@ -84,10 +78,6 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
         "their values are added, and later such events are not reported",
         place.location().prefix(), place.number, describe(event, process_.model()), matching.matches.size());
   }
-  if (event.alpha_s <= 0 && !std::exchange(warned_of_alpha_s_, true)) {
-    spdlog::warn("{}event {}: alpha_s is {}, so the param card's serves for this and later such events",
-                 place.location().prefix(), place.number, event.alpha_s);
-  }
 
   momenta_.clear();
   helicities_.clear();
@@ -98,28 +88,14 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
   const bool sums =
       helicity_ == Helicity::sum || std::ranges::count(helicities_, lhe::Entry::unknown_helicity) > 0;
   const Detail detail = sums ? Detail::value : Detail::helicities;
-  if (may_lack_ == MayLack::nothing) inspect(matching.matches[0], detail, place);
   if (boosts_) boost(matching, place);
 
-  const double alpha_s = event.alpha_s > 0 ? event.alpha_s : points_[0].alpha_s();
   bool has_helicities = false;
-  for (const Match& match : matching.matches) has_helicities |= add_match(match, detail, alpha_s, index);
+  for (const Match& match : matching.matches) has_helicities |= add_match(match, detail, event.alpha_s, index);
   if (has_helicities || may_lack_ != MayLack::nothing) return;
   throw UserError(place.location(),
                   "event {}: {} can't have the helicities {}; --helicity sum does without them", place.number,
                   describe(event, process_.model()), fmt::join(helicities_, " "));
-}
-
-void Evaluator::inspect(const Match& match, Detail detail, const EventPlace& place) {
-  const ExternalMasses& legs = batch_for({match.subprocess, detail}).legs;
-  // In the file's order, so that a message counts the particles as the user does.
-  legs_in_file_.incoming = legs.incoming;
-  legs_in_file_.masses.resize(legs.masses.size());
-  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg)
-    legs_in_file_.masses[match.places[leg]] = legs.masses[leg];
-  components_.clear();
-  for (const Momentum& p : momenta_) components_.insert(components_.end(), p.begin(), p.end());
-  kinematics_.inspect(components_, legs_in_file_, place);
 }
 
 void Evaluator::boost(const Matching& matching, const EventPlace& place) {
@@ -146,20 +122,49 @@ bool Evaluator::add_match(const Match& match, Detail detail, double alpha_s, std
   for (const int place : match.places)
     batch.momenta.insert(batch.momenta.end(), momenta_[place].begin(), momenta_[place].end());
   batch.alpha_s.push_back(alpha_s);
-  batch.event_and_labellings.emplace_back(index, match.labellings);
+  batch.event_and_match.emplace_back(index, &match);
   return true;
 }
 
-void Evaluator::evaluate(const lhe::Chunk& chunk, std::size_t point, Quantity quantity,
-                         std::vector<double>& values) {
+std::string Evaluator::explain(const BatchKey& key, std::size_t row) {
+  const Batch& batch = batches_.at(key);
+  const auto [index, match] = batch.event_and_match[row];
+  const lhe::Event& event = events_[index];
+  const ExternalMasses legs = external_masses(process_, key.first);
+  // In the file's order, so that a message counts the particles as the user does.
+  ExternalMasses in_order = legs;
+  std::vector<double> written, evaluated(4 * legs.masses.size());
+  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
+    const std::size_t place = match->places[leg];
+    in_order.masses[place] = legs.masses[leg];
+    std::copy_n(&batch.momenta[row * evaluated.size() + 4 * leg], 4, &evaluated[4 * place]);
+  }
+  for (const int external : matcher_.match(event).externals) {
+    const Momentum& p = event.entries[external].momentum;
+    written.insert(written.end(), p.begin(), p.end());
+  }
+  const std::string name = describe(event, process_.model());
+  const bool allows_off_shell = process_.options().allow_off_shell;
+  if (const auto cause = explain_momenta(written, in_order, allows_off_shell))
+    return fmt::format("in {}, {}", name, *cause);
+  return fmt::format("in the rest frame of {}, {}", name,
+                     explain_momenta(evaluated, in_order, allows_off_shell)
+                         .value_or("the momenta are too imprecise; write them with more digits"));
+}
+
+void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<double>& values) {
   process_.set_parameters(points_.at(point));
-  values.assign(chunk.events.size(), 0);
+  values.assign(events_.size(), 0);
   std::vector<double> sums, parts;
+  std::vector<EventStatus> statuses;
+  std::size_t first_bad = events_.size();
+  std::string cause;
   for (const auto& [key, batch] : batches_) {
     const std::size_t count = batch.alpha_s.size();
     Events events{.count = count, .momenta = batch.momenta.data(), .alpha_s = batch.alpha_s.data()};
     sums.resize(count);
-    Results results{sums.data()};
+    statuses.resize(count);
+    Results results{sums.data(), statuses.data()};
     if (key.second == Detail::helicities) {
       parts.resize(count);
       events.helicity = batch.helicity.data();
@@ -168,16 +173,18 @@ void Evaluator::evaluate(const lhe::Chunk& chunk, std::size_t point, Quantity qu
     process_.evaluate(key.first, events, results);
     const std::vector<double>& found = key.second == Detail::helicities ? parts : sums;
     for (std::size_t row = 0; row < count; ++row) {
-      const auto [event, labellings] = batch.event_and_labellings[row];
-      values[event] += quantity == Quantity::density ? labellings * found[row] : found[row];
+      const auto [event, match] = batch.event_and_match[row];
+      values[event] += quantity == Quantity::density ? match->labellings * found[row] : found[row];
+      if (event >= first_bad || std::isfinite(values[event])) continue;
+      first_bad = event;
+      cause = statuses[row] == EventStatus::bad_momenta
+                  ? explain(key, row)
+                  : "the value is not finite, as on the pole of a propagator without a width";
     }
   }
-  const auto bad = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
-  if (bad == values.end()) return;
-  const EventPlace place = chunk.place(static_cast<std::size_t>(bad - values.begin()));
-  throw UserError(place.location(),
-                  "event {}: the value is not finite, as on the pole of a propagator without a width",
-                  place.number);
+  if (cause.empty()) return;
+  const EventPlace place = chunk_->place(first_bad);
+  throw UserError(place.location(), "event {}: {}", place.number, cause);
 }
 
 }  // namespace feynjit::reweight

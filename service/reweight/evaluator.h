@@ -3,16 +3,16 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "service/core/process.h"
 #include "service/lhe/event.h"
-#include "service/lhe/header.h"
 #include "service/reweight/frame.h"
 #include "service/reweight/matcher.h"
+#include "service/reweight/run_card.h"
 
 namespace feynjit::reweight {
 
@@ -28,24 +28,20 @@ class Evaluator {
  public:
   /// The same particles must be massless at all `points`. They then share each kernel.
   Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-            const lhe::Header& header, const Method& method, MayLack may_lack);
+            const RunCard& run_card, const Method& method, MayLack may_lack);
 
-  /// Takes the events of a chunk, and compiles the subprocesses that are new. Momenta are checked against the
-  /// first point, whose alpha_s also serves where an event has none.
+  /// Takes the events of a chunk, and compiles the subprocesses that are new. Both must live until the last
+  /// `evaluate`.
   void load(const lhe::Chunk& chunk, std::span<const lhe::Event> events);
-  [[nodiscard]] const Model& model() const { return process_.model(); }
-  /// The model's indices of the particles that the events so far have had.
-  [[nodiscard]] const std::set<int>& external_particles() const { return external_particles_; }
-  /// One finite number for each event. The chunk is the one that was loaded.
-  void evaluate(const lhe::Chunk& chunk, std::size_t point, Quantity quantity, std::vector<double>& values);
+  /// One finite number for each event that was loaded. Throws UserError for the first that has none.
+  void evaluate(std::size_t point, Quantity quantity, std::vector<double>& values);
 
  private:
   /// The events of one subprocess that are all summed over helicities, or all not.
   struct Batch {
     std::vector<double> momenta, alpha_s;
     std::vector<std::int32_t> helicity;
-    std::vector<std::pair<std::size_t, int>> event_and_labellings;
-    ExternalMasses legs;
+    std::vector<std::pair<std::size_t, const Match*>> event_and_match;
     std::map<std::vector<int>, std::int32_t> helicity_numbers;
   };
   using BatchKey = std::pair<std::size_t, Detail>;
@@ -54,7 +50,8 @@ class Evaluator {
   void add_event(const lhe::Event& event, std::size_t index, const EventPlace& place);
   /// False if the subprocess lacks the event's helicities.
   bool add_match(const Match& match, Detail detail, double alpha_s, std::size_t index);
-  void inspect(const Match& match, Detail detail, const EventPlace& place);
+  /// Why the kernel has refused the momenta of a row.
+  std::string explain(const BatchKey& key, std::size_t row);
   void boost(const Matching& matching, const EventPlace& place);
 
   Process process_;
@@ -66,15 +63,14 @@ class Evaluator {
   MayLack may_lack_;
   std::vector<int> frame_legs_;  ///< at rest in the run card's frame; empty for the incoming ones
   std::map<BatchKey, Batch> batches_;
-  std::set<int> external_particles_;
-  KinematicCheck kinematics_;
-  bool warned_of_alpha_s_ = false, warned_of_sum_ = false;
+  std::map<Detail, std::vector<std::size_t>> uncompiled_;
+  const lhe::Chunk* chunk_ = nullptr;
+  std::span<const lhe::Event> events_;
+  bool warned_of_sum_ = false;
 
   // Of the event at hand, and kept only for their memory.
   std::vector<Momentum> momenta_;
   std::vector<int> helicities_, row_;
-  std::vector<double> components_;
-  ExternalMasses legs_in_file_;
 };
 
 }  // namespace feynjit::reweight

@@ -174,7 +174,10 @@ Matching Matcher::search(const lhe::Event& event) const {
       if (!is_new) ++entry->second.labellings;
     });
   }
-  for (const auto& entry : distinct) result.matches.push_back(entry.second);
+  for (const auto& [key, match] : distinct) {
+    if (!method_.takes_first_subprocess || match.subprocess == distinct.begin()->second.subprocess)
+      result.matches.push_back(match);
+  }
   return result;
 }
 

@@ -22,6 +22,9 @@ struct Method {
   std::optional<Frame> frame;
   bool by_process_number = true;  ///< prefers the lines whose `@N` is the event's
   bool keeps_order = false;       ///< identical particles stand in the order of the subprocess
+  /// Of several subprocesses that fit, the first stands for all. The real emission of one NLO line may be the
+  /// Born process of the next.
+  bool takes_first_subprocess = false;
 
   bool operator==(const Method&) const = default;
 };

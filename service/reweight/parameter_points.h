@@ -1,4 +1,4 @@
-// Making and comparing the parameter points of a reweighting.
+// Comparing the parameter points of a reweighting.
 #pragma once
 
 #include <span>
@@ -6,12 +6,8 @@
 #include <vector>
 
 #include "ir/model/parameters.h"
-#include "service/reweight/reweight_card.h"
 
 namespace feynjit::reweight {
-
-/// Throws UserError if the setting names no parameter, or would change one that is not an input.
-void apply_setting(const Setting& setting, Parameters& parameters);
 
 /// A line "set param_card BLOCK CODES NEW # orig: OLD" for each input that differs. The models may differ
 /// too.

@@ -1,21 +1,19 @@
 #include "service/reweight/reweight_card.h"
 
 #include <algorithm>
-#include <map>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "ir/model/slha.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
+#include "service/reweight/card_commands.h"
 
 namespace feynjit::reweight {
 namespace {
 
 using Words = std::vector<std::string_view>;
-
-/// Each weight keeps a whole parameter point, and each point of a scan a copy of its launch's lines.
-constexpr std::size_t most_weights = 20'000, most_lines_of_all_weights = 2'000'000;
 
 bool is_one_of(std::string_view word, std::string_view list) {
   return std::ranges::count(split_words(list), lower_case(word)) > 0;
@@ -23,23 +21,6 @@ bool is_one_of(std::string_view word, std::string_view list) {
 
 std::string joined(const Words& words, std::size_t first) {
   return fmt::format("{}", fmt::join(words.begin() + static_cast<std::ptrdiff_t>(first), words.end(), " "));
-}
-
-/// Splits at blanks outside quotes, and drops the quotes.
-std::vector<std::string> split_options(std::string_view text) {
-  std::vector<std::string> options(1);
-  char quote = 0;
-  for (const char c : text) {
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote == 0 && is_space(c)) {
-      options.emplace_back();
-    } else {
-      options.back() += c;
-    }
-  }
-  std::erase(options, "");
-  return options;
 }
 
 class CardReader {
@@ -53,11 +34,7 @@ class CardReader {
     for (const std::string_view line : split_lines(text)) {
       ++where_.line;
       check_line_length(line, where_);
-      // MadGraph's own examples explain themselves after a '!'.
-      const std::string plain = with_plain_spaces(line.substr(0, line.find_first_of("#!")));
-      for (const std::string_view piece : split(plain, ';')) {
-        if (!trim(piece).empty()) execute(trim(piece));
-      }
+      for (const Command& command : split_commands(with_plain_spaces(line), where_)) execute(command);
     }
     close_launch();
     if (launches_.empty())
@@ -67,28 +44,23 @@ class CardReader {
   }
 
  private:
-  /// Settings that take their values in step.
-  struct Axis {
-    std::size_t length = 0;
-    std::map<std::size_t, std::vector<double>> values_of_setting;
-  };
-
-  void execute(std::string_view line) {
+  void execute(const Command& command) {
+    if (command.kind == Command::Kind::launch) return launch(command.options);
+    const std::string_view line = command.text;
+    if (command.kind == Command::Kind::path) return use_param_card(line);
     const Words words = split_words(line);
-    const std::string command = lower_case(words[0]);
-    const std::string_view arguments = trim(line.substr(command.size()));
-    if (command == "launch") return launch(arguments);
-    if (command == "set") return set(arguments);
-    if (command == "change") return change(words);
-    if (command == "compute_widths") throw UserError(where_, "{}", automatic_width_advice);
-    if (words.size() == 1 && is_one_of(command, "done 0 quit exit")) return close_launch();
+    const std::string verb = lower_case(words[0]);
+    if (verb == "set") return set(line.substr(verb.size()));
+    if (verb == "change") return change(words);
+    if (verb == "compute_widths") throw UserError(where_, "{}", automatic_width_advice);
+    if (words.size() == 1 && is_one_of(verb, "done 0 quit exit")) return close_launch();
     use_param_card(line);
   }
 
-  void launch(std::string_view arguments) {
+  void launch(std::span<const std::string> options) {
     close_launch();
     Launch& launch = open_launch();
-    for (const std::string& option : split_options(arguments)) {
+    for (const std::string& option : options) {
       const std::string name = option.substr(0, option.find('='));
       if (name.size() + 1 >= option.size() || !is_one_of(name, "--rwgt_name --rwgt_info"))
         throw UserError(where_, "'launch' takes --rwgt_name=ID and --rwgt_info=TEXT, not '{}'", option);
@@ -111,36 +83,16 @@ class CardReader {
 
   void close_launch() {
     if (!current_) return;
-    std::size_t points = 1;
-    for (const auto& [name, axis] : axes_) points = std::min(points * axis.length, most_weights + 1);
-    if (launches_.size() + points > most_weights)
-      throw UserError(current_->where, "the card asks for over {} weights, which is the limit; split it",
-                      most_weights);
-    lines_of_all_weights_ += points * (current_->settings.size() + current_->change.lines.size());
-    if (lines_of_all_weights_ > most_lines_of_all_weights) {
-      throw UserError(current_->where,
-                      "the card's weights have over {} lines of 'set' and 'change process' in all, which is "
-                      "the limit; split it",
-                      most_lines_of_all_weights);
-    }
-    for (std::size_t point = 0; point < points; ++point) {
-      Launch& launch = launches_.emplace_back(*current_);
-      if (!axes_.empty() && !launch.id.empty()) launch.id += fmt::format("_{}", point);
-      std::size_t stride = points;
-      for (const auto& [name, axis] : axes_) {
-        stride /= axis.length;
-        for (const auto& [setting, values] : axis.values_of_setting)
-          launch.settings[setting].value = values[point / stride % axis.length];
-      }
-    }
+    lines_ += current_->settings.size() + current_->change.lines.size();
+    check_limits(launches_.size() + 1, lines_, current_->where);
+    launches_.push_back(std::move(*current_));
     current_.reset();
-    axes_.clear();
   }
 
   void use_param_card(std::string_view line) {
     std::error_code error;
     for (const std::filesystem::path& file : {std::filesystem::path(line), folder_ / line}) {
-      if (!std::filesystem::exists(file, error)) continue;
+      if (!std::filesystem::exists(file, error) || std::filesystem::is_directory(file, error)) continue;
       Launch& launch = open_launch();
       if (launch.param_card || !launch.settings.empty())
         throw UserError(where_,
@@ -149,7 +101,7 @@ class CardReader {
       return;
     }
     throw UserError(where_, "'{}' is neither a command nor the path of a param card{}", line,
-                    suggestion(split_words(line)[0], {"launch", "set", "change"}));
+                    suggestion(line.substr(0, line.find_first_of(" \t")), {"launch", "set", "change"}));
   }
 
   [[nodiscard]] double number(std::string_view word) const {
@@ -168,27 +120,24 @@ class CardReader {
       return lower_case(word).starts_with("scan");
     });
     const std::string spelling = joined(words, static_cast<std::size_t>(value - words.begin()));
-    Setting& setting = open_launch().settings.emplace_back(Setting{{words.begin(), value}, 0, where_});
-    if (lower_case(spelling).starts_with("scan")) return add_scan(spelling);
-    setting.value = number(spelling);
+    Setting& setting = open_launch().settings.emplace_back(Setting{.target = {words.begin(), value}, .where = where_});
+    if (lower_case(spelling).starts_with("scan")) return read_scan(spelling, setting);
+    setting.values = {number(spelling)};
   }
 
-  /// "scan:[1, 2]" is an axis of its own, and all "scan1:[...]" share one.
-  void add_scan(std::string_view text) {
+  /// "scan:[1, 2]" or "scan1:[1, 2]".
+  void read_scan(std::string_view text, Setting& setting) const {
+    text.remove_prefix(std::string_view("scan").size());
     const std::size_t colon = text.find(':');
     const std::string_view list = colon == std::string_view::npos ? "" : trim(text.substr(colon + 1));
     if (!list.starts_with('[') || !list.ends_with(']') || list.find(" for ") != std::string_view::npos)
       throw UserError(where_, "write the values of a scan out, as in scan:[1, 2, 5]; Python is not run");
-    std::vector<double> values;
-    for (const std::string_view word : split(list.substr(1, list.size() - 2), ','))
-      values.push_back(number(trim(word)));
-
-    const std::string name = lower_case(trim(text.substr(0, colon)));
-    auto axis = name == "scan" ? axes_.end() : std::ranges::find(axes_, name, &NamedAxis::first);
-    if (axis == axes_.end()) axis = axes_.emplace(axis, name, Axis{values.size()});
-    if (axis->second.length != values.size())
-      throw UserError(where_, "the lists of {} must be of one length", name);
-    axis->second.values_of_setting.emplace(current_->settings.size() - 1, std::move(values));
+    setting.scan = trim(text.substr(0, colon));
+    if (!std::ranges::all_of(*setting.scan, is_digit))
+      throw UserError(where_, "only a number can follow 'scan', as in scan1:[1, 2, 5]");
+    Words items = split(list.substr(1, list.size() - 2), ',');
+    if (items.size() > 1 && trim(items.back()).empty()) items.pop_back();
+    for (const std::string_view item : items) setting.values.push_back(number(trim(item)));
   }
 
   [[nodiscard]] bool flag(const Words& words) const {
@@ -201,10 +150,18 @@ class CardReader {
     close_launch();
     if (words.size() < 3) throw UserError(where_, "'change' needs an option and its value");
     const std::string option = lower_case(words[1]);
-    // Events of leading order are reweighted at leading order, whatever the mode.
-    if (is_one_of(option, "mode rwgt_dir multicore soft_threshold")) return;
+    if (option == "mode") {
+      defaults_.is_leading_order = is_one_of(words[2], "lo");
+      return;
+    }
+    if (is_one_of(option, "rwgt_dir multicore soft_threshold")) return;
     if (option == "output" && is_one_of(words[2], "default")) return;
     if (option == "systematics" && is_one_of(words[2], "false none off")) return;
+    if (option == "output") {
+      throw UserError(where_,
+                      "'{}' is not supported: weights are only added to the events as they are, so drop the line",
+                      joined(words, 0));
+    }
     idle_change_ = where_;
     if (option == "model") {
       defaults_.change.model = joined(words, 2);
@@ -227,20 +184,28 @@ class CardReader {
     }
   }
 
-  using NamedAxis = std::pair<std::string, Axis>;
-
   std::filesystem::path folder_;
   Location where_;
   Launch defaults_;
   bool uses_process_number_ = false;
   std::optional<Location> idle_change_;
   std::optional<Launch> current_;
-  std::vector<NamedAxis> axes_;
   std::vector<Launch> launches_;
-  std::size_t lines_of_all_weights_ = 0;
+  std::size_t lines_ = 0;
 };
 
 }  // namespace
+
+void check_limits(std::size_t weights, std::size_t lines, const Location& where) {
+  if (weights > most_weights)
+    throw UserError(where, "the card asks for over {} weights, which is the limit; split it", most_weights);
+  if (lines > most_lines_of_all_weights) {
+    throw UserError(where,
+                    "the card's weights have over {} lines of 'set' and 'change process' in all, which is "
+                    "the limit; split it",
+                    most_lines_of_all_weights);
+  }
+}
 
 std::vector<Launch> parse_reweight_card(std::string_view text, const std::filesystem::path& file) {
   check_text_size(text, file.string(), largest_reweight_card);

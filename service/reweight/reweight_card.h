@@ -1,6 +1,7 @@
 // MadGraph's reweight_card.dat.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,26 +23,35 @@ struct ProcessChange {
   bool operator==(const ProcessChange& other) const { return model == other.model && lines == other.lines; }
 };
 
+/// Each weight keeps a whole parameter point, for which it goes through its launch's lines.
+constexpr std::size_t most_weights = 20'000, most_lines_of_all_weights = 2'000'000;
+
 /// A `set` line.
 struct Setting {
   std::vector<std::string> target;  ///< a name, or a block and its codes
-  double value = 0;
+  std::vector<double> values;       ///< one, unless it is a scan
+  std::optional<std::string> scan;  ///< the N of `scanN:`, which may be empty
   Location where;
 };
 
-/// One new weight. It starts from `param_card`, or else from the events' own parameters.
+/// A new weight, or one for each point of its scans. It starts from `param_card`, or else from the events'
+/// own parameters.
 struct Launch {
   std::string id, description;  ///< empty for the defaults
   ProcessChange change;
   Method method;
   bool allows_missing_subprocesses = false;
+  bool is_leading_order = false;  ///< after `change mode LO`
   std::optional<std::filesystem::path> param_card;
   std::vector<Setting> settings;
   Location where;
 };
 
-/// A scan gives a launch for each of its points. A param card is looked for in the working directory, then
-/// beside `file`. Throws UserError for whatever can't be done, and for a card without a launch.
+/// Throws UserError if these totals are over the limits.
+void check_limits(std::size_t weights, std::size_t lines, const Location& where);
+
+/// A param card is looked for in the working directory, then beside `file`. Throws UserError for whatever
+/// can't be done, and for a card without a launch.
 std::vector<Launch> parse_reweight_card(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace feynjit::reweight

@@ -42,7 +42,7 @@ Totals reweight_file(const std::filesystem::path& input, const std::filesystem::
     weighed.old_weights.clear();
     for (const lhe::Event& event : events) weighed.old_weights.push_back(event.weight);
   };
-  reader.for_each_chunk<WeighedChunk>(options, weights.size(), weigh, [&](const WeighedChunk& weighed) {
+  reader.for_each_chunk<WeighedChunk>(options, weights.size(), weigher.usual_alpha_s(), weigh, [&](const WeighedChunk& weighed) {
     file->write(weighed.text);
     add_to(totals, weighed);
   });

@@ -1,6 +1,7 @@
 #include "service/reweight/shared_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -34,6 +35,18 @@ bool SharedReader::read(lhe::Chunk& chunk, std::size_t limit, const Options& opt
   }
   if (chunk.first == 0 && !has_text) spdlog::warn("{}: the file has no events", header_.file);
   return has_text;
+}
+
+void SharedReader::supply_alpha_s(const lhe::Chunk& chunk, std::span<lhe::Event> events, double alpha_s) {
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    if (events[index].alpha_s > 0) continue;
+    if (!std::exchange(warned_of_alpha_s_, true)) {
+      const EventPlace place = chunk.place(index);
+      spdlog::warn("{}event {}: alpha_s is {}, so the param card's {} serves for this and later such events",
+                   place.location().prefix(), place.number, events[index].alpha_s, alpha_s);
+    }
+    events[index].alpha_s = alpha_s;
+  }
 }
 
 }  // namespace feynjit::reweight

@@ -3,34 +3,20 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
+#include "ir/support/files.h"
 #include "ir/support/text.h"
+#include "service/reweight/launch_points.h"
 #include "service/reweight/parameter_points.h"
 
 namespace feynjit::reweight {
 namespace {
-
-/// As in MadGraph, `rwgt_n` counts on from the highest n.
-std::vector<std::string> choose_ids(const lhe::Header& header, const std::vector<Launch>& launches) {
-  constexpr std::string_view prefix = "rwgt_";
-  std::set<std::string> taken;
-  std::uint64_t highest = 0;
-  const auto take = [&](const std::string& id) {
-    if (id.starts_with(prefix))
-      highest = std::max(highest, parse_count(id.substr(prefix.size())).value_or(0));
-    return taken.insert(id).second;
-  };
-  std::ranges::for_each(lhe::weight_ids(header), take);
-  std::vector<std::string> ids;
-  for (const Launch& launch : launches) {
-    ids.push_back(launch.id.empty() ? fmt::format("{}{}", prefix, highest + 1) : launch.id);
-    if (!take(ids.back()))
-      throw UserError(launch.where, "there is already a weight '{}'; choose another --rwgt_name", ids.back());
-  }
-  return ids;
-}
 
 std::string describe(const ProcessChange& change) {
   std::string text = change.model.empty() ? "" : fmt::format("change model {}\n", change.model);
@@ -39,35 +25,51 @@ std::string describe(const ProcessChange& change) {
   return text;
 }
 
-void refuse_sum_for_polarised_beams(const lhe::Header& header) {
-  for (const char* setting : {"polbeam1", "polbeam2"}) {
-    if (parse_double(header.run_setting(setting)).value_or(0) == 0) continue;
-    throw UserError({header.file},
-                    "the run card's {} polarises a beam, so a plain sum over helicities would give wrong "
-                    "weights; use --helicity event",
-                    setting);
+void check_writable(std::string_view text, std::string_view what, const Location& where) {
+  if (const auto position = lhe::find_unwritable(text)) {
+    throw UserError(where,
+                    "the weight's {} has the byte 0x{:02X} after '{}', which XML can't hold; save the card as "
+                    "UTF-8, without control characters",
+                    what, static_cast<unsigned char>(text[*position]), text.substr(0, *position));
   }
 }
 
-std::set<int> moved_masses(const Parameters& before, const Parameters& after) {
-  constexpr double card_precision = 1e-6;
-  const auto mass = [](const std::vector<ParameterInfo>& values, const Particle& particle) {
-    return particle.mass ? std::abs(values[*particle.mass].value.real()) : 0;
-  };
-  const std::vector<ParameterInfo> old_values = before.list(), new_values = after.list();
-  std::set<int> moved;
-  for (int index = 0; const Particle& particle : before.model().particles) {
-    const double old_mass = mass(old_values, particle);
-    const auto now = after.model().find_pdg(particle.pdg);
-    if (now &&
-        std::abs(mass(new_values, after.model().particles[*now]) - old_mass) > card_precision * old_mass)
-      moved.insert(index);
-    ++index;
-  }
-  return moved;
+bool changes_alpha_s(const Parameters& before, const Parameters& after) {
+  return before.model().parameters.alpha_s && after.model().parameters.alpha_s &&
+         before.alpha_s() != after.alpha_s();
+}
+
+bool lacks_helicity(const lhe::Entry& entry) {
+  return entry.is_external() && entry.helicity == lhe::Entry::unknown_helicity;
 }
 
 }  // namespace
+
+class Weigher::WeightIds {
+ public:
+  explicit WeightIds(const lhe::Header& header) {
+    for (const std::string& id : lhe::weight_ids(header)) take(id);
+  }
+
+  /// As in MadGraph, `rwgt_n` counts on from the highest n. `point` is its number in a scan.
+  std::string choose(const Launch& launch, std::optional<std::size_t> point) {
+    std::string id = launch.id.empty() ? fmt::format("{}{}", prefix, highest_ + 1) : launch.id;
+    if (point && !launch.id.empty()) id += fmt::format("_{}", *point);
+    if (!take(id)) throw UserError(launch.where, "there is already a weight '{}'; choose another --rwgt_name", id);
+    return id;
+  }
+
+ private:
+  static constexpr std::string_view prefix = "rwgt_";
+
+  bool take(const std::string& id) {
+    if (id.starts_with(prefix)) highest_ = std::max(highest_, parse_count(id.substr(prefix.size())).value_or(0));
+    return taken_.insert(id).second;
+  }
+
+  std::set<std::string> taken_;
+  std::uint64_t highest_ = 0;
+};
 
 /// Sorts the parameter points into as few evaluators as can serve them.
 class Weigher::Planner {
@@ -75,6 +77,7 @@ class Weigher::Planner {
   struct Theory {
     ProcessChange change;
     ProcessCard card;
+    bool is_nlo = false;
     std::optional<Parameters> start;  ///< the events' own parameters, in this model
   };
   struct Group {
@@ -85,8 +88,8 @@ class Weigher::Planner {
     std::vector<Parameters> points;
   };
 
-  Planner(const lhe::Header& header, const Overrides& overrides)
-      : origin_(header, overrides), old_parameters_(start_of(theory_for({}))) {}
+  Planner(const lhe::Header& header, const Overrides& overrides, bool is_leading_order)
+      : origin_(header, overrides, is_leading_order), old_parameters_(origin_.parameters(theory_for({}).card)) {}
 
   [[nodiscard]] const Parameters& old_parameters() const { return old_parameters_; }
   [[nodiscard]] std::vector<Group>& groups() { return groups_; }
@@ -111,7 +114,7 @@ class Weigher::Planner {
  private:
   Theory& theory_for(const ProcessChange& change) {
     const auto known = std::ranges::find(theories_, change, &Theory::change);
-    return known != theories_.end() ? *known : theories_.emplace_back(change, origin_.process(change));
+    return known != theories_.end() ? *known : theories_.emplace_back(change, origin_.process(change), origin_.is_nlo(change));
   }
 
   const Parameters& start_of(Theory& theory) const {
@@ -152,57 +155,77 @@ class Weigher::Planner {
 };
 
 Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const std::vector<Launch>& launches,
-                 const Options& options) {
-  const std::vector<std::string> ids = choose_ids(header, launches);
-  Planner planner(header, overrides);
-  if (std::ranges::any_of(launches,
-                          [](const Launch& launch) { return launch.method.helicity == Helicity::sum; }))
-    refuse_sum_for_polarised_beams(header);
-  for (const Launch& launch : launches) {
-    const std::string& id = ids[infos_.size()];
-    const Parameters parameters = planner.new_parameters(launch);
-    const std::string changes =
-        describe(launch.change) + describe_changes(planner.old_parameters(), parameters);
-    if (parameters.model().parameters.alpha_s && planner.old_parameters().model().parameters.alpha_s &&
-        parameters.alpha_s() != planner.old_parameters().alpha_s()) {
-      spdlog::warn("{}a new aS has no effect, since each event has its own alpha_s", launch.where.prefix());
-    }
-    if (changes.empty()) spdlog::info("{}{} changes no parameter", launch.where.prefix(), id);
-    infos_.push_back({id, launch.description.empty() ? changes : launch.description});
-    const Point old_point = planner.old_point(launch.method);
-    ratios_.push_back({old_point, planner.new_point(launch, parameters),
-                       moved_masses(planner.old_parameters(), parameters)});
+                 const Options& options)
+    : run_card_(header) {
+  if (overrides.bwcutoff) run_card_.bwcutoff = overrides.bwcutoff;
+  Planner planner(header, overrides, std::ranges::all_of(launches, &Launch::is_leading_order));
+  usual_alpha_s_ = planner.old_parameters().alpha_s();
+  WeightIds ids(header);
+  for (const Launch& launch : launches) add_weights(launch, planner, ids);
+  if (std::ranges::any_of(launches, [&](const Launch& launch) { return planner.drops_loops(launch); })) {
+    spdlog::warn("{}: the process is of next-to-leading order, but the new weights are of leading order: ratios "
+                 "of tree-level values", header.file);
   }
-  for (Planner::Group& group : planner.groups())
-    evaluators_.emplace_back(group.theory->card, std::move(group.points), options, header, group.method,
+  for (Planner::Group& group : planner.groups()) {
+    group.method.takes_first_subprocess = group.theory->is_nlo;
+    evaluators_.emplace_back(group.theory->card, std::move(group.points), options, run_card_, group.method,
                              group.may_lack);
+  }
 }
 
-void Weigher::warn_of_moved_masses() {
-  std::map<std::string, std::vector<std::string_view>> ids_by_particle;
-  for (std::size_t column = 0; column < ratios_.size(); ++column) {
-    Ratio& ratio = ratios_[column];
-    const Evaluator& evaluator = evaluators_[ratio.old_point.evaluator];
-    for (const int particle : evaluator.external_particles()) {
-      if (!ratio.moved_masses.contains(particle)) continue;
-      ids_by_particle[evaluator.model().particles[particle].name].push_back(infos_[column].id);
-      ratio.moved_masses.clear();
-    }
+void Weigher::add_weights(const Launch& launch, Planner& planner, WeightIds& ids) {
+  if (const auto& entry = run_card_.polarisation; entry && launch.method.helicity == Helicity::sum) {
+    throw UserError(entry->where,
+                    "the run card's {} polarises a beam, so a plain sum over helicities would give wrong "
+                    "weights; use --helicity event",
+                    entry->name);
   }
-  for (const auto& [particle, ids] : ids_by_particle) {
-    spdlog::warn(
-        "{} is external, and its momenta keep the old mass. So the weights that change its mass can't give "
-        "the events of the new one: {}",
-        particle, fmt::join(ids, ", "));
+  const Parameters& old = planner.old_parameters();
+  const LaunchPoints points = planner.points_of(launch);
+  lines_ += points.size() * (launch.settings.size() + launch.change.lines.size());
+  check_limits(infos_.size() + points.size(), lines_, launch.where);
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    const Parameters parameters = points.at(point);
+    lhe::WeightInfo info{ids.choose(launch, points.is_scan() ? std::optional(point) : std::nullopt),
+                         describe(launch.change) + describe_changes(old, parameters)};
+    if (changes_alpha_s(old, parameters) && !std::exchange(warned_of_alpha_s_, true)) {
+      spdlog::warn("{}a new aS has no effect, here or in later weights, since each event keeps its alpha_s",
+                   launch.where.prefix());
+    }
+    if (info.description.empty()) spdlog::info("{}{} changes no parameter", launch.where.prefix(), info.id);
+    if (!launch.description.empty()) info.description = launch.description;
+    if (planner.drops_loops(launch)) {
+      if (!info.description.ends_with('\n')) info.description += '\n';
+      info.description += "change mode LO # this weight is of leading order\n";
+    }
+    check_writable(info.id, "name", launch.where);
+    check_writable(info.description, "text", launch.where);
+    infos_.push_back(std::move(info));
+    const Point old_point = planner.old_point(launch.method);
+    ratios_.push_back({old_point, planner.new_point(launch, parameters),
+                       KinematicChanges(old, parameters, run_card_.small_width_treatment), launch.where});
+  }
+}
+
+void Weigher::check(const lhe::Event& event, const EventPlace& place) const {
+  if (run_card_.polarisation && std::ranges::any_of(event.entries, lacks_helicity)) {
+    throw UserError(place.location(),
+                    "event {}: it lacks a helicity, and the run card's {} polarises a beam, so a sum over "
+                    "helicities would give a wrong weight; generate the events with their helicities",
+                    place.number, run_card_.polarisation->name);
+  }
+  for (std::size_t column = 0; column < ratios_.size(); ++column) {
+    if (const std::string* reason = ratios_[column].changes.obstacle(event))
+      throw UserError(ratios_[column].where, "the weight {} {}", infos_[column].id, *reason);
   }
 }
 
 void Weigher::weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events,
                     std::vector<double>& values) {
+  for (std::size_t row = 0; row < events.size(); ++row) check(events[row], chunk.place(row));
   for (Evaluator& evaluator : evaluators_) evaluator.load(chunk, events);
-  warn_of_moved_masses();
   const auto evaluate = [&](const Point& point, std::vector<double>& densities) {
-    evaluators_[point.evaluator].evaluate(chunk, point.index, Quantity::density, densities);
+    evaluators_[point.evaluator].evaluate(point.index, Quantity::density, densities);
   };
   values.resize(events.size() * ratios_.size());
   std::map<std::size_t, std::vector<double>> old_by_evaluator;

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
+#include <span>
 #include <vector>
 
 #include "service/lhe/weights.h"
 #include "service/reweight/evaluator.h"
+#include "service/reweight/kinematic_changes.h"
 #include "service/reweight/origin.h"
 
 namespace feynjit::reweight {
@@ -19,6 +20,8 @@ class Weigher {
           const Options& options);
 
   [[nodiscard]] const std::vector<lhe::WeightInfo>& weights() const { return infos_; }
+  /// The old param card's, for events that have none.
+  [[nodiscard]] double usual_alpha_s() const { return usual_alpha_s_; }
 
   /// Overwrites `values` with a row for each event: its weight times new / old, for each of `weights`.
   void weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::vector<double>& values);
@@ -29,12 +32,20 @@ class Weigher {
   };
   struct Ratio {
     Point old_point, new_point;
-    std::set<int> moved_masses;  ///< by the old model's particles; emptied once warned of
+    KinematicChanges changes;
+    Location where;
   };
   class Planner;
+  class WeightIds;
 
-  void warn_of_moved_masses();
+  void add_weights(const Launch& launch, Planner& planner, WeightIds& ids);
+  /// Throws UserError if a weight of this event would mean nothing.
+  void check(const lhe::Event& event, const EventPlace& place) const;
 
+  RunCard run_card_;
+  double usual_alpha_s_ = 0;
+  std::size_t lines_ = 0;  ///< of all weights so far
+  bool warned_of_alpha_s_ = false;
   std::vector<lhe::WeightInfo> infos_;
   std::vector<Ratio> ratios_;
   std::vector<Evaluator> evaluators_;

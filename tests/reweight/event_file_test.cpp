@@ -1,4 +1,4 @@
-// Reading and writing event files, and reading reweight cards. Nothing here computes a matrix element.
+// Reading and writing event files. Nothing here computes a matrix element.
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -12,7 +12,6 @@
 #include "service/lhe/reader.h"
 #include "service/lhe/weights.h"
 #include "service/reweight/frame.h"
-#include "service/reweight/reweight_card.h"
 #include "tests/cli/program.h"
 #include "tests/reweight/sample.h"
 
@@ -145,6 +144,9 @@ TEST_CASE("damage is named by its line and event") {
   expect(third, "\n 4 0 1 1.775", "in.lhe:63: after event 2: this </event> has no <event>");
   expect(fmt::format("</event>\n{}", third), third, "event 2: the next <event> comes before its </event>");
   expect("6  1    1    2  502    0 -2.4", "6 1 7 7 502 0 -2.4", "event 3: the mother 7 is not one of its 4");
+  expect("1.17021500e-01", "1.21", "in.lhe:58: event 3: its alpha_s (AQCDUP, the sixth number) is 1.21");
+  expect(third, fmt::format("<event/>\n{}", third), "in.lhe:57: event 3: it is empty");
+  expect("</event>", "<rwgt></event>", "in.lhe:49: event 1: its <rwgt> has no </rwgt>");
   expect_user_error([] { read_text(top_pairs() + top_pairs()); }, "after event 5: a second file begins");
   expect_user_error([] { read_text(four_legs); }, "not a Les Houches event file");
 }
@@ -217,6 +219,32 @@ TEST_CASE("new weights follow the old ones") {
   CHECK(lhe::weight_ids({.text = weighted}) == std::vector<std::string>{"rwgt_1", "old", "new"});
 }
 
+TEST_CASE("an empty element takes the new weights, however it is spelled") {
+  const std::string clean = read_text(top_pairs()).weighted;
+  for (const std::string_view empty : {"<{0}/>", "<{0} />", "<{0}\n/>", "<{0}></{0}>", "<{0}>\n</{0}>"}) {
+    INFO(empty);
+    const auto element = [empty](std::string_view name) { return fmt::format(fmt::runtime(empty), name) + "\n"; };
+    CHECK(read_text(replaced(top_pairs(), "</event>", element("rwgt") + "</event>")).weighted == clean);
+    CHECK(read_text(replaced(top_pairs(), "</header>", element("initrwgt") + "</header>")).weighted == clean);
+    const std::string bare = "<LesHouchesEvents>\n" + top_pairs().substr(top_pairs().find("<init>"));
+    CHECK(read_text(replaced(bare, "<init>", element("header") + "<init>")).weighted == read_text(bare).weighted);
+  }
+  CHECK(contains(read_text(with_old_weights("<weightgroup name='mg_reweighting'/>\n")).weighted,
+                 "<initrwgt>\n<weightgroup name='mg_reweighting'>\n<weight id='new'>a &lt; b\n</weight>\n"
+                 "</weightgroup>\n</initrwgt>"));
+  CHECK(contains(read_text(replaced(top_pairs(), "</event>", "<RWGT/></event>")).weighted,
+                 "<RWGT>\n<wgt id='new'> -1.0000000e+00 </wgt>\n</RWGT></event>"));
+  CHECK(lhe::weight_ids({.text = "<weight id='a'/><weight id=\"b\" />"}) == std::vector<std::string>{"a", "b"});
+  CHECK_FALSE(lhe::Header{.text = "<slha/> text <a></slha>"}.card("slha"));
+}
+
+TEST_CASE("bytes that XML can't hold") {
+  CHECK_FALSE(lhe::find_unwritable("caf\u00E9 \u03B1 \U0001D6FC <&>\t\r\n"));
+  for (const std::string bad : {"\xE9", "\xE9 x", "\x01", "\x1B[0m", "\f", "\xC0\x80", "\xED\xA0\x80",
+                                "\xEF\xBF\xBF", "\xF4\x90\x80\x80", "\x80"})
+    CHECK(lhe::find_unwritable("caf" + bad) == 3);
+}
+
 TEST_CASE("HepMC3 reads the weights back") {
 #if __has_include(<HepMC3/LHEF.h>)
   for (const std::string& text : {top_pairs(), with_old_weights(scale_group)}) {
@@ -248,58 +276,6 @@ TEST_CASE("a boost lands on exact rest") {
   CHECK_FALSE(reweight::boost_to_rest(momenta, std::array{2}));
 }
 
-TEST_CASE("a reweight card's launches, changes and scans") {
-  const auto launches = reweight::parse_reweight_card(
-      "change mode NLO # no effect\r\n"
-      "set\u00A0MT = 1.7D2 ! before any launch\n"
-      "change helicity False; change process g g > t t~\nchange process u u~ > t t~ --add\n"
-      "LAUNCH --rwgt_name=grid --rwgt_info='two words'\n"
-      "\tset param_card mass 25 scan1:[1, 2]\nset WT scan:[3,4,5]\nset WH scan1: [6, 7]\ndone\n",
-      "card.dat");
-  REQUIRE(launches.size() == 7);
-  CHECK(launches[0].method.helicity == reweight::Helicity::event);
-  CHECK(launches[0].change.is_empty());
-  CHECK(launches[0].settings.at(0).value == 170);
-  const reweight::Launch& launch = launches[5];
-  CHECK(launch.id == "grid_4");
-  CHECK(launch.description == "two words");
-  CHECK(launch.method.helicity == reweight::Helicity::sum);
-  CHECK(launch.change.lines == std::vector<std::string>{"g g > t t~", "u u~ > t t~"});
-  REQUIRE(launch.settings.size() == 3);
-  CHECK(launch.settings[0].target == std::vector<std::string>{"mass", "25"});
-  CHECK(std::array{launch.settings[0].value, launch.settings[1].value, launch.settings[2].value} ==
-        std::array{2., 4., 7.});
-}
-
-TEST_CASE("what a reweight card can't ask for") {
-  const std::vector<std::pair<std::string_view, std::string_view>> cards = {
-      {"# nothing", ":1: the card asks for no weight"},
-      {"launch\nset decay 6 auto", ":2: widths are not computed"},
-      {"launch\nset MT 1,5", ":2: the value '1,5' is not a number"},
-      {"launch\nset MT scan:[10*i for i in range(3)]", ":2: write the values of a scan out"},
-      {"launch\nset MT scan1:[1]\nset MH scan1:[1,2]", ":3: the lists of scan1 must be of one length"},
-      {"launch\nabsent.dat", ":2: 'absent.dat' is neither a command nor the path of a param card"},
-      {"launch --rwgt_name a", ":1: 'launch' takes --rwgt_name=ID"},
-      {"launch --rwgt_name=a<b", ":1: a weight's name can't hold"},
-      {"launch\nchange helicity False", ":2: no 'launch' follows"},
-      {"change helicity maybe", ":1: 'change helicity' takes True or False"},
-      {"change output 2.0\nlaunch", ":1: 'change output 2.0' is not supported"}};
-  for (const auto& card : cards)
-    expect_user_error([&] { reweight::parse_reweight_card(card.first, "card.dat"); }, card.second);
-}
-
-TEST_CASE("a reweight card has a limit on its weights, however they come about") {
-  const auto parse = [](std::string_view start, std::string_view piece, int copies) {
-    std::string text(start);
-    for (; copies > 0; --copies) text += piece;
-    return reweight::parse_reweight_card(text, "card.dat");
-  };
-  CHECK(parse("", "launch\n", 20'000).size() == 20'000);
-  expect_user_error([&] { parse("", "launch\n", 20'001); }, ":20001: the card asks for over 20000 weights");
-  expect_user_error([&] { parse("launch\n", "set a scan:[1,2]\n", 70); }, "over 20000 weights");
-  expect_user_error([&] { parse("", "set a scan1:[1,2,3,4,5,6,7,8,9,10]\n", 200'001); },
-                    "over 2000000 lines");
-}
 
 }  // namespace
 }  // namespace feynjit::testing
