@@ -25,8 +25,13 @@ foreach(folder ir/support ir/model ir jit kernels)
   add_subdirectory(${folder})
 endforeach()
 # stamp defines the function with which umami and madevent make their templates.
-foreach(folder events numbering core cli ranks lhe reweight stamp frontend capi check http protocol remote server draw
-    tune umami madevent)
+foreach(folder
+    formats/events formats/lhe formats/numbering
+    engine engine/frontend
+    tools/check tools/draw tools/ranks tools/reweight tools/tune
+    net/http net/protocol net/remote net/server
+    hosts/capi hosts/stamp hosts/madevent hosts/umami
+    cli)
   add_subdirectory(service/${folder})
 endforeach()
 

@@ -6,8 +6,6 @@
 namespace feynjit {
 namespace {
 
-constexpr int open_slot = 2 * ColourFlow::open_leg;
-
 SlotEnds no_ends() {
   SlotEnds ends{};
   ends.fill(-1);

@@ -54,6 +54,7 @@ void add_term(ColourSumOfFlows& sum, const ColourTerm& term);
 
 /// Where each slot of a flow lies in a wiring; negative if it has no place there.
 using SlotEnds = std::array<int, ColourFlow::slots>;
+constexpr int open_slot = 2 * ColourFlow::open_leg;
 
 /// Adds a copy of `flow`, or of its complex conjugate, to `wiring`.
 SlotEnds add_flow(Wiring& wiring, const ColourFlow& flow, bool conjugate = false);

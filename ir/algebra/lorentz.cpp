@@ -11,7 +11,7 @@
 namespace feynjit {
 namespace {
 
-using Kind = Factor::Kind;
+using FactorKind = Factor::Kind;
 
 struct Description {
   std::string_view name;
@@ -30,7 +30,7 @@ constexpr std::array<Description, 10> descriptions = {{{"Metric", 2, 0},
                                                        {"C", 0, 2},
                                                        {"P", 1, 0}}};
 
-const Description& describe(Kind kind) { return descriptions[static_cast<std::size_t>(kind)]; }
+const Description& describe(FactorKind kind) { return descriptions[static_cast<std::size_t>(kind)]; }
 
 /// An index as the formula writes it, and whether it is a vector's. The two kinds may share a number.
 using WrittenIndex = std::pair<int, bool>;
@@ -42,7 +42,7 @@ class Translator {
   void bind(WrittenIndex written, int index) { indices_[written] = {index, 1}; }
   void bind_leg(int written, int place) { legs_[written] = place; }
   int fresh_index() { return next_summed_++; }
-  void add(Kind kind, std::initializer_list<int> indices, int leg = 0) {
+  void add(FactorKind kind, std::initializer_list<int> indices, int leg = 0) {
     Factor& factor = factors_.emplace_back(Factor{.kind = kind, .leg = static_cast<std::int16_t>(leg)});
     std::ranges::copy(indices, factor.indices.begin());
   }
@@ -83,16 +83,16 @@ class Translator {
   void add(const NamedTensor& tensor) {
     const std::vector<int>& written = tensor.indices;
     if (tensor.name == "P" && written.size() == 2)
-      return add(Kind::momentum, {index(written[0], true)}, leg(written[1]));
+      return add(FactorKind::momentum, {index(written[0], true)}, leg(written[1]));
     if (tensor.name == "PSlash" && written.size() == 3) {
       const int summed = fresh_index();
-      add(Kind::momentum, {summed}, leg(written[2]));
-      return add(Kind::gamma, {summed, index(written[0], false), index(written[1], false)});
+      add(FactorKind::momentum, {summed}, leg(written[2]));
+      return add(FactorKind::gamma, {summed, index(written[0], false), index(written[1], false)});
     }
     const auto* const known = std::ranges::find(
         descriptions, tensor.name == "IdentityL" ? "Metric" : tensor.name, &Description::name);
-    Factor factor{.kind = static_cast<Kind>(known - descriptions.begin())};
-    if (known == descriptions.end() || factor.kind == Kind::momentum ||
+    Factor factor{.kind = static_cast<FactorKind>(known - descriptions.begin())};
+    if (known == descriptions.end() || factor.kind == FactorKind::momentum ||
         std::cmp_not_equal(written.size(), factor.rank())) {
       fail(fmt::format("{} can't have {} arguments", tensor.name, written.size()));
     }
@@ -106,7 +106,7 @@ class Translator {
   /// Sorts the factors and renumbers the summed indices, so that most equal products compare equal.
   std::vector<Factor> canonical_factors() {
     for (Factor& factor : factors_) {
-      if (factor.kind == Kind::metric && factor.indices[0] > factor.indices[1]) {
+      if (factor.kind == FactorKind::metric && factor.indices[0] > factor.indices[1]) {
         std::swap(factor.indices[0], factor.indices[1]);
       }
     }
@@ -198,8 +198,8 @@ Monomial vertex_monomial(const TensorProduct& product, std::span<const int> spin
     fermions.push_back(leg);
     // A row operand is a column times C. The result of a column index is a row, which C turns into a column.
     const int index = is_row == is_result ? own : translator.fresh_index();
-    if (is_row && !is_result) translator.add(Kind::conjugation, {own, index});
-    if (!is_row && is_result) translator.add(Kind::conjugation, {index, own});
+    if (is_row && !is_result) translator.add(FactorKind::conjugation, {own, index});
+    if (!is_row && is_result) translator.add(FactorKind::conjugation, {index, own});
     translator.bind({leg, false}, index);
   }
   if (fermions.size() % 2 != 0) translator.fail("its vertex has an odd number of fermions");
@@ -221,7 +221,8 @@ Monomial propagator_monomial(const TensorProduct& product, int spin, const Locat
   }
   Monomial monomial = translator.translate(product);
   for (const Factor& factor : monomial.factors) {
-    if (factor.kind >= Kind::sigma && factor.kind != Kind::identity && factor.kind != Kind::momentum) {
+    if (factor.kind >= FactorKind::sigma && factor.kind != FactorKind::identity &&
+        factor.kind != FactorKind::momentum) {
       translator.fail(fmt::format("{} in a propagator", describe(factor.kind).name));
     }
   }
@@ -241,7 +242,7 @@ std::string to_text(const Rule& rule) {
         arguments.push_back(index >= Factor::first_summed ? std::to_string(Factor::first_summed - index - 1)
                                                           : name(index / 2) + (index % 2 == 1 ? "'" : ""));
       }
-      if (factor.kind == Kind::momentum) arguments.push_back(name(factor.leg));
+      if (factor.kind == FactorKind::momentum) arguments.push_back(name(factor.leg));
       term += fmt::format(" {}({})", describe(factor.kind).name, fmt::join(arguments, ","));
     }
     terms.push_back(term);

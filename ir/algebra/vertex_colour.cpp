@@ -8,8 +8,6 @@
 namespace feynjit {
 namespace {
 
-constexpr int open_slot = 2 * ColourFlow::open_leg;
-
 /// One use of an index: its first end, and the size of its representation (3, 6 or 8).
 struct Port {
   int end = 0, dimension = 0;

@@ -50,9 +50,9 @@ bool has_squared_orders(const ProcessLine& line) {
          std::ranges::any_of(line.decays, has_squared_orders);
 }
 
-class Parser {
+class ProcessParser {
  public:
-  Parser(std::string_view text, const Multiparticles& names, const Location& where)
+  ProcessParser(std::string_view text, const Multiparticles& names, const Location& where)
       : tokens_(text, where), names_(names), model_(names.model()), where_(where) {}
 
   ProcessLine parse(int tag) {
@@ -258,7 +258,7 @@ class Parser {
 ProcessLine parse_process(std::string_view text, const Multiparticles& names, int tag,
                           const Location& where) {
   refuse_loops(text, where);
-  return Parser(text, names, where).parse(tag);
+  return ProcessParser(text, names, where).parse(tag);
 }
 
 void refuse_loops(std::string_view text, const Location& where) {

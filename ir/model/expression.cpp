@@ -21,9 +21,9 @@ struct Tree {
 Tree leaf(Kind kind, std::string_view text) { return {{kind, std::string(text), {}}}; }
 
 /// One method for each of Python's levels of precedence, from the loosest.
-class Parser {
+class FormulaParser {
  public:
-  Parser(std::string_view text, const Location& where)
+  FormulaParser(std::string_view text, const Location& where)
       : text_(text), lexer_(text, PythonLexer::Mode::formula, where) {}
 
   Expression parse() {
@@ -49,7 +49,7 @@ class Parser {
       throw UserError(lexer_.where(), "a formula is nested more than {} deep", max_depth);
   }
 
-  Tree nested(Tree (Parser::*rule)()) {
+  Tree nested(Tree (FormulaParser::*rule)()) {
     check_depth(++depth_);
     Tree tree = (this->*rule)();
     --depth_;
@@ -75,7 +75,8 @@ class Parser {
     if (!lexer_.accept("if")) return value;
     Tree condition = disjunction();
     expect("else");
-    return node(Kind::conditional, "", std::move(condition), std::move(value), nested(&Parser::conditional));
+    return node(Kind::conditional, "", std::move(condition), std::move(value),
+                nested(&FormulaParser::conditional));
   }
 
   Tree disjunction() {
@@ -92,7 +93,7 @@ class Parser {
 
   Tree comparison() {
     if (lexer_.accept("not"))
-      return node(Kind::comparison, "==", nested(&Parser::comparison), leaf(Kind::number, "0"));
+      return node(Kind::comparison, "==", nested(&FormulaParser::comparison), leaf(Kind::number, "0"));
     Tree left = sum();
     for (const std::string_view symbol : {"==", "!=", "<>", "<=", ">=", "<", ">"})
       if (lexer_.accept(symbol))
@@ -125,11 +126,11 @@ class Parser {
   }
 
   Tree signed_power() {
-    if (lexer_.accept("+")) return nested(&Parser::signed_power);
-    if (lexer_.accept("-")) return node(Kind::negate, "", nested(&Parser::signed_power));
+    if (lexer_.accept("+")) return nested(&FormulaParser::signed_power);
+    if (lexer_.accept("-")) return node(Kind::negate, "", nested(&FormulaParser::signed_power));
     Tree base = attributes();
     if (!lexer_.accept("**")) return base;
-    return node(Kind::power, "", std::move(base), nested(&Parser::signed_power));
+    return node(Kind::power, "", std::move(base), nested(&FormulaParser::signed_power));
   }
 
   static bool is_method(const PythonToken& token) {
@@ -156,7 +157,7 @@ class Parser {
     if (kind == PythonToken::Kind::string) return leaf(Kind::string, lexer_.take().unescaped());
     if (kind == PythonToken::Kind::name) return name_or_call();
     expect("(");
-    Tree tree = nested(&Parser::conditional);
+    Tree tree = nested(&FormulaParser::conditional);
     expect(")");
     return tree;
   }
@@ -174,7 +175,7 @@ class Parser {
     if (!lexer_.accept("(")) return leaf(Kind::name, name);
     Tree call = leaf(Kind::call, name);
     while (!lexer_.accept(")")) {
-      append(call, nested(&Parser::conditional));
+      append(call, nested(&FormulaParser::conditional));
       if (!lexer_.peek().is(")")) expect(",");
     }
     return call;
@@ -192,7 +193,7 @@ Expression parse_expression(std::string_view text, const Location& where) {
   constexpr std::size_t most_mebibytes = 4;
   if (text.size() > most_mebibytes << 20)
     throw UserError(where, "a formula is longer than the limit of {} MiB", most_mebibytes);
-  return Parser(text, where).parse();
+  return FormulaParser(text, where).parse();
 }
 
 }  // namespace feynjit

@@ -7,7 +7,7 @@
 namespace feynjit {
 namespace {
 
-using Kind = PythonToken::Kind;
+using Token = PythonToken::Kind;
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_quote(char c) { return c == '\'' || c == '"'; }
@@ -38,9 +38,9 @@ std::string PythonToken::unescaped() const {
 }
 
 std::string PythonToken::describe() const {
-  if (kind == Kind::end) return "the end of the text";
-  if (kind == Kind::newline) return "the end of the line";
-  return kind == Kind::string ? "a string" : fmt::format("'{}'", text);
+  if (kind == Token::end) return "the end of the text";
+  if (kind == Token::newline) return "the end of the line";
+  return kind == Token::string ? "a string" : fmt::format("'{}'", text);
 }
 
 PythonLexer::PythonLexer(std::string_view text, Mode mode, Location where)
@@ -114,17 +114,17 @@ PythonToken PythonLexer::scan() {
     return token;
   }
   if (length > 0) {
-    token.kind = Kind::name;
+    token.kind = Token::name;
   } else if (is_digit(at(0)) || (at(0) == '.' && is_digit(at(1)))) {
-    token.kind = Kind::number;
+    token.kind = Token::number;
     length = number_length();
   } else {
-    token.kind = at(0) == '\n' ? Kind::newline : Kind::symbol;
+    token.kind = at(0) == '\n' ? Token::newline : Token::symbol;
     length = symbol_length();
   }
   token.text = text_.substr(cursor_.offset, length);
   advance(length);
-  if (token.kind == Kind::number && (at(0) == 'L' || at(0) == 'l')) advance(1);  // Python 2's long integers
+  if (token.kind == Token::number && (at(0) == 'L' || at(0) == 'l')) advance(1);  // Python 2's long integers
   return token;
 }
 
@@ -139,7 +139,7 @@ void PythonLexer::scan_string(PythonToken& token) {
                       "a string lacks its closing quote");
     advance(at(0) == '\\' ? 2 : 1);
   }
-  token.kind = Kind::string;
+  token.kind = Token::string;
   token.text = text_.substr(start, cursor_.offset - start);
   advance(quotes.size());
 }

@@ -8,11 +8,11 @@
 namespace feynjit {
 namespace {
 
-using Kind = PythonValue::Kind;
+using ValueKind = PythonValue::Kind;
 using Token = PythonToken::Kind;
 
-PythonValue number(double value) { return {.kind = Kind::number, .number = value}; }
-PythonValue unknown(std::string_view cause) { return {.kind = Kind::unknown, .text = cause}; }
+PythonValue python_number(double value) { return {.kind = ValueKind::number, .number = value}; }
+PythonValue unknown(std::string_view cause) { return {.kind = ValueKind::unknown, .text = cause}; }
 
 /// The classes of the UFO format, with their fields in the order of positional arguments.
 const std::map<std::string_view, std::vector<std::string_view>>& ufo_classes() {
@@ -35,7 +35,7 @@ const std::map<std::string_view, std::vector<std::string_view>>& ufo_classes() {
 
 UfoObject antiparticle(const UfoObject& particle) {
   UfoObject anti = particle;
-  anti.set("pdg_code", number(-particle.integer("pdg_code")));
+  anti.set("pdg_code", python_number(-particle.integer("pdg_code")));
   anti.set("name", particle.get("antiname"));
   anti.set("antiname", particle.get("name"));
   return anti;
@@ -69,28 +69,28 @@ class ValueReader {
   }
 
   PythonValue combine(std::string_view symbol, const PythonValue& a, const PythonValue& b) {
-    if (a.kind == Kind::unknown) return a;
-    if (b.kind == Kind::unknown) return b;
+    if (a.kind == ValueKind::unknown) return a;
+    if (b.kind == ValueKind::unknown) return b;
     if (a.kind != b.kind) return unknown(symbol);
-    if (symbol == "+" && a.kind == Kind::string) return string(fmt::format("{}{}", a.text, b.text));
-    if (symbol == "+" && a.kind == Kind::list) {
+    if (symbol == "+" && a.kind == ValueKind::string) return string(fmt::format("{}{}", a.text, b.text));
+    if (symbol == "+" && a.kind == ValueKind::list) {
       std::vector<PythonValue> items(a.items.begin(), a.items.end());
       items.insert(items.end(), b.items.begin(), b.items.end());
-      return collection(Kind::list, std::move(items));
+      return collection(ValueKind::list, std::move(items));
     }
-    if (a.kind != Kind::number) return unknown(symbol);
-    if (symbol == "+") return number(a.number + b.number);
-    if (symbol == "-") return number(a.number - b.number);
-    if (symbol == "*") return number(a.number * b.number);
-    if (symbol == "/" && b.number != 0) return number(a.number / b.number);
-    return symbol == "**" ? number(std::pow(a.number, b.number)) : unknown(symbol);
+    if (a.kind != ValueKind::number) return unknown(symbol);
+    if (symbol == "+") return python_number(a.number + b.number);
+    if (symbol == "-") return python_number(a.number - b.number);
+    if (symbol == "*") return python_number(a.number * b.number);
+    if (symbol == "/" && b.number != 0) return python_number(a.number / b.number);
+    return symbol == "**" ? python_number(std::pow(a.number, b.number)) : unknown(symbol);
   }
 
   PythonValue string(std::string text) {
-    return {.kind = Kind::string, .text = objects_.keep(std::move(text), lexer_.where())};
+    return {.kind = ValueKind::string, .text = objects_.keep(std::move(text), lexer_.where())};
   }
 
-  PythonValue collection(Kind kind, std::vector<PythonValue> items) {
+  PythonValue collection(ValueKind kind, std::vector<PythonValue> items) {
     return {.kind = kind, .items = objects_.keep(std::move(items), lexer_.where())};
   }
 
@@ -110,7 +110,7 @@ class ValueReader {
     PythonValue value;
     if (lexer_.peek().is("-") || lexer_.peek().is("+")) {
       const std::string_view sign = lexer_.take().text;
-      value = combine(sign, number(0), signed_power());
+      value = combine(sign, python_number(0), signed_power());
     } else {
       value = attributes();
       if (lexer_.accept("**")) value = combine("**", value, signed_power());
@@ -135,9 +135,10 @@ class ValueReader {
   }
 
   PythonValue attribute(const PythonValue& owner, std::string_view name) {
-    if (owner.kind == Kind::object && owner.object->find(name) != nullptr) return owner.object->get(name);
-    if (owner.kind != Kind::module) return unknown(name);
-    if (owner.text.ends_with("math") && name == "pi") return number(std::numbers::pi);
+    if (owner.kind == ValueKind::object && owner.object->find(name) != nullptr)
+      return owner.object->get(name);
+    if (owner.kind != ValueKind::module) return unknown(name);
+    if (owner.text.ends_with("math") && name == "pi") return python_number(std::numbers::pi);
     const UfoObjects::Scope* scope = objects_.module(owner.text);
     return scope != nullptr && scope->contains(name) ? scope->at(name) : unknown(name);
   }
@@ -159,12 +160,12 @@ class ValueReader {
       made.fields.emplace_back(field, item(position));
       if (!lexer_.peek().is(")")) expect(",");
     }
-    if (made.type == "anti" && owner != nullptr && owner->kind == Kind::object) {
+    if (made.type == "anti" && owner != nullptr && owner->kind == ValueKind::object) {
       made = antiparticle(*owner->object);
     } else if (known == ufo_classes().end()) {
       return unknown(made.type);
     }
-    return {.kind = Kind::object, .object = &objects_.keep(std::move(made))};
+    return {.kind = ValueKind::object, .object = &objects_.keep(std::move(made))};
   }
 
   PythonValue atom() {
@@ -173,7 +174,7 @@ class ValueReader {
       return lexer_.peek_second().is("(") ? call(nullptr) : variable(lexer_.take().text);
     if (token.kind == Token::number) {
       const auto value = parse_double(lexer_.take().text);
-      return value ? number(*value) : unknown(token.text);
+      return value ? python_number(*value) : unknown(token.text);
     }
     if (token.kind == Token::string) {
       std::string text;
@@ -188,7 +189,7 @@ class ValueReader {
 
   [[nodiscard]] PythonValue variable(std::string_view name) const {
     if (const auto found = scope_.find(name); found != scope_.end()) return found->second;
-    if (name == "True" || name == "False") return number(name == "True" ? 1 : 0);
+    if (name == "True" || name == "False") return python_number(name == "True" ? 1 : 0);
     return name == "None" ? PythonValue() : unknown(name);
   }
 
@@ -199,7 +200,7 @@ class ValueReader {
       if (items.size() == 1 && closer == ")" && lexer_.accept(closer)) return items[0];
       if (!lexer_.peek().is(closer)) expect(",");
     }
-    return collection(Kind::list, std::move(items));
+    return collection(ValueKind::list, std::move(items));
   }
 
   PythonValue dictionary() {
@@ -210,7 +211,7 @@ class ValueReader {
       items.push_back(item(items.size()));
       if (!lexer_.peek().is("}")) expect(",");
     }
-    return collection(Kind::dictionary, std::move(items));
+    return collection(ValueKind::dictionary, std::move(items));
   }
 
   PythonLexer& lexer_;

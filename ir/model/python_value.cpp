@@ -5,7 +5,7 @@
 
 namespace feynjit {
 
-using Kind = PythonValue::Kind;
+using ValueKind = PythonValue::Kind;
 
 void UfoObject::set(std::string_view field, const PythonValue& value) {
   std::erase_if(fields, [field](const auto& entry) { return entry.first == field; });
@@ -14,7 +14,7 @@ void UfoObject::set(std::string_view field, const PythonValue& value) {
 
 const PythonValue* UfoObject::find(std::string_view field) const {
   for (const auto& [name, value] : fields)
-    if (name == field && value.kind != Kind::none) return &value;
+    if (name == field && value.kind != ValueKind::none) return &value;
   return nullptr;
 }
 
@@ -27,7 +27,7 @@ const PythonValue& UfoObject::get(std::string_view field) const {
 void UfoObject::require(bool holds, std::string_view field, const PythonValue& value,
                         std::string_view wanted) const {
   if (holds) return;
-  if (value.kind == Kind::unknown)
+  if (value.kind == ValueKind::unknown)
     throw UserError(where,
                     "'{}' of this {} uses '{}', which is not defined, or only by running the model's code",
                     field, type, value.text);
@@ -36,7 +36,7 @@ void UfoObject::require(bool holds, std::string_view field, const PythonValue& v
 
 double UfoObject::number(std::string_view field) const {
   const PythonValue& value = get(field);
-  require(value.kind == Kind::number && std::isfinite(value.number), field, value, "a real number");
+  require(value.kind == ValueKind::number && std::isfinite(value.number), field, value, "a real number");
   return value.number;
 }
 
@@ -46,17 +46,17 @@ bool UfoObject::flag(std::string_view field, bool otherwise) const {
 
 std::span<const PythonValue> UfoObject::dictionary(std::string_view field) const {
   const PythonValue& value = get(field);
-  require(value.kind == Kind::dictionary, field, value, "a dictionary");
+  require(value.kind == ValueKind::dictionary, field, value, "a dictionary");
   return value.items;
 }
 
 std::string_view UfoObject::text(std::string_view field, const PythonValue& value) const {
-  require(value.kind == Kind::string, field, value, "a string");
+  require(value.kind == ValueKind::string, field, value, "a string");
   return value.text;
 }
 
 int UfoObject::integer(std::string_view field, const PythonValue& value) const {
-  require(value.kind == Kind::number && value.number == std::round(value.number) &&
+  require(value.kind == ValueKind::number && value.number == std::round(value.number) &&
               std::abs(value.number) <= std::numeric_limits<int>::max(),
           field, value, "a whole number");
   return static_cast<int>(value.number);
@@ -64,12 +64,12 @@ int UfoObject::integer(std::string_view field, const PythonValue& value) const {
 
 const UfoObject& UfoObject::object(std::string_view field, const PythonValue& value,
                                    std::string_view wanted_type) const {
-  require(value.kind == Kind::object && value.object->type == wanted_type, field, value, wanted_type);
+  require(value.kind == ValueKind::object && value.object->type == wanted_type, field, value, wanted_type);
   return *value.object;
 }
 
 std::span<const PythonValue> UfoObject::as_list(const PythonValue& value) {
-  return value.kind == Kind::list ? value.items : std::span(&value, 1);
+  return value.kind == ValueKind::list ? value.items : std::span(&value, 1);
 }
 
 }  // namespace feynjit

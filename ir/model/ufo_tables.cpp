@@ -10,14 +10,14 @@
 namespace feynjit {
 namespace {
 
-using Kind = PythonValue::Kind;
+using ValueKind = PythonValue::Kind;
 
 /// Particles are found by going through them, and each vertex has a power of each order.
 constexpr std::size_t max_particles = 5000, max_orders = 1000;
 
 /// A value is usually a formula in a string, and sometimes a bare number.
 Expression read_formula(const UfoObject& object) {
-  if (object.get("value").kind == Kind::number)
+  if (object.get("value").kind == ValueKind::number)
     return parse_expression(fmt::format("{}", object.number("value")), object.where);
   return parse_expression(object.text("value"), object.where);
 }
@@ -37,7 +37,7 @@ Parameter read_parameter(const UfoObject& object) {
   }
   parameter.role = Parameter::Role::input;
   const PythonValue& value = object.get("value");
-  const auto quoted = value.kind == Kind::string ? parse_double(trim(value.text)) : std::nullopt;
+  const auto quoted = value.kind == ValueKind::string ? parse_double(trim(value.text)) : std::nullopt;
   parameter.value = quoted ? *quoted : object.number("value");
   parameter.block = lower_case(trim(object.text("lhablock")));
   for (const PythonValue& code : object.list("lhacode"))
@@ -233,8 +233,9 @@ class TableReader {
 
   [[nodiscard]] std::optional<int> parameter(const UfoObject& particle, std::string_view field) const {
     const PythonValue& value = particle.get(field);
-    const std::string name(
-        value.kind == Kind::string ? value.text : particle.object(field, value, "Parameter").text("name"));
+    const std::string name(value.kind == ValueKind::string
+                               ? value.text
+                               : particle.object(field, value, "Parameter").text("name"));
     const auto index = model_.parameters.find(name);
     if (!index && name != "ZERO")
       throw UserError(particle.where, "the {} '{}' is not a parameter", field, name);
@@ -243,13 +244,13 @@ class TableReader {
 
   std::optional<int> propagator(const UfoObject& particle) {
     const PythonValue* value = particle.find("propagator");
-    if (value == nullptr || (value->kind == Kind::number && value->number == 0) ||
-        (value->kind == Kind::string && value->text.empty()))
+    if (value == nullptr || (value->kind == ValueKind::number && value->number == 0) ||
+        (value->kind == ValueKind::string && value->text.empty()))
       return std::nullopt;
     // A list or a dictionary has one for each gauge, and unitary gauge has the index 0.
     const std::span<const PythonValue> choices = value->items;
-    if (value->kind == Kind::list && !choices.empty()) value = choices.data();
-    if (value->kind == Kind::dictionary)
+    if (value->kind == ValueKind::list && !choices.empty()) value = choices.data();
+    if (value->kind == ValueKind::dictionary)
       for (std::size_t i = 0; i < choices.size(); i += 2)
         if (particle.integer("propagator", choices[i]) == 0) value = &choices[i + 1];
     const UfoObject& object = particle.object("propagator", *value, "Propagator");

@@ -8,7 +8,7 @@
 namespace feynjit {
 namespace {
 
-using Kind = Source::Kind;
+using SourceKind = Source::Kind;
 using Op = Instruction::Op;
 using Use = RoutineLibrary::Use;
 
@@ -53,8 +53,8 @@ class MeanSquares {
   }
 
   Value of(const Source& source) {
-    if (source.kind == Kind::operand) return of_operand_(source.operand);
-    if (source.kind == Kind::sum) return builder_.constant(1);
+    if (source.kind == SourceKind::operand) return of_operand_(source.operand);
+    if (source.kind == SourceKind::sum) return builder_.constant(1);
     return builder_.load(source) * builder_.load(source);
   }
 
@@ -74,7 +74,9 @@ struct Measure {
 };
 
 Measure load_measure(Builder& builder, int operand, Layout layout) {
-  const auto number = [&](int k) { return builder.load({Kind::operand, operand, k * layout.interleave}); };
+  const auto number = [&](int k) {
+    return builder.load({SourceKind::operand, operand, k * layout.interleave});
+  };
   return {number(0), number(1), number(2)};
 }
 
@@ -86,14 +88,14 @@ Value noise_of_product(Builder& builder, int count, bool has_power, Layout layou
     noise = noise * factor.size + size * factor.noise;
     size = size * factor.size;
   }
-  const Value power = has_power ? builder.load({Kind::operand, count, 0}) : builder.constant(1);
+  const Value power = has_power ? builder.load({SourceKind::operand, count, 0}) : builder.constant(1);
   return noise * (power * power);
 }
 
 }  // namespace
 
 Use RoundingRoutines::add_to_sum(RoutineWriter& out, int sum, Value value) {
-  return library_.add_term(out, {{sum, (out.builder().load({Kind::sum, 0, sum}) + value).ref}});
+  return library_.add_term(out, {{sum, (out.builder().load({SourceKind::sum, 0, sum}) + value).ref}});
 }
 
 const Use& RoundingRoutines::squares(Shape shape, int states) {
@@ -103,7 +105,7 @@ const Use& RoundingRoutines::squares(Shape shape, int states) {
     std::array<Value, 4> chains;
     for (int k = 0; k < states * shape.size(); ++k) {
       const int cell = layout_.offset(shape.size(), k / shape.size()) + k % shape.size() * layout_.interleave;
-      const Value number = out.builder().load({Kind::operand, 0, cell});
+      const Value number = out.builder().load({SourceKind::operand, 0, cell});
       Value& chain = chains[states * shape.size() > 16 ? k % 4 : 0];
       chain = chain + number * number;
     }
@@ -135,7 +137,8 @@ const Use& RoundingRoutines::finish(const Current& current) {
   return memoised(finishes_, {current.line, current.spin, current.sum_shape, current.shape, states}, [&] {
     RoutineWriter out = library_.writer();
     Builder& builder = out.builder();
-    const Value squares = builder.load({Kind::sum, 0, 0}), carried = builder.load({Kind::sum, 0, 1});
+    const Value squares = builder.load({SourceKind::sum, 0, 0}),
+                carried = builder.load({SourceKind::sum, 0, 1});
     // A slot, so that currents with any number of states share the routine.
     const Number share = Number::ratio(1, static_cast<std::int64_t>(states) * current.shape.size());
     const Value size = out.slotted_coefficient({Constants::one, share}).re * squares;
@@ -188,14 +191,14 @@ const Use& RoundingRoutines::condition(int line) {
 
 Use RoundingRoutines::number() {
   RoutineWriter out = library_.writer();
-  return add_to_sum(out, 0, out.builder().load({Kind::operand, 0, 0}));
+  return add_to_sum(out, 0, out.builder().load({SourceKind::operand, 0, 0}));
 }
 
 Use RoundingRoutines::geometric_mean() {
   RoutineWriter out = library_.writer();
-  return add_to_sum(
-      out, 0,
-      root(out.builder().load({Kind::operand, 0, 0})) * root(out.builder().load({Kind::operand, 1, 0})));
+  return add_to_sum(out, 0,
+                    root(out.builder().load({SourceKind::operand, 0, 0})) *
+                        root(out.builder().load({SourceKind::operand, 1, 0})));
 }
 
 }  // namespace feynjit

@@ -9,7 +9,7 @@
 namespace feynjit {
 namespace {
 
-using Kind = Source::Kind;
+using SourceKind = Source::Kind;
 
 Value power(Builder& builder, Value base, int exponent) {
   if (exponent < 0) return builder.constant(1) / power(builder, base, -exponent);
@@ -22,7 +22,7 @@ Value power(Builder& builder, Value base, int exponent) {
 std::vector<Result> changed_sums(Builder& builder, const std::vector<Value>& sums) {
   std::vector<Result> results;
   for (int k = 0; std::cmp_less(k, sums.size()); ++k) {
-    if (sums[k] != builder.load({Kind::sum, 0, k})) results.push_back({k, narrow(sums[k]).ref});
+    if (sums[k] != builder.load({SourceKind::sum, 0, k})) results.push_back({k, narrow(sums[k]).ref});
   }
   return results;
 }
@@ -30,7 +30,8 @@ std::vector<Result> changed_sums(Builder& builder, const std::vector<Value>& sum
 /// Numbers the fixed operands that the code reads consecutively, and returns their old numbers from 0.
 std::vector<int> drop_unused_operands(Code& code, int mapped) {
   const auto is_fixed = [mapped](const Instruction& i) {
-    return i.op == Instruction::Op::load && i.source.kind == Kind::operand && i.source.operand >= mapped;
+    return i.op == Instruction::Op::load && i.source.kind == SourceKind::operand &&
+           i.source.operand >= mapped;
   };
   std::set<int> used;
   for (const Instruction& instruction : code.instructions) {
@@ -149,7 +150,7 @@ RoutineLibrary::Use RoutineLibrary::denominator(int line) {
 
 RoutineLibrary::Use RoutineLibrary::strong_power(int exponent) {
   RoutineWriter out = writer();
-  const Value squared = out.builder().load({Kind::input, 0, input_coupling}, true);
+  const Value squared = out.builder().load({SourceKind::input, 0, input_coupling}, true);
   const Value even = power(out.builder(), squared, exponent / 2);
   return add_seed(out, {{exponent % 2 == 0 ? even : even * root(squared)}});
 }
@@ -163,7 +164,7 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
     Complex coefficient = layout_.signs_in_slots ? out.slotted_coefficient(action.coefficient)
                                                  : out.coefficient(action.coefficient);
     if (action.strong_power != 0)
-      coefficient = out.builder().load({Kind::operand, 2 * count, 0}) * coefficient;
+      coefficient = out.builder().load({SourceKind::operand, 2 * count, 0}) * coefficient;
     Field field = out.sums(component_count(currents_.rules[action.rule].spins.back()), sum);
     out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
     return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count});
@@ -198,7 +199,7 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
         const int split = layout_.is_for_gpu() ? 1 << in_pivot : 0;
         const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));
         if (product.strong_power != 0)
-          coefficient = out.builder().load({Kind::operand, mapped, 0}) * coefficient;
+          coefficient = out.builder().load({SourceKind::operand, mapped, 0}) * coefficient;
         const int scaled =
             sides[0]->shape.size() << in_pivot <= sides[1]->shape.size() << (tile_legs - in_pivot) ? 0 : 1;
         const auto field = [&](int side, int tile_state) {
@@ -256,11 +257,11 @@ const RoutineLibrary::Use& RoutineLibrary::density_product(const DensityPart& pa
   return memoised(density_product_uses_, {part, shapes, factor, has_power}, [&] {
     RoutineWriter out = writer();
     Complex coefficient = out.coefficient({Constants::one, factor});
-    if (has_power) coefficient = out.builder().load({Kind::operand, 2, 0}) * coefficient;
+    if (has_power) coefficient = out.builder().load({SourceKind::operand, 2, 0}) * coefficient;
     const Complex product =
         feynjit::density_product(part, out.field(0, density_spin, shapes[0], layout_.interleave),
                                  out.field(1, density_spin, shapes[1], layout_.interleave));
-    const Complex sum = multiply_add(coefficient, product, {out.builder().load({Kind::sum, 0, 0}), {}});
+    const Complex sum = multiply_add(coefficient, product, {out.builder().load({SourceKind::sum, 0, 0}), {}});
     return add_term(out, changed_sums(out.builder(), {sum.re}));
   });
 }
@@ -270,8 +271,9 @@ Code RoutineLibrary::normalisation(const Number& factor) {
   Builder& builder = out.builder();
   const int dimension = 2 * static_cast<int>(currents_.legs.size()) - std::popcount(currents_.fermions) - 8;
   const Value value =
-      builder.load({Kind::slot, 0, static_cast<int>(first_slot({{{Constants::one, factor}}}))}, true) *
-      power(builder, builder.load({Kind::input, 0, input_coupling}, true), currents_.common_strong_power) *
+      builder.load({SourceKind::slot, 0, static_cast<int>(first_slot({{{Constants::one, factor}}}))}, true) *
+      power(builder, builder.load({SourceKind::input, 0, input_coupling}, true),
+            currents_.common_strong_power) *
       power(builder, energy_scale(out), -dimension);
   return builder.finish({{0, value.ref}});
 }

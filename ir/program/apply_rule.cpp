@@ -9,7 +9,7 @@
 namespace feynjit {
 namespace {
 
-using Kind = Factor::Kind;
+using FactorKind = Factor::Kind;
 /// A weight for each operand's momentum.
 using MomentumSum = std::vector<Number>;
 
@@ -29,7 +29,7 @@ MomentumSum momentum_of(int leg, int operands) {
 std::vector<Merged> merge_momenta(const Rule& rule) {
   std::vector<Merged> all;
   for (Monomial monomial : rule.monomials) {
-    if (monomial.factors.empty() || monomial.factors.back().kind != Kind::momentum) {
+    if (monomial.factors.empty() || monomial.factors.back().kind != FactorKind::momentum) {
       all.push_back({monomial.factors, monomial.weight, {}});
       continue;
     }
@@ -138,11 +138,11 @@ class Application {
       std::vector<Tensor::Index> indices;
       for (int k = 0; k < factor.rank(); ++k)
         indices.push_back({factor.indices[k], k < factor.vector_rank()});
-      if (factor.kind == Kind::momentum) {
+      if (factor.kind == FactorKind::momentum) {
         const bool last = &factor == &monomial.factors.back();
         tensors.push_back(
             momentum(last ? monomial.last_momentum : momentum_of(factor.leg, rule_.operands()), indices[0]));
-      } else if (factor.kind == Kind::gamma) {
+      } else if (factor.kind == FactorKind::gamma) {
         const Tensor::Index inner{next_light_cone_index--, false};
         tensors.push_back(constant(light_cone_weights(), {indices[0], inner}));
         tensors.back().contract_last = true;

@@ -37,13 +37,13 @@ struct {
   int (*set_function_attribute)(void* function, int attribute, int value);
 } cuda;
 
-std::string describe(int status) {
+std::string describe_cuda_status(int status) {
   const char* text = nullptr;
   cuda.error_text(status, &text);
   return fmt::format("{} (error {})", text != nullptr ? text : "unknown error", status);
 }
 
-std::string architecture(int device) {
+std::string cuda_architecture(int device) {
   const Driver& driver = cuda_driver();
   int major = 0;
   int minor = 0;
@@ -65,7 +65,7 @@ CopyEnd copy_end(const void* memory, bool on_host, std::size_t pitch) {
                  : CopyEnd{.memory_type = 2, .device = memory, .pitch = pitch};
 }
 
-int copy_rows(Direction direction, void* target, const void* source, const Rows& rows, void* stream) {
+int cuda_copy_rows(Direction direction, void* target, const void* source, const Rows& rows, void* stream) {
   const Copy copy{copy_end(source, direction == Direction::to_device, rows.source_pitch),
                   copy_end(target, direction == Direction::to_host, rows.target_pitch), rows.bytes,
                   rows.count};
@@ -76,16 +76,16 @@ int allow_shared_bytes(void* function, int bytes) {
   return cuda.set_function_attribute(function, function_max_dynamic_shared_bytes, bytes);
 }
 
-Driver open_driver() {
+Driver open_cuda_driver() {
   const SharedLibrary library(
       {"libcuda.so.1"}, "the CUDA back end needs NVIDIA's driver; install it, or choose another back end");
   Driver driver{
       .vendor = Vendor::cuda,
       .attributes = {.multiprocessors = 16, .threads_per_multiprocessor = 39, .shared_bytes_per_block = 97},
-      .describe = describe,
-      .architecture = architecture,
+      .describe = describe_cuda_status,
+      .architecture = cuda_architecture,
       .get_device = get_device,
-      .copy_rows = copy_rows,
+      .copy_rows = cuda_copy_rows,
       .allow_shared_bytes = allow_shared_bytes};
   bind_common_functions(driver, library);
   library.bind(driver.retain_context, "cuDevicePrimaryCtxRetain");
@@ -102,7 +102,7 @@ Driver open_driver() {
 }  // namespace
 
 const Driver& cuda_driver() {
-  static const Driver driver = open_driver();
+  static const Driver driver = open_cuda_driver();
   return driver;
 }
 

@@ -25,10 +25,12 @@ struct {
               std::size_t row_bytes, std::size_t rows, int kind, void* stream);
 } hip;
 
-std::string describe(int status) { return fmt::format("{} (error {})", hip.error_text(status), status); }
+std::string describe_hip_status(int status) {
+  return fmt::format("{} (error {})", hip.error_text(status), status);
+}
 
 /// Without its modes ("gfx90a:sramecc+:xnack-"): code built for none of them runs in each.
-std::string architecture(int device) {
+std::string hip_architecture(int device) {
   Properties properties{};
   hip_driver().check(hip.properties(&properties, device), "query a device");
   const std::string name = properties.architecture.data();
@@ -51,26 +53,26 @@ int set_context(void* context) {
   return hip.set_device(static_cast<int>(reinterpret_cast<std::intptr_t>(context)));
 }
 
-int copy_rows(Direction direction, void* target, const void* source, const Rows& rows, void* stream) {
+int hip_copy_rows(Direction direction, void* target, const void* source, const Rows& rows, void* stream) {
   // hipMemcpyKind lists the directions in the same order, from 1.
   const int kind = static_cast<int>(direction) + 1;
   return hip.copy(target, rows.target_pitch, source, rows.source_pitch, rows.bytes, rows.count, kind, stream);
 }
 
-Driver open_driver() {
+Driver open_hip_driver() {
   const SharedLibrary library = open_toolkit_library(
       Vendor::hip, {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"},
       "the HIP runtime");
   Driver driver{
       .vendor = Vendor::hip,
       .attributes = {.multiprocessors = 63, .threads_per_multiprocessor = 57, .shared_bytes_per_block = 74},
-      .describe = describe,
-      .architecture = architecture,
+      .describe = describe_hip_status,
+      .architecture = hip_architecture,
       .retain_context = context_of,
       .release_context = [](int) { return 0; },
       .get_context = get_context,
       .set_context = set_context,
-      .copy_rows = copy_rows,
+      .copy_rows = hip_copy_rows,
       // A block may use all of it without asking.
       .allow_shared_bytes = [](void*, int) { return 0; }};
   bind_common_functions(driver, library);
@@ -85,7 +87,7 @@ Driver open_driver() {
 }  // namespace
 
 const Driver& hip_driver() {
-  static const Driver driver = open_driver();
+  static const Driver driver = open_hip_driver();
   return driver;
 }
 

@@ -1,11 +1,11 @@
-#include "service/tune/bench.h"
+#include "service/tools/tune/bench.h"
 
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
-#include "service/ranks/post.h"
+#include "service/tools/ranks/post.h"
 
 namespace feynjit::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "service/check/check.h"
+#include "service/tools/check/check.h"
 
 #include <cmath>
 #include <map>

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "service/cli/request.h"
-#include "service/tune/stopwatch.h"
+#include "service/tools/tune/stopwatch.h"
 
 namespace feynjit::cli {
 

@@ -2,7 +2,7 @@
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
-#include "service/draw/page.h"
+#include "service/tools/draw/page.h"
 
 namespace feynjit::cli {
 

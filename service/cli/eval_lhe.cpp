@@ -6,9 +6,9 @@
 #include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
-#include "service/reweight/evaluator.h"
-#include "service/reweight/origin.h"
-#include "service/reweight/shared_reader.h"
+#include "service/tools/reweight/evaluator.h"
+#include "service/tools/reweight/origin.h"
+#include "service/tools/reweight/shared_reader.h"
 
 namespace feynjit::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "service/cli/request.h"
-#include "service/events/event_reader.h"
+#include "service/formats/events/event_reader.h"
 
 namespace feynjit::cli {
 

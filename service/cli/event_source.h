@@ -7,8 +7,8 @@
 
 #include "service/cli/event_choices.h"
 #include "service/cli/request.h"
-#include "service/events/event_reader.h"
-#include "service/events/kinematics.h"
+#include "service/formats/events/event_reader.h"
+#include "service/formats/events/kinematics.h"
 
 namespace feynjit::cli {
 

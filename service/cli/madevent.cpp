@@ -1,8 +1,8 @@
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
-#include "service/madevent/bridge_library.h"
-#include "service/madevent/switch_over.h"
+#include "service/hosts/madevent/bridge_library.h"
+#include "service/hosts/madevent/switch_over.h"
 
 namespace feynjit::cli {
 namespace {

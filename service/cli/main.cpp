@@ -7,9 +7,9 @@
 #include "service/cli/on_ranks.h"
 #include "service/cli/outputs.h"
 #include "service/cli/verbs.h"
-#include "service/ranks/job.h"
-#include "service/ranks/launcher.h"
-#include "service/remote/remote.h"
+#include "service/net/remote/remote.h"
+#include "service/tools/ranks/job.h"
+#include "service/tools/ranks/launcher.h"
 
 namespace feynjit::cli {
 namespace {

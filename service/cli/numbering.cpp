@@ -4,7 +4,7 @@
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
-#include "service/madevent/folder_process.h"
+#include "service/hosts/madevent/folder_process.h"
 
 namespace feynjit::cli {
 namespace {

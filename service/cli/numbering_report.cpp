@@ -4,7 +4,7 @@
 
 #include "ir/support/pending_file.h"
 #include "service/cli/outputs.h"
-#include "service/numbering/numbering_files.h"
+#include "service/formats/numbering/numbering_files.h"
 
 namespace feynjit::cli {
 

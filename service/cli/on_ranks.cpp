@@ -9,10 +9,10 @@
 #include "jit/gpu/device.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
-#include "service/core/gpu_context.h"
-#include "service/ranks/job.h"
-#include "service/ranks/launcher.h"
-#include "service/ranks/node_share.h"
+#include "service/engine/gpu_context.h"
+#include "service/tools/ranks/job.h"
+#include "service/tools/ranks/launcher.h"
+#include "service/tools/ranks/node_share.h"
 
 namespace feynjit::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "service/core/process.h"
+#include "service/engine/process.h"
 
 namespace feynjit::cli {
 

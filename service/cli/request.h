@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "service/core/process.h"
-#include "service/draw/page.h"
-#include "service/reweight/method.h"
-#include "service/server/settings.h"
+#include "service/engine/process.h"
+#include "service/net/server/settings.h"
+#include "service/tools/draw/page.h"
+#include "service/tools/reweight/method.h"
 
 namespace feynjit::cli {
 

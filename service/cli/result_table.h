@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "service/cli/request.h"
-#include "service/events/event_reader.h"
+#include "service/formats/events/event_reader.h"
 
 namespace feynjit::cli {
 

@@ -3,7 +3,7 @@
 #include "ir/support/files.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
-#include "service/reweight/reweight_file.h"
+#include "service/tools/reweight/reweight_file.h"
 
 namespace feynjit::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "ir/support/pending_file.h"
 #include "service/cli/console.h"
-#include "service/ranks/ranks.h"
+#include "service/tools/ranks/ranks.h"
 
 namespace feynjit::cli {
 

@@ -1,6 +1,6 @@
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
-#include "service/server/server.h"
+#include "service/net/server/server.h"
 
 namespace feynjit::cli {
 

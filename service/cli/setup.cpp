@@ -7,9 +7,9 @@
 #include "ir/model/model_files.h"
 #include "ir/support/text.h"
 #include "service/cli/subprocess_choice.h"
-#include "service/frontend/process_text.h"
-#include "service/lhe/reader.h"
-#include "service/numbering/process_numbering.h"
+#include "service/engine/frontend/process_text.h"
+#include "service/engine/process_numbering.h"
+#include "service/formats/lhe/reader.h"
 
 namespace feynjit::cli {
 namespace {

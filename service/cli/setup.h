@@ -8,7 +8,7 @@
 
 #include "service/cli/console.h"
 #include "service/cli/request.h"
-#include "service/frontend/phase_space.h"
+#include "service/engine/frontend/phase_space.h"
 
 namespace feynjit::cli {
 

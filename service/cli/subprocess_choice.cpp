@@ -2,8 +2,8 @@
 
 #include "ir/support/text.h"
 #include "service/cli/setup.h"
-#include "service/frontend/subprocess_names.h"
-#include "service/frontend/words.h"
+#include "service/engine/frontend/subprocess_names.h"
+#include "service/engine/frontend/words.h"
 
 namespace feynjit::cli {
 std::size_t choose_one(const Request& request, const Process& process) {

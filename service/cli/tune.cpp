@@ -1,4 +1,4 @@
-#include "service/tune/tune.h"
+#include "service/tools/tune/tune.h"
 
 #include <cmath>
 
@@ -10,8 +10,8 @@
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
-#include "service/remote/remote.h"
-#include "service/tune/plot.h"
+#include "service/net/remote/remote.h"
+#include "service/tools/tune/plot.h"
 
 namespace feynjit::cli {
 namespace {

@@ -10,9 +10,9 @@
 #include "service/cli/subprocess_choice.h"
 #include "service/cli/verbs.h"
 #include "service/cli/words.h"
-#include "service/numbering/madgraph7_folder.h"
-#include "service/numbering/process_numbering.h"
-#include "service/stamp/make_library.h"
+#include "service/engine/process_numbering.h"
+#include "service/formats/numbering/madgraph7_folder.h"
+#include "service/hosts/stamp/make_library.h"
 
 namespace feynjit::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "ir/support/text.h"
 #include "service/cli/words.h"
-#include "service/frontend/engine_options.h"
+#include "service/engine/frontend/engine_options.h"
 
 namespace feynjit::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "service/cli/console.h"
 #include "service/cli/request.h"
-#include "service/ranks/ranks.h"
+#include "service/tools/ranks/ranks.h"
 
 namespace feynjit::cli {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "service/cli/request.h"
-#include "service/frontend/words.h"
+#include "service/engine/frontend/words.h"
 
 namespace feynjit::cli {
 

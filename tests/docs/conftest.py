@@ -10,7 +10,7 @@ import pytest
 from pages import SOURCES
 
 BUILD = Path(os.environ["FEYNJIT_BUILD_DIR"])
-# tests/umami/run-madspace leaves this one.
+# tests/hosts/umami/run-madspace leaves this one.
 MADSPACE_PYTHON = BUILD / "madspace" / "bin" / "python"
 PYTHON = MADSPACE_PYTHON if MADSPACE_PYTHON.exists() else Path(sys.executable)
 # On this machine alone, with more ranks than cores, and as root in a container.
@@ -38,7 +38,7 @@ def follow(installed, tmp_path):
     """Follows a page in a folder that looks like a built checkout, with a home and a cache of its own."""
     folder, home = tmp_path / "checkout", tmp_path / "home"
     home.mkdir()
-    for name in ("bench", "examples", "service/python", "tests/data", "tests/reweight"):
+    for name in ("bench", "examples", "service/python", "tests/data", "tests/tools/reweight"):
         shutil.copytree(SOURCES / name, folder / name, symlinks=True)
     (folder / "build").symlink_to(BUILD)
     # Nothing else is inherited: no proxy, no token, no path to models.

@@ -28,16 +28,16 @@ feynjit_add_fuzzers(fuzzed_readers
   TARGETS cards events model numbering
   FILES
     ir/algebra/colour ir/algebra/lorentz ir/algebra/number ir/algebra/tensor_sum ir/algebra/vertex_colour
-    ir/algebra/wiring service/core/thread_pool service/lhe/event service/lhe/header service/lhe/input_file
-    service/lhe/markup service/lhe/reader service/lhe/weights service/reweight/reweight_card tests/fuzz/readers
+    ir/algebra/wiring ir/support/thread_pool service/formats/lhe/event service/formats/lhe/header service/formats/lhe/input_file
+    service/formats/lhe/markup service/formats/lhe/reader service/formats/lhe/weights service/tools/reweight/reweight_card tests/fuzz/readers
   LIBRARIES feynjit_events feynjit_model feynjit_numbering ZLIB::ZLIB)
 
 feynjit_add_fuzzers(fuzzed_service
   TARGETS requests stored
   FILES
-    jit/cache service/core/schedule service/frontend/engine_options service/frontend/subprocess_names
-    service/frontend/words service/http/message service/http/socket service/protocol/arrays
-    service/protocol/batch_forms service/protocol/client_options service/protocol/json_forms
-    service/protocol/target service/protocol/token service/server/gate service/stamp/stamp tests/fuzz/requests
+    jit/cache service/engine/schedule service/engine/frontend/engine_options service/engine/frontend/subprocess_names
+    service/engine/frontend/words service/net/http/message service/net/http/socket service/net/protocol/arrays
+    service/net/protocol/batch_forms service/net/protocol/client_options service/net/protocol/json_forms
+    service/net/protocol/target service/net/protocol/token service/net/server/gate service/hosts/stamp/stamp tests/fuzz/requests
     tests/fuzz/stored
   LIBRARIES feynjit_support nlohmann_json::nlohmann_json)

@@ -5,11 +5,11 @@
 
 #include "ir/support/environment.h"
 #include "jit/cache.h"
-#include "service/core/schedule.h"
-#include "service/frontend/engine_options.h"
-#include "service/frontend/subprocess_names.h"
-#include "service/protocol/token.h"
-#include "service/stamp/stamp.h"
+#include "service/engine/frontend/engine_options.h"
+#include "service/engine/frontend/subprocess_names.h"
+#include "service/engine/schedule.h"
+#include "service/hosts/stamp/stamp.h"
+#include "service/net/protocol/token.h"
 #include "tests/fuzz/targets.h"
 
 namespace feynjit::fuzz {

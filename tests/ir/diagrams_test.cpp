@@ -4,7 +4,7 @@
 #include "ir/diagrams/search_budget.h"
 #include "ir/diagrams/subprocesses.h"
 #include "ir/passes/group_diagrams.h"
-#include "tests/model/toy_model.h"
+#include "tests/ir/model/toy_model.h"
 
 namespace feynjit {
 namespace {

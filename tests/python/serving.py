@@ -14,7 +14,7 @@ PROGRAM = str(Path(os.environ["FEYNJIT_PREFIX"]) / "bin" / "feynjit")
 SOURCES = Path(__file__).parents[2]
 BINARY = {"Content-Type": "application/octet-stream"}
 JSON = {"Content-Type": "application/json"}
-DESCRIPTION = json.loads((SOURCES / "service/server/openapi.json").read_text())
+DESCRIPTION = json.loads((SOURCES / "service/net/server/openapi.json").read_text())
 STATUS_OF = {
     code["const"]: int(code["description"].partition(":")[0])
     for code in DESCRIPTION["components"]["schemas"]["Failure"]["properties"]["code"]["anyOf"]

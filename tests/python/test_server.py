@@ -228,7 +228,7 @@ def test_what_is_missing_is_told_by_its_code(server):
 
 def test_the_source_the_description_and_the_manual_have_the_same_codes():
     for file, pattern in [
-        ("service/http/refusal.h", r'\{(\d+), "(\w+)"\}'),
+        ("service/net/http/refusal.h", r'\{(\d+), "(\w+)"\}'),
         ("docs/server.md", r"\n\| (\d+) \| `(\w+)`"),
     ]:
         found = re.findall(pattern, (SOURCES / file).read_text())

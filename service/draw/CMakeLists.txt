@@ -1,3 +1,0 @@
-feynjit_add_library(feynjit_draw
-  SOURCES layout.cpp markup.cpp page.cpp strokes.cpp svg.cpp
-  LIBRARIES feynjit_core)

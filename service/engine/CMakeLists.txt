@@ -1,0 +1,25 @@
+feynjit_add_library(feynjit_engine
+  SOURCES
+    check_options.cpp
+    cpu_runner.cpp
+    cpu_shape.cpp
+    gpu_card.cpp
+    gpu_context.cpp
+    gpu_runner.cpp
+    gpu_shape.cpp
+    interpreter_runner.cpp
+    input_faults.cpp
+    job_arrays.cpp
+    machine.cpp
+    mixed_batch.cpp
+    plan.cpp
+    precision_warning.cpp
+    process.cpp
+    process_state.cpp
+    random_events.cpp
+    rescue.cpp
+    runner.cpp
+    schedule.cpp
+    scratch.cpp
+    selection.cpp
+  LIBRARIES feynjit_events feynjit_kernels feynjit_jit)

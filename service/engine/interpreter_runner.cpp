@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <cmath>
+
+#include "ir/program/interpreter.h"
+#include "kernels/runtime/event_outputs.h"
+#include "kernels/runtime/rest_frame.h"
+#include "service/engine/quiet_arithmetic.h"
+#include "service/engine/runner.h"
+
+namespace feynjit {
+namespace {
+
+using runtime::Job;
+
+/// What the runtime's code for the per-event outputs needs to know of a kernel.
+template <int count>
+struct HostKernel {
+  using Real = double;
+  using Scalar = double;
+  static constexpr int lanes = 1, cell = 1, symmetries = count, panel_rows = 1, column_tile = 1;
+  static constexpr bool has_column_sum = false;
+};
+
+template <int count = max_symmetries>
+void write_event_outputs(int symmetries, const Job& job, double* page, double factor, double status) {
+  if constexpr (count > 0) {
+    if (symmetries < count) return write_event_outputs<count - 1>(symmetries, job, page, factor, status);
+  }
+  runtime::EventOutputs<HostKernel<count>>{job, page, page + job.amplitudes_at, 0, 0}.run(&factor, &status);
+}
+
+class InterpreterRunner final : public Runner {
+ public:
+  InterpreterRunner(const Plan& plan, ThreadPool& pool) : program_(plan.program), pool_(pool) {
+    if (!program_.events) return;
+    tables_ = table_outline(program_, {});
+    colour_ = pack_colour(program_, {}, sizeof(double));
+    point_at_tables(tables_, program_, colour_, [](const auto& array) { return array.data(); });
+  }
+
+  [[nodiscard]] KernelInfo info() const override { return {.device = "interpreter"}; }
+  void set_slots(std::span<const double> slots) override { slots_.assign(slots.begin(), slots.end()); }
+
+  void set_numbering(NumberingData numbering) override {
+    numbering_ = std::move(numbering);
+    point_at_numbering(tables_, numbering_, [](const auto& array) { return array.data(); });
+  }
+
+  void run(const Job& job, Memory /*memory*/, void* /*stream*/) override {
+    std::vector<std::unique_ptr<Interpreter>> interpreters(pool_.size());
+    pool_.for_each(job.count, [&](std::size_t event, int thread) {
+      if (!interpreters[thread]) interpreters[thread] = Interpreter::of(program_, slots_);
+      evaluate(*interpreters[thread], slice(job, event, 1));
+    });
+  }
+
+ private:
+  void evaluate(Interpreter& interpreter, Job job) const {
+    const QuietArithmetic quiet;
+    const int legs = program_.legs, incoming = program_.incoming;
+    const auto given = [&job](int leg, int mu) {
+      return job.momenta[(4 * job.positions[leg] + mu) * job.component_stride];
+    };
+    std::vector<double> momenta(4 * legs);
+    for (int k = 0; k < 4 * legs; ++k) {
+      momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(legs, incoming, given, k / 4, k % 4)
+                                          : given(k / 4, k % 4);
+    }
+    const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;
+    const double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
+    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
+    const double faults = runtime::nan_unless_ok(status, 0.);
+    if (program_.events) {
+      static_cast<runtime::Tables&>(job) = tables_;
+      std::vector<double> page(job.page_cells);
+      std::ranges::copy(outcome.stored, page.data());
+      std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
+      return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
+                                 outcome.normalisation + faults, status);
+    }
+    for (double& output : outcome.outputs) output += faults;
+    *job.values.data = outcome.value + faults;
+    if (job.orders.data != nullptr) std::ranges::copy(outcome.outputs, job.orders.data);
+    if (job.errors.data != nullptr) *job.errors.data = outcome.error + faults;
+    const unsigned char of_value =
+        std::isfinite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
+    if (job.status.data != nullptr)
+      *job.status.data = faults == 0 ? of_value : static_cast<unsigned char>(status);
+  }
+
+  const Program& program_;
+  ThreadPool& pool_;
+  std::vector<double> slots_;
+  runtime::Tables tables_{};
+  ColourData colour_;
+  NumberingData numbering_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_interpreter_runner(const Plan& plan, ThreadPool& pool) {
+  return std::make_unique<InterpreterRunner>(plan, pool);
+}
+
+}  // namespace feynjit

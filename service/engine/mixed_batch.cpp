@@ -1,0 +1,60 @@
+// A batch in which each event names its subprocess.
+#include <map>
+
+#include "service/engine/input_faults.h"
+#include "service/engine/selection.h"
+
+namespace feynjit {
+namespace {
+
+std::size_t width_of(const SubprocessInfo& info) { return 4 * (info.incoming.size() + info.outgoing.size()); }
+
+}  // namespace
+
+void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
+                       const Results& results) {
+  if (events.memory != Memory::host)
+    throw UserError({}, "a batch that mixes subprocesses must be in host memory");
+  if (results.orders != nullptr || results.shares.data != nullptr ||
+      results.helicity_values.data != nullptr || results.amplitudes.data != nullptr) {
+    throw UserError({},
+                    "a batch that mixes subprocesses can't have results by order, diagram, helicity or flow, "
+                    "whose number differs between them");
+  }
+  if (subprocess_of_event.size() != events.count) throw UserError({}, "each event needs its subprocess");
+  if (events.count > 0 && events.momenta == nullptr) throw UserError({}, "a batch needs momenta");
+  Events rows = events;
+  for (const SubprocessInfo& info : subprocesses()) {
+    if (events.event_stride == 0) rows.event_stride = std::max(rows.event_stride, width_of(info));
+  }
+  std::map<std::uint32_t, std::vector<std::size_t>> members;
+  for (std::size_t event = 0; event < events.count; ++event) {
+    if (subprocess_of_event[event] >= subprocesses().size()) {
+      throw UserError({}, "event {} names subprocess {}, and the card has {}; both count from 0", event,
+                      subprocess_of_event[event], subprocesses().size());
+    }
+    members[subprocess_of_event[event]].push_back(event);
+  }
+  // The status lets an error name the event by its place in the whole batch.
+  std::vector<EventStatus> status(results.status == nullptr ? events.count : 0);
+  Results with_status = results;
+  if (results.status == nullptr) with_status.status = status.data();
+  for (const auto& member : members) {
+    evaluate_selection(
+        member.second, rows, with_status, {width_of(subprocesses()[member.first])},
+        [&](const Events& some, const Results& theirs) { evaluate(member.first, some, theirs); });
+  }
+  for (std::size_t event = 0; event < status.size(); ++event) {
+    if (status[event] == EventStatus::ok || status[event] == EventStatus::not_finite) continue;
+    if (status[event] == EventStatus::bad_input || status[event] == EventStatus::bad_momenta) {
+      refuse_mistaken_input(*this, subprocess_of_event[event], rows, event);
+      continue;
+    }
+    throw UserError(
+        {},
+        "event {}: its subprocess has no such channel or helicity, or a random number lies outside [0, 1]",
+        event + events.first_number);
+  }
+}
+
+}  // namespace feynjit

@@ -1,0 +1,11 @@
+#include "service/engine/runner.h"
+
+#include "kernels/emit/emit.h"
+
+namespace feynjit {
+
+jit::Source kernel_source(std::string text) {
+  return {.text = std::move(text), .headers = {runtime_headers().begin(), runtime_headers().end()}};
+}
+
+}  // namespace feynjit

@@ -1,0 +1,61 @@
+// Reads a table of events, a chunk at a time. docs/command-line.md describes the format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "service/formats/events/fields.h"
+#include "service/formats/events/line_reader.h"
+#include "service/formats/events/table_layout.h"
+
+namespace feynjit {
+
+/// Consecutive events. A column that the table lacks stays empty.
+struct EventChunk {
+  std::uint64_t first = 0;  ///< how many events came before
+  std::size_t count = 0;
+  std::vector<double> momenta;  ///< rows of E, px, py, pz for each leg, end to end
+  std::vector<double> alpha_s;
+  std::vector<std::uint32_t> subprocess;  ///< counted from 0, though the table counts from 1
+  std::vector<std::int32_t> channel, helicity;
+  std::vector<double> random_helicity, random_colour, random_diagram;
+  std::vector<int> lines;
+};
+
+class EventReader {
+ public:
+  /// Reads as far as the first event. "-" is standard input. Without `legs`, the table says how many.
+  EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs);
+
+  [[nodiscard]] const std::string& name() const { return lines_.where().file; }
+  [[nodiscard]] std::size_t legs() const { return layout_.momenta.size() / 4; }
+  [[nodiscard]] bool has_subprocess() const { return layout_.subprocess.has_value(); }
+  [[nodiscard]] const TableLayout& layout() const { return layout_; }
+
+  /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
+  /// NaN and infinity are read as they stand.
+  bool read(EventChunk& chunk, std::size_t limit);
+
+ private:
+  void find_layout(std::optional<std::size_t> legs);
+  /// Leaves the next event in `fields_`. False at the end of the table.
+  bool next_row();
+  void append_row(EventChunk& chunk);
+  double number_in(std::size_t column);
+  std::int32_t whole_number_in(std::size_t column, std::int32_t least);
+
+  LineReader lines_;
+  TableLayout layout_;
+  int layout_line_ = 0;  ///< of the header, else of the first row
+  DecimalMarks marks_;
+  std::vector<std::string_view> fields_, numbers_;
+  bool row_is_waiting_ = false;
+  std::uint64_t events_read_ = 0;
+};
+
+}  // namespace feynjit

@@ -1,0 +1,20 @@
+// What a MadEvent matrix element does to its propagators. Its process card does not tell: some releases drop
+// the t-channel widths whatever the card says.
+#pragma once
+
+#include <optional>
+
+#include "service/formats/numbering/fortran_source.h"
+
+namespace feynjit {
+
+struct PropagatorCalls {
+  bool has_t_channel_width = false;
+  /// A propagator that is switched off near its pole, as `$ x` in a process asks.
+  std::optional<Location> on_shell_veto;
+};
+
+/// Follows the legs through the wavefunction calls of a matrix*.f.
+PropagatorCalls inspect_propagator_calls(const FortranSource& matrix, int incoming);
+
+}  // namespace feynjit

@@ -1,0 +1,73 @@
+#include "service/hosts/madevent/bridge_library.h"
+
+#include <algorithm>
+
+namespace feynjit {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool calls_with_igraph(const fs::path& directory) {
+  const fs::path file = directory / "fbridge.inc";
+  std::error_code error;
+  if (!fs::exists(file, error)) {
+    throw UserError(
+        {directory.string()},
+        "this is a plain Fortran directory, with no bridge (fbridge.inc) to take over; generate the "
+        "folder with `output madevent_simd` or `output madevent_gpu`");
+  }
+  const FortranSource source(file);
+  for (const FortranStatement& statement : source.statements()) {
+    if (!statement.text.starts_with("subroutinefbridgesequence(")) continue;
+    const auto arguments = std::ranges::count(statement.text, ',') + 1;
+    const bool has_igraph = statement.text.find(",igraph,") != std::string::npos;
+    if (arguments == (has_igraph ? 11 : 10)) return has_igraph;
+    throw UserError(
+        statement.where,
+        "FBRIDGESEQUENCE has {} arguments, and feynjit knows 10, or 11 with IGRAPH; generate the folder "
+        "with the cudacpp plug-in 1.00 or 1.01",
+        arguments);
+  }
+  throw UserError({file.string()}, "the file does not declare FBRIDGESEQUENCE");
+}
+
+MadEventSubprocess only_subprocess(const fs::path& directory) {
+  const FortranSource sizes(directory / "maxamps.inc");
+  if (const int count = sizes.constant("maxsproc"); count > 1) {
+    throw UserError(
+        {sizes.name()},
+        "MAXSPROC is {}, but the bridge has no argument that selects a subprocess; generate the folder "
+        "with `output madevent_simd`, which gives each a directory of its own",
+        count);
+  }
+  MadEventSubprocess subprocess = std::move(read_madevent_directory(directory).front());
+  if (const auto& veto = subprocess.propagators.on_shell_veto) {
+    throw UserError(
+        *veto,
+        "this propagator is switched off near its pole, as `$` in a process asks, and the bridge cannot do "
+        "that; use `$$` or `/`, or keep the Fortran matrix element");
+  }
+  return subprocess;
+}
+
+}  // namespace
+
+BridgeTarget::BridgeTarget(const fs::path& directory)
+    : has_igraph(calls_with_igraph(directory)), subprocess(only_subprocess(directory)) {}
+
+std::string make_bridge(const BridgeTarget& target, const FolderCard& card, Process& process,
+                        std::size_t subprocess, decltype(ProcessSource::options) options) {
+  if (!target.subprocess.propagators.has_t_channel_width) options.emplace_back("zero-t-channel-widths", "on");
+  Stamp stamp = make_stamp({card.file, card.text, card.model_path, std::nullopt, std::move(options)}, process,
+                           subprocess);
+  if (card.imports_copy) {
+    std::erase_if(stamp.entries, [](const auto& entry) { return entry.first == "--model-path"; });
+    stamp.add("model-path-in-folder", std::string(FolderCard::home_of_copy));
+  }
+  const std::vector<std::uint32_t>& diagrams = target.subprocess.diagram_of_config;
+  stamp.add_integers("diagram-of-config", {diagrams.begin(), diagrams.end()});
+  return make_library(target.has_igraph ? "feynjit_bridge_igraph.template" : "feynjit_bridge.template",
+                      stamp);
+}
+
+}  // namespace feynjit

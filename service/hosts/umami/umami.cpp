@@ -1,0 +1,241 @@
+// The template of a UMAMI library. `feynjit umami` stamps a copy of it for each subprocess.
+#include "service/hosts/umami/umami.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <sstream>
+#include <stdexcept>
+
+#include <strings.h>
+
+#include "service/hosts/stamp/stamped_process.h"
+#include "service/hosts/umami/batch.h"
+
+namespace feynjit::umami {
+namespace {
+
+/// UMAMI has no place for a message, so it goes to standard error.
+template <class Action>
+Status guarded(const Action& action) noexcept {
+  try {
+    return action();
+  } catch (const std::exception& error) {
+    report(error.what());
+    return Status::error;
+  }
+}
+
+template <class Pointer>
+Pointer required(Pointer pointer, const char* name) {
+  if (pointer == nullptr) throw std::runtime_error(std::string(name) + " is a null pointer");
+  return pointer;
+}
+
+Device device() {
+  static const std::string backend = own_stamp().find("--backend").value_or("cpu");
+  if (backend == "cuda") return Device::cuda;
+  return backend == "hip" ? Device::hip : Device::cpu;
+}
+
+/// umami_get_meta has no handle, so it tells the masses of the one that changed last.
+struct {
+  std::mutex mutex;
+  std::vector<double> values;
+} latest_masses;
+
+class Instance {
+ public:
+  explicit Instance(const char* param_card) {
+    if (param_card != nullptr && *param_card != '\0')
+      check(FJ_ENGINE(fj_read_param_card)(handle(), param_card));
+    // UMAMI fixes this for events that bring none, whatever the card says.
+    constexpr double usual_alpha_s = 0.118;
+    if (const std::optional<std::string> name = own_stamp().find("alpha-s"))
+      set(name->c_str(), usual_alpha_s);
+    publish_parameters();
+  }
+
+  /// `list` is "inputs" or "parameters".
+  [[nodiscard]] bool has(const char* list, const char* name) const {
+    const char* text = nullptr;
+    check(FJ_ENGINE(fj_query_text)(handle(), FJ_ALL, list, &text));
+    std::istringstream names(text);
+    for (std::string known; std::getline(names, known);) {
+      if (strcasecmp(known.c_str(), name) == 0) return true;
+    }
+    return false;
+  }
+
+  void set(const char* name, double value) {
+    check(FJ_ENGINE(fj_set_parameters)(handle(), 1, &name, &value));
+  }
+
+  void publish_parameters() const {
+    report_warnings();
+    const double* masses = nullptr;
+    std::size_t count = 0;
+    check(FJ_ENGINE(fj_query_reals)(handle(), process_.subprocess(), "masses", &masses, &count));
+    const std::scoped_lock lock(latest_masses.mutex);
+    latest_masses.values.assign(masses, masses + count);
+  }
+
+  void evaluate(Batch& batch) {
+    const std::size_t count = batch.events.count;
+    if (device() == Device::cpu && batch.flavours != nullptr) check_flavours(batch.flavours, count);
+    supply(batch.results.values, values_, count, "MATRIX_ELEMENT in every call");
+    if (batch.results.colour != nullptr) {
+      supply(batch.results.diagram, diagrams_, count, "DIAGRAM_INDEX along with COLOR_INDEX");
+    }
+    check(FJ_ENGINE(fj_evaluate)(handle(), process_.subprocess(), &batch.events, &batch.results));
+    report_warnings();
+  }
+
+  [[nodiscard]] fj_process* handle() const { return process_.handle(); }
+
+ private:
+  static void check_flavours(const std::int32_t* flavours, std::size_t count) {
+    const std::int32_t* bad = std::find_if(flavours, flavours + count, [](auto index) { return index != 0; });
+    if (bad == flavours + count) return;
+    throw std::runtime_error("event " + std::to_string(bad - flavours) + " has the flavour index " +
+                             std::to_string(*bad) + ", but the library is for " + own_stamp().text("name") +
+                             " alone; use 'set apply_flavor_grouping False' in MadGraph");
+  }
+
+  /// Gives the engine an array that it needs and the caller did not ask for.
+  template <class Entry>
+  static void supply(Entry*& array, std::vector<Entry>& spare, std::size_t count, const char* need) {
+    if (array != nullptr) return;
+    if (device() != Device::cpu)
+      throw std::runtime_error(std::string("a GPU library needs the output ") + need);
+    spare.resize(count);
+    array = spare.data();
+  }
+
+  StampedProcess process_;
+  std::vector<double> values_;
+  std::vector<std::int32_t> diagrams_;
+};
+
+Instance& instance(void* handle) { return *static_cast<Instance*>(required(handle, "the handle")); }
+
+template <std::size_t Size>
+Status tell(const std::array<bool, Size>& table, const bool** flags, int* count) {
+  *required(flags, "flags") = table.data();
+  *required(count, "count") = Size;
+  return Status::success;
+}
+
+Status tell(std::int32_t value, void* result) {
+  *static_cast<std::int32_t*>(result) = value;
+  return Status::success;
+}
+
+Status tell_masses(void* result) {
+  const std::scoped_lock lock(latest_masses.mutex);
+  std::ranges::copy(latest_masses.values, static_cast<double*>(result));
+  return latest_masses.values.empty() ? Status::uninitialized_meta : Status::success;
+}
+
+}  // namespace
+
+Status umami_get_meta(Meta key, void* result) {
+  return guarded([&] {
+    required(result, "the result");
+    switch (key) {
+      case Meta::device:
+        return tell(static_cast<std::int32_t>(device()), result);
+      case Meta::particle_count:
+        return tell(own_stamp().integer("legs"), result);
+      case Meta::diagram_count:
+        return tell(own_stamp().integer("diagrams"), result);
+      case Meta::helicity_count:
+        return tell(own_stamp().integer("helicity-count"), result);
+      case Meta::colour_count:
+        return tell(own_stamp().integer("flow-count"), result);
+      case Meta::masses:
+        return tell_masses(result);
+    }
+    return Status::unsupported_meta;
+  });
+}
+
+Status umami_supported_inputs(const bool** flags, int* count) {
+  static constexpr std::array table = {true, true, true, true, true, true, false, true};
+  return guarded([&] { return tell(table, flags, count); });
+}
+
+Status umami_required_inputs(const bool** flags, int* count) {
+  static constexpr std::array table = {true};
+  return guarded([&] { return tell(table, flags, count); });
+}
+
+Status umami_supported_outputs(const bool** flags, int* count) {
+  return guarded([&] {
+    static const std::array table = {true, true, true, true, true, device() != Device::cpu};
+    return tell(table, flags, count);
+  });
+}
+
+Status umami_initialize(void** handle, const char* param_card) {
+  return guarded([&] {
+    *required(handle, "the handle") = nullptr;
+    *handle = new Instance(param_card);
+    return Status::success;
+  });
+}
+
+Status umami_set_parameter(void* handle, const char* name, double real, double imaginary) {
+  return guarded([&] {
+    Instance& process = instance(handle);
+    if (!process.has("inputs", required(name, "the name"))) return Status::unknown_parameter;
+    if (imaginary != 0)
+      throw std::runtime_error(std::string(name) + " is real, as all inputs of a model are");
+    process.set(name, real);
+    process.publish_parameters();
+    return Status::success;
+  });
+}
+
+Status umami_get_parameter(void* handle, const char* name, double* real, double* imaginary) {
+  return guarded([&] {
+    const Instance& process = instance(handle);
+    if (!process.has("parameters", required(name, "the name"))) return Status::unknown_parameter;
+    check(FJ_ENGINE(fj_get_parameter)(process.handle(), name, real, imaginary));
+    return Status::success;
+  });
+}
+
+Status umami_matrix_element(void* handle, std::size_t count, std::size_t stride, std::size_t offset,
+                            std::size_t input_count, const Input* input_keys, const void* const* inputs,
+                            std::size_t output_count, const Output* output_keys, void* const* outputs) {
+  return guarded([&] {
+    static const std::size_t legs = own_stamp().integer("legs");
+    Instance& process = instance(handle);
+    Batch batch(count, stride, offset, legs, device() != Device::cpu);
+    for (std::size_t k = 0; k < input_count; ++k) {
+      if (!batch.take(input_keys[k], inputs[k])) return Status::unsupported_input;
+    }
+    for (std::size_t k = 0; k < output_count; ++k) {
+      if (!batch.take(output_keys[k], outputs[k])) return Status::unsupported_output;
+    }
+    if (count == 0) return Status::success;
+    if (batch.events.momenta == nullptr) return Status::missing_input;
+    try {
+      if (count > stride || offset > stride - count) throw std::runtime_error("they do not all lie in it");
+      process.evaluate(batch);
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error("the " + std::to_string(count) + " events from offset " +
+                               std::to_string(offset) + " of a batch of " + std::to_string(stride) + ": " +
+                               error.what());
+    }
+    return Status::success;
+  });
+}
+
+Status umami_free(void* handle) {
+  delete static_cast<Instance*>(handle);
+  return Status::success;
+}
+
+}  // namespace feynjit::umami

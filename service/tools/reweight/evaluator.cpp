@@ -1,0 +1,192 @@
+#include "service/tools/reweight/evaluator.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "service/engine/input_faults.h"
+#include "service/tools/reweight/parameter_points.h"
+
+namespace feynjit::reweight {
+namespace {
+
+Options with_run_card(Options options, const RunCard& run_card) {
+  options.bwcutoff = run_card.bwcutoff.value_or(options.bwcutoff);
+  return options;
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
+                     const RunCard& run_card, const Method& method, MayLack may_lack)
+    : process_(card, with_run_card(options, run_card)),
+      matcher_(card, process_, method),
+      points_(std::move(points)),
+      generic_point_(generic_point(points_)),
+      helicity_(method.helicity),
+      boosts_(method.frame ? method.frame == Frame::partonic
+                           : method.helicity == Helicity::event || is_polarised(card)),
+      may_lack_(may_lack),
+      frame_legs_(run_card.frame_legs) {}
+
+Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
+  if (const auto known = batches_.find(key); known != batches_.end()) return known->second;
+  const auto [subprocess, detail] = key;
+  uncompiled_[detail].push_back(subprocess);
+  Batch batch;
+  if (detail == Detail::helicities) {
+    std::int32_t number = 0;
+    for (const std::vector<int>& row : process_.numbering(subprocess).helicities)
+      batch.helicity_numbers.emplace(row, ++number);
+  }
+  return batches_.emplace(key, std::move(batch)).first->second;
+}
+
+void Evaluator::load(const lhe::Chunk& chunk, std::span<const lhe::Event> events) {
+  chunk_ = &chunk;
+  events_ = events;
+  // A plan for this point holds for all of them.
+  process_.set_parameters(generic_point_);
+  for (auto& [key, batch] : batches_) {
+    batch.momenta.clear();
+    batch.alpha_s.clear();
+    batch.helicity.clear();
+    batch.event_and_match.clear();
+  }
+  for (std::size_t index = 0; index < events.size(); ++index)
+    add_event(events[index], index, chunk.place(index));
+  for (const auto& [detail, subprocesses] : std::exchange(uncompiled_, {}))
+    process_.compile(subprocesses, detail);
+}
+
+void Evaluator::add_event(const lhe::Event& event, std::size_t index, const EventPlace& place) {
+  const Matching& matching = matcher_.match(event);
+  if (matching.matches.empty()) {
+    if (may_lack_ == MayLack::subprocesses) return;
+    throw UserError(
+        place.location(), "event {}: {} matches no subprocess of {}", place.number,
+        describe(event, process_.model()),
+        may_lack_ == MayLack::nothing
+            ? "the process card; `feynjit info` lists them"
+            : "the changed process; `change allow_missing_finalstate True` gives it the weight 0");
+  }
+  if (matching.matches.size() > 1 && !std::exchange(warned_of_sum_, true)) {
+    spdlog::warn(
+        "{}event {}: {} fits the process in {} ways, which its process number and mothers don't tell apart; "
+        "their values are added, and later such events are not reported",
+        place.location().prefix(), place.number, describe(event, process_.model()), matching.matches.size());
+  }
+
+  momenta_.clear();
+  helicities_.clear();
+  for (const int external : matching.externals) {
+    momenta_.push_back(event.entries[external].momentum);
+    helicities_.push_back(event.entries[external].helicity);
+  }
+  const bool sums =
+      helicity_ == Helicity::sum || std::ranges::count(helicities_, lhe::Entry::unknown_helicity) > 0;
+  const Detail detail = sums ? Detail::value : Detail::helicities;
+  if (boosts_) boost(matching, place);
+
+  bool has_helicities = false;
+  for (const Match& match : matching.matches)
+    has_helicities |= add_match(match, detail, event.alpha_s, index);
+  if (has_helicities || may_lack_ != MayLack::nothing) return;
+  throw UserError(place.location(),
+                  "event {}: {} can't have the helicities {}; --helicity sum does without them", place.number,
+                  describe(event, process_.model()), fmt::join(helicities_, " "));
+}
+
+void Evaluator::boost(const Matching& matching, const EventPlace& place) {
+  constexpr std::array beams = {0, 1};
+  if (!boost_to_rest(momenta_, std::span(beams).first(matching.incoming)))
+    throw UserError(place.location(), "event {}: its incoming particles have no rest frame", place.number);
+  if (frame_legs_.empty()) return;
+  if (frame_legs_.front() < 0 || frame_legs_.back() >= std::ssize(momenta_) ||
+      !boost_to_rest(momenta_, frame_legs_)) {
+    throw UserError(place.location(), "event {}: it lacks the rest frame that the run card's me_frame names",
+                    place.number);
+  }
+}
+
+bool Evaluator::add_match(const Match& match, Detail detail, double alpha_s, std::size_t index) {
+  Batch& batch = batch_for({match.subprocess, detail});
+  if (detail == Detail::helicities) {
+    row_.clear();
+    for (const int place : match.places) row_.push_back(helicities_[place]);
+    const auto number = batch.helicity_numbers.find(row_);
+    if (number == batch.helicity_numbers.end()) return false;
+    batch.helicity.push_back(number->second);
+  }
+  for (const int place : match.places)
+    batch.momenta.insert(batch.momenta.end(), momenta_[place].begin(), momenta_[place].end());
+  batch.alpha_s.push_back(alpha_s);
+  batch.event_and_match.emplace_back(index, &match);
+  return true;
+}
+
+std::string Evaluator::explain(const BatchKey& key, std::size_t row) {
+  const Batch& batch = batches_.at(key);
+  const auto [index, match] = batch.event_and_match[row];
+  const lhe::Event& event = events_[index];
+  const ExternalMasses legs = external_masses(process_, key.first);
+  // In the file's order, so that a message counts the particles as the user does.
+  ExternalMasses in_order = legs;
+  std::vector<double> written, evaluated(4 * legs.masses.size());
+  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
+    const std::size_t place = match->places[leg];
+    in_order.masses[place] = legs.masses[leg];
+    std::copy_n(&batch.momenta[row * evaluated.size() + 4 * leg], 4, &evaluated[4 * place]);
+  }
+  for (const int external : matcher_.match(event).externals) {
+    const Momentum& p = event.entries[external].momentum;
+    written.insert(written.end(), p.begin(), p.end());
+  }
+  const std::string name = describe(event, process_.model());
+  const bool allows_off_shell = process_.options().allow_off_shell;
+  if (const auto cause = explain_momenta(written, in_order, allows_off_shell))
+    return fmt::format("in {}, {}", name, *cause);
+  return fmt::format("in the rest frame of {}, {}", name,
+                     explain_momenta(evaluated, in_order, allows_off_shell)
+                         .value_or("the momenta are too imprecise; write them with more digits"));
+}
+
+void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<double>& values) {
+  process_.set_parameters(points_.at(point));
+  values.assign(events_.size(), 0);
+  std::vector<double> sums, parts;
+  std::vector<EventStatus> statuses;
+  std::size_t first_bad = events_.size();
+  std::string cause;
+  for (const auto& [key, batch] : batches_) {
+    const std::size_t count = batch.alpha_s.size();
+    Events events{.count = count, .momenta = batch.momenta.data(), .alpha_s = batch.alpha_s.data()};
+    sums.resize(count);
+    statuses.resize(count);
+    Results results{sums.data(), statuses.data()};
+    if (key.second == Detail::helicities) {
+      parts.resize(count);
+      events.helicity = batch.helicity.data();
+      results.at_helicity = parts.data();
+    }
+    process_.evaluate(key.first, events, results);
+    const std::vector<double>& found = key.second == Detail::helicities ? parts : sums;
+    for (std::size_t row = 0; row < count; ++row) {
+      const auto [event, match] = batch.event_and_match[row];
+      values[event] += quantity == Quantity::density ? match->labellings * found[row] : found[row];
+      if (event >= first_bad || std::isfinite(values[event])) continue;
+      first_bad = event;
+      cause = statuses[row] == EventStatus::bad_momenta
+                  ? explain(key, row)
+                  : "the value is not finite, as on the pole of a propagator without a width";
+    }
+  }
+  if (cause.empty()) return;
+  const EventPlace place = chunk_->place(first_bad);
+  throw UserError(place.location(), "event {}: {}", place.number, cause);
+}
+
+}  // namespace feynjit::reweight

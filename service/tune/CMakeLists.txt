@@ -1,3 +1,0 @@
-feynjit_add_library(feynjit_tune
-  SOURCES bench.cpp neighbours.cpp plot.cpp search.cpp tune.cpp
-  LIBRARIES feynjit_core feynjit_draw)

@@ -1,0 +1,132 @@
+// What can be known of the GPU's kernels without a card.
+#include <set>
+
+#include <fmt/core.h>
+
+#include "ir/program/interpreter.h"
+#include "jit/gpu/compiler.h"
+#include "kernels/emit/emit.h"
+#include "service/engine/runner.h"
+#include "tests/engine/cases.h"
+
+namespace feynjit::testing {
+namespace {
+
+namespace gpu = jit::gpu;
+
+/// A case with the plan that the options give it.
+struct Planned {
+  explicit Planned(const Trial& trial, Detail detail = Detail::value)
+      : reference(read_case(trial.name)),
+        list(read_card(reference.card), false),
+        parameters(list.card().model) {
+    for (const auto& [name, value] : reference.settings) parameters.set(name, value);
+    plan.emplace(make_plan(list.all().at(0), parameters, trial.options,
+                           {detail, trial.options.precision, trial.options.rescue > 0}));
+  }
+
+  Case reference;
+  SubprocessList list;
+  Parameters parameters;
+  std::optional<Plan> plan;
+};
+
+std::vector<Trial> for_target(std::vector<Trial> list, Backend backend, const std::string& architecture) {
+  for (Trial& trial : list) {
+    trial.options.backend = backend;
+    trial.options.gpu_arch = architecture;
+  }
+  return list;
+}
+
+std::string interpret_plan(const Trial& trial) {
+  const Planned planned(trial);
+  const Plan& plan = *planned.plan;
+  const Values slots = plan.program.slot_values(planned.parameters, planned.parameters.model());
+  const auto interpreter = Interpreter::of(plan.program, slots);
+  const Sample& sample = planned.reference.sample;
+  Values values;
+  for (std::size_t event = 0; event < sample.size(); ++event) {
+    Values momenta;
+    for (const int position : plan.positions) {
+      const double* leg = &sample.momenta[event * sample.width + 4 * position];
+      momenta.insert(momenta.end(), leg, leg + 4);
+    }
+    values.push_back(interpreter->evaluate(momenta, sample.alpha_s[event]).value);
+  }
+  const double error = distance(values, planned.reference.expected);
+  return error <= tolerance_of(trial.options.precision) ? "" : fmt::format("off by {:.2g}", error);
+}
+
+TEST_CASE("tables laid out for a GPU give the right values") {
+  std::vector<std::string> names = cases_of_every_kind();
+  names.emplace_back("gg_ttgg");
+  const std::vector<Options> layouts = {
+      {.unroll = Switch::off},
+      {.unroll = Switch::off, .shape = {.events_per_block = 1, .tile = 16}},
+      {.unroll = Switch::off, .shape = {.events_per_block = 2, .tile = 2, .slices = 4}},
+      {.diagrams_per_group = 4, .fusion = Fusion::split, .shape = {.events_per_block = 4, .tile = 2}}};
+  check_each(for_target(trials(names, layouts), Backend::cuda, "sm_90"), interpret_plan);
+}
+
+/// One of each kind of kernel that both vendors have.
+std::vector<Trial> kinds_of_kernel() {
+  return {{"gg_tt", {.unroll = Switch::on}},
+          {"gg_tt", {.precision = Precision::fp32, .unroll = Switch::on}},
+          {"gg_tt", {.precision = Precision::mixed, .unroll = Switch::off}},
+          {"gg_tt", {.precision = Precision::fp32, .diagrams_per_group = 1, .fusion = Fusion::split}},
+          {"higgs_hh_hh", {.precision = Precision::quad, .unroll = Switch::off}},
+          {"gg_tt", {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off}},
+          // Too large for shared memory.
+          {"gg_ttggg", {.shape = {.slices = 2}}},
+          {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};
+}
+
+void check_compilation(gpu::Vendor vendor, const std::string& architecture, const std::vector<Trial>& list) {
+  if (!gpu::has_compiler(vendor)) {
+    return skip(fmt::format("compiling for {}: no {} compiler", architecture, gpu::vendor_name(vendor)));
+  }
+  const auto fault_of = [&](std::string text) {
+    const std::string binary = gpu::compile(vendor, kernel_source(std::move(text)), architecture);
+    return std::string(binary.find(entry_name) == std::string::npos ? "the binary lacks the kernel" : "");
+  };
+  const Backend backend = vendor == gpu::Vendor::cuda ? Backend::cuda : Backend::hip;
+  check_each(for_target(list, backend, architecture), [&](const Trial& trial) {
+    return fault_of(load(read_case(trial.name), trial.options).emit(0, Stage::source));
+  });
+  CHECK(fault_of(emit_rambo_kernel()).empty());
+  // Quad has no straight-line colour sum, so it covers that by blocks.
+  const auto per_event =
+      trials({"gg_tt"}, {{}, {.precision = Precision::fp32}, {.precision = Precision::quad}});
+  check_each(for_target(per_event, backend, architecture), [&](const Trial& trial) {
+    const Planned planned(trial, Detail::diagrams);
+    return fault_of(emit_kernel(planned.plan->program, planned.plan->shape));
+  });
+}
+
+TEST_CASE("the kinds of kernel differ in where their memory is") {
+  std::set<std::pair<bool, bool>> places;
+  for (const Trial& trial : for_target(kinds_of_kernel(), Backend::cuda, "sm_90")) {
+    const Planned planned(trial);
+    const KernelShape& shape = planned.plan->shape;
+    if (!planned.plan->program.unrolled) places.emplace(shape.local_is_shared, shape.page_is_shared);
+  }
+  CHECK(places == std::set<std::pair<bool, bool>>{{true, true}, {true, false}, {false, false}});
+}
+
+TEST_CASE("every kind of kernel compiles for CUDA") {
+  std::vector<Trial> list = kinds_of_kernel();
+  list.push_back({"gg_tt", {.colour_sum = ColourSum::blas}});
+  list.push_back({"gg_tt", {.colour_sum = ColourSum::tensor}});
+  list.push_back({"gg_tt", {.precision = Precision::fp32, .colour_sum = ColourSum::tensor}});
+  check_compilation(gpu::Vendor::cuda, "sm_90", list);
+  // Its tensor cores have another instruction.
+  check_compilation(gpu::Vendor::cuda, "sm_80", {list.back()});
+}
+
+TEST_CASE("every kind of kernel compiles for HIP") {
+  check_compilation(gpu::Vendor::hip, "gfx90a", kinds_of_kernel());
+}
+
+}  // namespace
+}  // namespace feynjit::testing

@@ -1,0 +1,103 @@
+#include "tests/engine/per_event.h"
+
+#include <fstream>
+#include <random>
+
+#include "service/formats/numbering/numbering_files.h"
+
+namespace feynjit::testing {
+
+PerEvent::PerEvent(Process& process, Sample events, const std::vector<std::int32_t>& pattern)
+    : sample(std::move(events)) {
+  const Numbering& numbering = process.numbering(0);
+  const std::size_t count = sample.size(), helicities = numbering.helicities.size();
+  std::mt19937 generator(7);
+  const auto uniform = [&] { return static_cast<double>(generator()) / 0x1p32; };
+  for (std::size_t event = 0; event < count; ++event) {
+    channel.push_back(pattern[event % pattern.size()]);
+    helicity_in.push_back(static_cast<std::int32_t>(generator() % helicities + 1));
+    random_helicity.push_back(uniform());
+    random_colour.push_back(uniform());
+  }
+  helicity = colour = diagram = std::vector<std::int32_t>(count, -7);
+  values = weighted = at_helicity = Values(count, -7);
+  shares.resize(count * process.subprocesses()[0].diagrams, -7);
+  helicity_values.resize(count * helicities, -7);
+  amplitudes.resize(2 * count * helicities * numbering.flows.size(), -7);
+}
+
+Events PerEvent::events() const {
+  Events batch = sample.events();
+  batch.channel = channel.data();
+  batch.helicity = helicity_in.data();
+  batch.random_helicity = random_helicity.data();
+  batch.random_colour = random_colour.data();
+  return batch;
+}
+
+Results PerEvent::results() {
+  return {.values = values.data(),
+          .weighted = weighted.data(),
+          .at_helicity = at_helicity.data(),
+          .helicity = helicity.data(),
+          .colour = colour.data(),
+          .diagram = diagram.data(),
+          .shares = {shares.data()},
+          .helicity_values = {helicity_values.data()},
+          .amplitudes = {amplitudes.data()}};
+}
+
+void check_per_event_reference(const Options& options) {
+  constexpr std::size_t count = 12, width = 24;
+  for (const auto& [name, card] :
+       {std::pair("gg_ttgg", "generate g g > t t~ g g"), std::pair("uu_ttuu", "generate u u > t t~ u u")}) {
+    INFO(std::string(name), " ", describe(options));
+    const std::filesystem::path folder = data_folder() / "per_event" / name;
+    Process process = load(card, options);
+    process.set_numbering(0, read_numbering_files(folder));
+    PerEvent batch(process, {width, Values(count * width), Values(count)}, {0}), expected = batch;
+    std::ifstream file(folder / "events.txt");
+    for (std::size_t event = 0; event < count; ++event) {
+      for (std::size_t k = 0; k < width; ++k) file >> batch.sample.momenta[event * width + k];
+      file >> batch.sample.alpha_s[event] >> batch.channel[event] >> batch.random_helicity[event] >>
+          batch.random_colour[event] >> expected.values[event] >> expected.weighted[event] >>
+          expected.helicity[event] >> expected.colour[event];
+    }
+    REQUIRE(file.good());
+    process.evaluate(0, batch.events(), batch.results());
+    CHECK(distance(batch.values, expected.values) < tolerance_of(options.precision));
+    CHECK(distance(batch.weighted, expected.weighted) < tolerance_of(options.precision));
+    CHECK(batch.helicity == expected.helicity);
+    CHECK(batch.colour == expected.colour);
+  }
+}
+
+void check_channel_patterns(const Options& options) {
+  constexpr std::size_t count = 37;
+  INFO(describe(options));
+  Process process = load("generate g g > t t~", options);
+  for (const std::vector<std::int32_t>& pattern :
+       {std::vector{1, 2, 3}, std::vector{1, 1, 1, 1, 2, 2, 2, 2, 0}}) {
+    PerEvent whole(process, random_sample(process, count), pattern), single = whole;
+    process.evaluate(0, whole.events(), whole.results());
+    for (std::size_t event = 0; event < count; ++event) {
+      const Sample one = whole.sample.slice(event, 1);
+      Events events = one.events();
+      events.channel = &whole.channel[event];
+      events.random_helicity = &whole.random_helicity[event];
+      events.random_colour = &whole.random_colour[event];
+      process.evaluate(0, events,
+                       {.values = &single.values[event],
+                        .weighted = &single.weighted[event],
+                        .helicity = &single.helicity[event],
+                        .colour = &single.colour[event],
+                        .diagram = &single.diagram[event]});
+    }
+    CHECK(same_bits(whole.weighted, single.weighted));
+    CHECK(whole.helicity == single.helicity);
+    CHECK(whole.colour == single.colour);
+    CHECK(whole.diagram == single.diagram);
+  }
+}
+
+}  // namespace feynjit::testing

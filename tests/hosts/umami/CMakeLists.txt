@@ -1,0 +1,3 @@
+feynjit_add_test(NAME umami
+  SOURCES umami_test.cpp
+  LIBRARIES feynjit_test_program feynjit_stamp feynjit_numbering)
