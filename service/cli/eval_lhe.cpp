@@ -64,17 +64,17 @@ void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& 
   reweight::SharedReader reader(*request.events, ranks);
   const auto [card, parameters] = load_cards(request, reader.header(), console, ranks);
   const Options options = options_with_steps(request, console);
-  reweight::Evaluator evaluator(card, {parameters}, options, reader.header(),
+  reweight::Evaluator evaluator(card, {parameters}, options, reweight::RunCard(reader.header()),
                                 {request.helicity.value_or(reweight::Helicity::sum), request.frame},
                                 reweight::MayLack::nothing);
   RowOutput output(request, console, ranks);
   std::vector<double> values;
   const auto evaluate = [&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {
     evaluator.load(chunk, events);
-    evaluator.evaluate(chunk, 0, reweight::Quantity::value, values);
+    evaluator.evaluate(0, reweight::Quantity::value, values);
     rows = values.empty() ? "" : fmt::format("{:.16e}\n", fmt::join(values, "\n"));
   };
-  reader.for_each_chunk<std::string>(options, 1, evaluate,
+  reader.for_each_chunk<std::string>(options, 1, parameters.alpha_s(), evaluate,
                                      [&](const std::string& rows) { output.write(rows); });
   output.commit();
 }

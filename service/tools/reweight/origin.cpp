@@ -99,17 +99,22 @@ ProcessCard Origin::process(const ProcessChange& change) const {
   return parse_process_card(change.is_empty() ? card_text(statements_) : changed_card(change), name, folders);
 }
 
-Parameters Origin::parameters(const ProcessCard& card) const {
+std::pair<std::string, std::string> Origin::param_text_and_name() const {
+  if (const auto& file = overrides_.param_card) return {read_text_file(*file), file->string()};
+  if (const auto text = header_.card("slha")) return {*text, header_.file};
+  throw UserError({header_.file}, "the banner has no <slha>; give the events' parameters with --param-card");
+}
+
+Parameters Origin::parameters(const ProcessCard& card, bool is_other_model) const {
   Parameters parameters(card.model);
-  if (overrides_.param_card) {
-    parameters.read_card(*overrides_.param_card);
-  } else if (const auto text = header_.card("slha")) {
-    parameters.parse_card(*text, header_.file);
-  } else {
-    throw UserError({header_.file},
-                    "the banner has no <slha>; give the events' parameters with --param-card");
-  }
+  const auto [text, name] = param_text_and_name();
+  parameters.parse_card(text, name, {.is_record = true, .may_lack_inputs = is_other_model});
   return parameters;
+}
+
+SlhaCard Origin::param_card() const {
+  const auto [text, name] = param_text_and_name();
+  return {text, name};
 }
 
 }  // namespace feynjit::reweight

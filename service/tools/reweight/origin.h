@@ -9,6 +9,7 @@
 #include "ir/cards/process_card.h"
 #include "ir/cards/statements.h"
 #include "ir/model/parameters.h"
+#include "ir/model/slha.h"
 #include "service/formats/lhe/header.h"
 #include "service/tools/reweight/reweight_card.h"
 
@@ -18,6 +19,7 @@ namespace feynjit::reweight {
 struct Overrides {
   std::optional<std::filesystem::path> process_card, param_card;
   std::vector<std::filesystem::path> model_path;
+  std::optional<double> bwcutoff;
 };
 
 class Origin {
@@ -28,9 +30,11 @@ class Origin {
   /// Each call loads a copy of the model.
   [[nodiscard]] ProcessCard process(const ProcessChange& change = {}) const;
   /// Throws UserError if there is no param card, or if it does not fit the model.
-  [[nodiscard]] Parameters parameters(const ProcessCard& card) const;
+  [[nodiscard]] Parameters parameters(const ProcessCard& card, bool is_other_model = false) const;
+  [[nodiscard]] SlhaCard param_card() const;
 
  private:
+  [[nodiscard]] std::pair<std::string, std::string> param_text_and_name() const;
   [[nodiscard]] std::string changed_card(const ProcessChange& change) const;
 
   const lhe::Header& header_;

@@ -91,20 +91,22 @@ class Weigher::Planner {
     std::vector<Parameters> points;
   };
 
-  Planner(const lhe::Header& header, const Overrides& overrides, bool is_leading_order)
-      : origin_(header, overrides, is_leading_order),
-        old_parameters_(origin_.parameters(theory_for({}).card)) {}
+  Planner(const lhe::Header& header, const Overrides& overrides)
+      : origin_(header, overrides), old_parameters_(origin_.parameters(theory_for({}).card)) {}
 
   [[nodiscard]] const Parameters& old_parameters() const { return old_parameters_; }
   [[nodiscard]] std::vector<Group>& groups() { return groups_; }
 
-  Parameters new_parameters(const Launch& launch) {
+  LaunchPoints points_of(const Launch& launch) {
     Theory& theory = theory_for(launch.change);
-    Parameters parameters = launch.param_card ? Parameters(theory.card.model) : start_of(theory);
-    if (launch.param_card) parameters.read_card(*launch.param_card);
-    for (const Setting& setting : launch.settings) apply_setting(setting, parameters);
-    return parameters;
+    if (!launch.param_card) return {launch, start_of(theory), origin_.param_card()};
+    const std::string text = read_text_file(*launch.param_card), name = launch.param_card->string();
+    Parameters parameters(theory.card.model);
+    parameters.parse_card(text, name);
+    return {launch, parameters, SlhaCard(text, name)};
   }
+
+  bool drops_loops(const Launch& launch) { return theory_for({}).is_nlo || theory_for(launch.change).is_nlo; }
 
   /// The old point is the first of its group.
   Point old_point(const Method& method) { return {group_for({.method = method}, old_parameters_), 0}; }
@@ -118,14 +120,12 @@ class Weigher::Planner {
  private:
   Theory& theory_for(const ProcessChange& change) {
     const auto known = std::ranges::find(theories_, change, &Theory::change);
-    return known != theories_.end()
-               ? *known
-               : theories_.emplace_back(change, origin_.process(change), origin_.is_nlo(change));
+    return known != theories_.end() ? *known : theories_.emplace_back(change, origin_.process(change));
   }
 
   const Parameters& start_of(Theory& theory) const {
     try {
-      if (!theory.start) theory.start = origin_.parameters(theory.card);
+      if (!theory.start) theory.start = origin_.parameters(theory.card, !theory.change.model.empty());
     } catch (const UserError& error) {
       if (theory.change.model.empty()) throw;
       throw UserError(
@@ -164,7 +164,7 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
                  const Options& options)
     : run_card_(header) {
   if (overrides.bwcutoff) run_card_.bwcutoff = overrides.bwcutoff;
-  Planner planner(header, overrides, std::ranges::all_of(launches, &Launch::is_leading_order));
+  Planner planner(header, overrides);
   usual_alpha_s_ = planner.old_parameters().alpha_s();
   WeightIds ids(header);
   for (const Launch& launch : launches) add_weights(launch, planner, ids);
