@@ -65,7 +65,7 @@ void read_body(const http::Request& request) {
   if (route == processes_path) return read_load(json);
   if (route == "/schedule")
     return read_twice(json, [](const Json& each) { return read_schedule(each, true); });
-  if (route == "/numbering") return read_twice(json, read_numbering);
+  if (route == "/numbering") return read_twice(json, protocol::read_numbering);
   if (route == "/compile") return read_twice(json, read_kernel);
   if (route == "/tuning") return read_twice(json, read_trial);
   read_twice(json, read_summary);

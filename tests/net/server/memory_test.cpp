@@ -12,14 +12,15 @@ TEST_CASE("abandoned handles give their memory up, once they have been idle") {
   const auto load = [&] {
     return context.load(
         context.cards.parse(fmt::format("generate g g > t t~ @{}", ++tag)), options, [](Parameters&) {},
-        false);
+        false, [] {});
   };
   const auto load_many = [&] {
     for (int count = 0; count < 100; ++count) load();
   };
   CHECK_THROWS_WITH(load_many(), "the memory for cards and kernels is in use; try again");
   context.registry.time_to_be_idle = {};
-  CHECK(load().handle->use(0, {}).kernel->summary({}).helicities == 16);
+  Asker asker;
+  CHECK(load().handle->use(0, {}, asker).kernel->summary({}).helicities == 16);
 }
 
 }  // namespace
