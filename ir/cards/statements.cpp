@@ -10,7 +10,22 @@ namespace {
 
 constexpr std::size_t max_statements = 10'000;
 
-void add_statements(std::string_view line, const Location& where, std::vector<Statement>& statements) {
+/// MadGraph, run from its sources, writes a terminal's colour codes round some comments of a card.
+std::string without_colour_codes(std::string_view line) {
+  constexpr std::string_view opening = "\x1B[";
+  std::string plain;
+  for (std::size_t start = 0; (start = line.find(opening)) != std::string_view::npos;) {
+    const std::size_t end = line.find_first_not_of("0123456789;", start + opening.size());
+    if (end == std::string_view::npos || line[end] != 'm') break;
+    plain += line.substr(0, start);
+    line.remove_prefix(end + 1);
+  }
+  return plain.append(line);
+}
+
+void add_statements(std::string_view coloured, const Location& where, std::vector<Statement>& statements) {
+  const std::string plain = without_colour_codes(coloured);
+  const std::string_view line = plain;
   for (const std::string_view piece : split(line.substr(0, line.find('#')), ';')) {
     const std::string_view text = trim(piece);
     if (text.empty()) continue;

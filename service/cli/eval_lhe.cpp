@@ -18,8 +18,11 @@ void warn_if_banner_differs(const lhe::Header& header, const Parameters& paramet
   constexpr double card_precision = 1e-6;
   const SlhaCard card(header.card("slha").value_or(""), header.file);
   const ParameterTable& table = parameters.model().parameters;
-  for (int index = 0; const Parameter& parameter : table.entries) {
-    if (index++ == table.alpha_s || parameter.role != Parameter::Role::input) continue;
+  const std::vector<ParameterInfo> used = parameters.list();
+  for (int index = 0; index < std::ssize(used); ++index) {
+    const Parameter& parameter = table.entries[index];
+    const bool was_set = used[index].value != parameter.value;
+    if (index == table.alpha_s || parameter.role != Parameter::Role::input || was_set) continue;
     for (const SlhaCard::Entry& entry : card.entries(parameter)) {
       const double given = parse_double(entry.text).value_or(parameter.value);
       if (std::abs(given - parameter.value) <= card_precision * std::abs(given)) continue;
@@ -34,11 +37,15 @@ void warn_if_banner_differs(const lhe::Header& header, const Parameters& paramet
 std::pair<ProcessCard, Parameters> load_cards(const Request& request, const lhe::Header& header,
                                               Console& console, const ranks::Ranks& ranks) {
   if (ranks.from_first([&request] { return lhe::is_event_file(request.card); })) {
+    if (request.model)
+      throw UserError({}, "--model is for a process such as 'g g > t t~'; a banner names its own");
     check_model_path(request);
     const reweight::SharedReader banner(request.card, ranks);
     const reweight::Origin origin(banner.header(), {std::nullopt, request.param_card, request.model_path});
-    const ProcessCard card = origin.process();
-    return {card, origin.parameters(card)};
+    const ProcessCard card = origin.process().card;
+    Parameters parameters = origin.parameters(card);
+    apply_settings(request, card, parameters);
+    return {card, parameters};
   }
   const ProcessCard card = load_card(request, console);
   const Parameters parameters = load_parameters(request, card);
@@ -64,9 +71,9 @@ void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& 
   reweight::SharedReader reader(*request.events, ranks);
   const auto [card, parameters] = load_cards(request, reader.header(), console, ranks);
   const Options options = options_with_steps(request, console);
-  reweight::Evaluator evaluator(card, {parameters}, options, reweight::RunCard(reader.header()),
-                                {request.helicity.value_or(reweight::Helicity::sum), request.frame},
-                                reweight::MayLack::nothing);
+  reweight::Evaluator evaluator(
+      card, {parameters}, options, reweight::RunSettings(reader.header(), given_bwcutoff(request)),
+      {request.helicity.value_or(reweight::Helicity::sum), request.frame}, reweight::MayLack::nothing);
   RowOutput output(request, console, ranks);
   std::vector<double> values;
   const auto evaluate = [&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {

@@ -39,6 +39,10 @@ Options options_with_steps(const Request& request, Console& console) {
   return options;
 }
 
+std::optional<double> given_bwcutoff(const Request& request) {
+  return request.gives("bwcutoff") ? std::optional(request.options.bwcutoff) : std::nullopt;
+}
+
 std::optional<std::string> inline_card(const Request& request, const std::filesystem::path& card) {
   const bool is_inline = is_process(card);
   if (is_inline && is_bare_process(card.native()))

@@ -16,6 +16,9 @@ void check_model_path(const Request& request);
 /// The request's, with their steps shown on `console` unless it has its own way.
 Options options_with_steps(const Request& request, Console& console);
 
+/// That of --bwcutoff, which goes before a run card's.
+std::optional<double> given_bwcutoff(const Request& request);
+
 /// The text of the card, if a CARD on the command line is a process and not a file.
 std::optional<std::string> inline_card(const Request& request, const std::filesystem::path& card);
 /// What messages and libraries call the card: its file, or "process".

@@ -14,7 +14,7 @@
 #include "service/formats/numbering/numbering_files.h"
 #include "service/formats/numbering/read_numbering.h"
 #include "service/tools/reweight/reweight_card.h"
-#include "service/tools/reweight/run_card.h"
+#include "service/tools/reweight/run_settings.h"
 #include "tests/fuzz/targets.h"
 
 namespace feynjit::fuzz {
@@ -55,7 +55,7 @@ std::string read_event_file(const fs::path& file) {
   const std::vector<lhe::WeightInfo> weights = {{"new", "a < b"}};
   lhe::Reader reader(file);
   const lhe::Header& header = reader.header();
-  std::ignore = reweight::RunCard(header);
+  std::ignore = reweight::RunSettings(header);
   lhe::weight_ids(header);
   FJ_CHECK(lhe::declare_weights(header, weights).size() > header.text.size());
   std::string whole = header.text, weighted;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
+#include <charconv>
 #include <utility>
 
 #include "ir/support/text.h"
@@ -15,6 +16,32 @@ constexpr std::string_view data_start = "<![CDATA[", data_end = "]]>";
 constexpr std::string_view comment_start = "<!--", comment_end = "-->";
 constexpr std::array<std::pair<char, std::string_view>, 3> entities = {
     {{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}}};
+
+/// The character that stands between '&' and ';', as in "gt", "#62" or "#x3E", if it is one of ASCII.
+std::optional<char> referenced(std::string_view name) {
+  if (name == "quot") return '"';
+  if (name == "apos") return '\'';
+  for (const auto& [character, spelling] : entities) {
+    if (spelling.substr(1, spelling.size() - 2) == name) return character;
+  }
+  if (!name.starts_with('#')) return std::nullopt;
+  const bool is_hex = name.starts_with("#x");
+  name.remove_prefix(is_hex ? 2 : 1);
+  signed char code = 0;
+  const auto [end, error] = std::from_chars(name.begin(), name.end(), code, is_hex ? 16 : 10);
+  if (error != std::errc() || end != name.end() || code <= 0) return std::nullopt;
+  return static_cast<char>(code);
+}
+
+/// An '&' that opens no reference is itself.
+char take_character(std::string_view& content) {
+  constexpr std::size_t longest_reference = 8;
+  const std::size_t end = content.starts_with('&') ? content.substr(0, longest_reference).find(';') : none;
+  const std::optional<char> meant = end == none ? std::nullopt : referenced(content.substr(1, end - 1));
+  const char character = meant.value_or(content.front());
+  content.remove_prefix(meant ? end + 1 : 1);
+  return character;
+}
 
 Tag make_tag(std::string_view text, std::size_t begin, std::size_t end) {
   const bool is_closing = text[begin + 1] == '/';
@@ -65,19 +92,13 @@ std::string_view attribute(std::string_view text, const Tag& tag, std::string_vi
 std::string decode(std::string_view content) {
   std::string plain;
   while (!content.empty()) {
-    const auto* entity =
-        std::ranges::find_if(entities, [&](const auto& entry) { return content.starts_with(entry.second); });
     if (content.starts_with(data_start)) {
       content.remove_prefix(data_start.size());
       const std::size_t length = std::min(content.find(data_end), content.size());
       plain += content.substr(0, length);
       content.remove_prefix(std::min(length + data_end.size(), content.size()));
-    } else if (entity != entities.end()) {
-      plain += entity->first;
-      content.remove_prefix(entity->second.size());
     } else {
-      plain += content.front();
-      content.remove_prefix(1);
+      plain += take_character(content);
     }
   }
   return plain;

@@ -13,16 +13,16 @@
 namespace feynjit::reweight {
 namespace {
 
-Options with_run_card(Options options, const RunCard& run_card) {
-  options.bwcutoff = run_card.bwcutoff.value_or(options.bwcutoff);
+Options with_run_card(Options options, const RunSettings& run) {
+  options.bwcutoff = run.bwcutoff.value_or(options.bwcutoff);
   return options;
 }
 
 }  // namespace
 
 Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-                     const RunCard& run_card, const Method& method, MayLack may_lack)
-    : process_(card, with_run_card(options, run_card)),
+                     const RunSettings& run, const Method& method, MayLack may_lack)
+    : process_(card, with_run_card(options, run)),
       matcher_(card, process_, method),
       points_(std::move(points)),
       generic_point_(generic_point(points_)),
@@ -30,7 +30,7 @@ Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, co
       boosts_(method.frame ? method.frame == Frame::partonic
                            : method.helicity == Helicity::event || is_polarised(card)),
       may_lack_(may_lack),
-      frame_legs_(run_card.frame_legs) {}
+      frame_legs_(run.frame_legs) {}
 
 Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
   if (const auto known = batches_.find(key); known != batches_.end()) return known->second;

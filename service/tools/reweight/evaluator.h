@@ -12,7 +12,7 @@
 #include "service/formats/lhe/event.h"
 #include "service/tools/reweight/frame.h"
 #include "service/tools/reweight/matcher.h"
-#include "service/tools/reweight/run_card.h"
+#include "service/tools/reweight/run_settings.h"
 
 namespace feynjit::reweight {
 
@@ -28,7 +28,7 @@ class Evaluator {
  public:
   /// The same particles must be massless at all `points`. They then share each kernel.
   Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-            const RunCard& run_card, const Method& method, MayLack may_lack);
+            const RunSettings& run, const Method& method, MayLack may_lack);
 
   /// Takes the events of a chunk, and compiles the subprocesses that are new. Both must live until the last
   /// `evaluate`.

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/support/text.h"
 #include "service/engine/generic_point.h"
 
 namespace feynjit::reweight {
@@ -17,7 +18,44 @@ std::vector<double> real_values(const Parameters& parameters) {
   return values;
 }
 
+/// The place in a param card of each mass and width that is a formula, by the index of its parameter.
+std::vector<std::pair<int, Parameter>> listed_results(const Model& model) {
+  std::vector<std::pair<int, Parameter>> listed;
+  const auto add = [&](std::optional<int> index, const char* block, int pdg) {
+    if (!index || pdg < 0) return;
+    const Parameter& parameter = model.parameters.entries[*index];
+    if (parameter.role == Parameter::Role::dependent && parameter.block.empty())
+      listed.emplace_back(*index, Parameter{.name = parameter.name, .block = block, .codes = {pdg}});
+  };
+  for (const Particle& particle : model.particles) {
+    add(particle.mass, "mass", particle.pdg);
+    add(particle.width, "decay", particle.pdg);
+  }
+  return listed;
+}
+
 }  // namespace
+
+void refuse_edited_results(const SlhaCard& old_card, const SlhaCard& new_card, const Parameters& parameters,
+                           const Parameters& defaults) {
+  const std::vector<double> values = real_values(parameters), default_values = real_values(defaults);
+  for (const auto& [index, place] : listed_results(parameters.model())) {
+    std::vector<double> harmless = {values[index], default_values[index]};
+    for (const SlhaCard::Entry& old : old_card.entries(place))
+      harmless.push_back(parse_double(old.text).value_or(values[index]));
+    for (const SlhaCard::Entry& entry : new_card.entries(place)) {
+      const double given = parse_double(entry.text).value_or(values[index]);
+      const auto is_given = [given](double value) {
+        return std::abs(value - given) <= 1e-4 * std::abs(given);
+      };
+      if (std::ranges::any_of(harmless, is_given)) continue;
+      throw UserError(entry.where,
+                      "{} is computed from other parameters, which give {:.7g}, but the card has {}; change "
+                      "those, or take this line out",
+                      describe_entry(place), values[index], entry.text);
+    }
+  }
+}
 
 std::string describe_changes(const Parameters& before, const Parameters& after) {
   std::map<std::pair<std::string, std::vector<int>>, std::complex<double>> old_values;
@@ -47,10 +85,14 @@ Parameters generic_point(std::span<const Parameters> points) {
   Parameters generic = points.front();
   const std::vector<ParameterInfo> first = generic.list();
   const std::vector<double> values = mean.values();
+  std::vector<std::string_view> names;
+  std::vector<double> moved;
   for (std::size_t i = 0; i < first.size(); ++i) {
-    if (first[i].adjustable && std::abs(values[i] - first[i].value.real()) > 0)
-      generic.set(first[i].name, values[i]);
+    if (!first[i].adjustable || !(std::abs(values[i] - first[i].value.real()) > 0)) continue;
+    names.push_back(first[i].name);
+    moved.push_back(values[i]);
   }
+  generic.set(names, moved);
   return generic;
 }
 

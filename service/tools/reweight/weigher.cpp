@@ -79,8 +79,7 @@ class Weigher::Planner {
  public:
   struct Theory {
     ProcessChange change;
-    ProcessCard card;
-    bool is_nlo = false;
+    TreeProcess process;
     std::optional<Parameters> start;  ///< the events' own parameters, in this model
   };
   struct Group {
@@ -91,22 +90,30 @@ class Weigher::Planner {
     std::vector<Parameters> points;
   };
 
-  Planner(const lhe::Header& header, const Overrides& overrides)
-      : origin_(header, overrides), old_parameters_(origin_.parameters(theory_for({}).card)) {}
+  Planner(const lhe::Header& header, const Overrides& overrides, bool accepts_nlo)
+      : origin_(header, overrides, accepts_nlo),
+        old_parameters_(start_of(theory_for({}))),
+        old_card_(origin_.param_card().text, origin_.param_card().name) {}
 
   [[nodiscard]] const Parameters& old_parameters() const { return old_parameters_; }
   [[nodiscard]] std::vector<Group>& groups() { return groups_; }
 
   LaunchPoints points_of(const Launch& launch) {
     Theory& theory = theory_for(launch.change);
-    if (!launch.param_card) return {launch, start_of(theory), origin_.param_card()};
-    const std::string text = read_text_file(*launch.param_card), name = launch.param_card->string();
-    Parameters parameters(theory.card.model);
+    if (!launch.param_card) return {launch, start_of(theory), old_card_};
+    const std::string text = read_text_file(*launch.param_card, largest_param_card);
+    const std::string name = launch.param_card->string();
+    const SlhaCard card(text, name);
+    const Parameters defaults(theory.process.card.model);
+    Parameters parameters = defaults;
     parameters.parse_card(text, name);
-    return {launch, parameters, SlhaCard(text, name)};
+    refuse_edited_results(old_card_, card, parameters, defaults);
+    return {launch, parameters, card};
   }
 
-  bool drops_loops(const Launch& launch) { return theory_for({}).is_nlo || theory_for(launch.change).is_nlo; }
+  bool drops_loops(const Launch& launch) {
+    return theory_for({}).process.is_nlo || theory_for(launch.change).process.is_nlo;
+  }
 
   /// The old point is the first of its group.
   Point old_point(const Method& method) { return {group_for({.method = method}, old_parameters_), 0}; }
@@ -125,7 +132,7 @@ class Weigher::Planner {
 
   const Parameters& start_of(Theory& theory) const {
     try {
-      if (!theory.start) theory.start = origin_.parameters(theory.card, !theory.change.model.empty());
+      if (!theory.start) theory.start = origin_.parameters(theory.process.card, theory.change);
     } catch (const UserError& error) {
       if (theory.change.model.empty()) throw;
       throw UserError(
@@ -157,14 +164,14 @@ class Weigher::Planner {
   Origin origin_;
   std::deque<Theory> theories_;
   Parameters old_parameters_;
+  SlhaCard old_card_;
   std::vector<Group> groups_;
 };
 
 Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const std::vector<Launch>& launches,
                  const Options& options)
-    : run_card_(header) {
-  if (overrides.bwcutoff) run_card_.bwcutoff = overrides.bwcutoff;
-  Planner planner(header, overrides);
+    : run_(header, overrides.bwcutoff) {
+  Planner planner(header, overrides, std::ranges::all_of(launches, &Launch::is_leading_order));
   usual_alpha_s_ = planner.old_parameters().alpha_s();
   WeightIds ids(header);
   for (const Launch& launch : launches) add_weights(launch, planner, ids);
@@ -175,14 +182,14 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
         header.file);
   }
   for (Planner::Group& group : planner.groups()) {
-    group.method.takes_first_subprocess = group.theory->is_nlo;
-    evaluators_.emplace_back(group.theory->card, std::move(group.points), options, run_card_, group.method,
+    group.method.takes_first_subprocess = group.theory->process.is_nlo;
+    evaluators_.emplace_back(group.theory->process.card, std::move(group.points), options, run_, group.method,
                              group.may_lack);
   }
 }
 
 void Weigher::add_weights(const Launch& launch, Planner& planner, WeightIds& ids) {
-  if (const auto& entry = run_card_.polarisation; entry && launch.method.helicity == Helicity::sum) {
+  if (const auto& entry = run_.polarisation; entry && launch.method.helicity == Helicity::sum) {
     throw UserError(entry->where,
                     "the run card's {} polarises a beam, so a plain sum over helicities would give wrong "
                     "weights; use --helicity event",
@@ -211,16 +218,16 @@ void Weigher::add_weights(const Launch& launch, Planner& planner, WeightIds& ids
     infos_.push_back(std::move(info));
     const Point old_point = planner.old_point(launch.method);
     ratios_.push_back({old_point, planner.new_point(launch, parameters),
-                       KinematicChanges(old, parameters, run_card_.small_width_treatment), launch.where});
+                       KinematicChanges(old, parameters, run_.small_width_treatment), launch.where});
   }
 }
 
 void Weigher::check(const lhe::Event& event, const EventPlace& place) const {
-  if (run_card_.polarisation && std::ranges::any_of(event.entries, lacks_helicity)) {
+  if (run_.polarisation && std::ranges::any_of(event.entries, lacks_helicity)) {
     throw UserError(place.location(),
                     "event {}: it lacks a helicity, and the run card's {} polarises a beam, so a sum over "
                     "helicities would give a wrong weight; generate the events with their helicities",
-                    place.number, run_card_.polarisation->name);
+                    place.number, run_.polarisation->name);
   }
   for (std::size_t column = 0; column < ratios_.size(); ++column) {
     if (const std::string* reason = ratios_[column].changes.obstacle(event))

@@ -42,7 +42,7 @@ class Weigher {
   /// Throws UserError if a weight of this event would mean nothing.
   void check(const lhe::Event& event, const EventPlace& place) const;
 
-  RunCard run_card_;
+  RunSettings run_;
   double usual_alpha_s_ = 0;
   std::size_t lines_ = 0;  ///< of all weights so far
   bool warned_of_alpha_s_ = false;

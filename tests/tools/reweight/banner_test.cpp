@@ -21,6 +21,44 @@ TEST_CASE("what MadGraph ignored in a banner is ignored") {
   CHECK(contains(here.run(here.with_card("launch")).err, "-no_widths"));
 }
 
+TEST_CASE("a banner's record of its session asks for nothing") {
+  const Bench here;
+  const std::string session =
+      "\x1B[1;3\\\n1m#* a development version *\n\x1B[0mset ignore_six_quark_processes u d\n"
+      "import model sm\ncompute_widths t";
+  here.write("in.lhe", replaced(replaced(top_pairs(), "import model sm", session), "]]>",
+                                "output\nlaunch\nset WT 7\n]]>"));
+  const Outcome outcome = here.run(here.with_card("change helicity False\nlaunch\nset WT 12.5"));
+  CHECK(outcome.err == "");
+  check_close(here.weights(), ratios(new_values, old_values, sample_weight));
+
+  // As an XML library writes the card back.
+  const std::string escaped = replaced(replaced(top_pairs(), "<![CDATA[", "&#x1B;[1m# &quot; &"), "]]>", "");
+  here.write("in.lhe", replaced(replaced(escaped, " > ", " &#62; "), "QED<=", "QED&lt;="));
+  check_close(here.values("in.lhe --events in.lhe"), old_values);
+}
+
+TEST_CASE("the real emissions of an NLO process") {
+  const Bench here;
+  const std::string command = here.with_card("change mode LO\nlaunch\nset WZ 300") + " --set WZ=300";
+  const auto check = [&](std::string_view banner, std::string_view real, const std::vector<int>& codes) {
+    INFO(banner);
+    std::vector<Line> lines;
+    for (int leg = 0; leg < std::ssize(codes); ++leg) lines.push_back({codes[leg], leg < 2 ? -1 : 1, leg});
+    here.generate(real, banner, lines);
+    here.output(command);
+    check_close(here.weights(), ratios(here.table_values(real, "--set WZ=300"), here.table_values(real)));
+    check_close(here.weights("rwgt_2"), here.weights());
+    CHECK(here.weights()[0] != close_to(1, 1e-5));
+  };
+  check("u u~ > e+ e- QCD=0 QED=2 [QCD]", "g u > e+ e- u", {21, 2, -11, 11, 2});
+  check("u u~ > z > e+ e- aS=0 aEW=2 [ real = QCD ] @3", "u u~ > z > e+ e- g", {2, -2, -11, 11, 21});
+  check("u u~ > t{L} t~ / a QCD==0 [QCD]", "u u~ > t{L} t~ g / a QCD=1", {2, -2, 6, -6, 21});
+  check("u u~ > ta+ ta- $$ a WEIGHTED=4 [QCD QED]", "u u~ > ta+ ta- a $$ a", {2, -2, -15, 15, 22});
+  check("u u~ > e+ e- [LOonly=QCD]", "u u~ > e+ e-", {2, -2, -11, 11});
+  CHECK(here.run("feynjit reweight in.lhe -o out.lhe --backend interpreter --set WZ=300").status == 0);
+}
+
 TEST_CASE("an NLO sample needs `change mode LO`") {
   const Bench here;
   const std::string launch = "change helicity False\nlaunch\nset WT 12.5\n";
@@ -61,7 +99,7 @@ TEST_CASE("an excluded resonance follows the run card's bwcutoff") {
   here.output(command + " --bwcutoff 15");
   check_close(here.weights(), ratios(here.table_values("u u~ > e+ e-", "--set WZ=5"), whole));
   add_to_run_card(here, "wide = bwcutoff");
-  here.expect_failure(command, 2, "in.lhe:10: the run card's bwcutoff is 'wide', and must be a number");
+  here.expect_failure(command, 2, "in.lhe:10: expected a number for bwcutoff, and found 'wide'");
 }
 
 TEST_CASE("a peak that MadEvent has widened must stay as it is") {
@@ -118,6 +156,29 @@ TEST_CASE("a new param card can't move what the restriction has removed") {
   here.expect_failure(here.with_card("launch\ncharm.dat"), 2, "charm.dat:12: ymc");
   here.expect_failure(here.with_card("change process p p > t t~\nlaunch\ncharm.dat"), 2, "charm.dat:12: ymc");
   here.expect_failure("ls out.lhe", 2, "out.lhe");
+}
+
+TEST_CASE("a param card is forgiven a removed parameter only beside its own process card") {
+  const Bench here;
+  here.output("sed -i 's/^Block yukawa/&\\n 4 1.4/' in.lhe old.dat");
+  const std::string command = here.with_card("change helicity False\nlaunch\nset WT 12.5");
+  CHECK(contains(here.run(command).err, "the restriction holds"));
+  check_close(here.weights(), ratios(new_values, old_values, sample_weight));
+  here.expect_failure(command + " --process-card 'p p > t t~'", 2, "in.lhe:28: ymc");
+  here.expect_failure(command + " --param-card old.dat", 2, "old.dat:12: ymc");
+}
+
+TEST_CASE("a new param card can't move a mass that the model computes") {
+  const Bench here;
+  const std::string command =
+      "feynjit reweight in.lhe -o out.lhe --backend interpreter --new-param-card w.dat";
+  here.output("sed 's/^Block mass/&\\n 24 81/' old.dat > w.dat");
+  here.expect_failure(command, 2,
+                      "w.dat:2: MW (mass 24) is computed from other parameters, which give 80.419");
+  // Whoever edits an input leaves that line as it was, in the events' card or in the model's.
+  here.output("sed -i 's/^Block mass/&\\n 24 81/' in.lhe && " + command);
+  here.output("sed 's/^Block mass/&\\n 24 80.419002/; s/132.507/128/' old.dat > w.dat && " + command);
+  CHECK(here.weights() == Numbers(5, sample_weight));
 }
 
 TEST_CASE("--set is one more weight, and the process may stand on the command line") {

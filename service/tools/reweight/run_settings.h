@@ -10,14 +10,14 @@
 
 namespace feynjit::reweight {
 
-struct RunCard {
+struct RunSettings {
   struct Entry {
-    std::string name, value;
+    std::string name;
     Location where;
   };
 
-  /// Throws UserError if one of these entries has a value that can't be read.
-  explicit RunCard(const lhe::Header& header);
+  /// `given_bwcutoff` replaces the card's. Throws UserError if an entry has a value that can't be read.
+  explicit RunSettings(const lhe::Header& header, std::optional<double> given_bwcutoff = std::nullopt);
 
   std::optional<double> bwcutoff;
   /// MadEvent widens a resonance to this share of its mass. Zero for a file without a run card.
