@@ -93,11 +93,14 @@ TEST_CASE("an excluded resonance follows the run card's bwcutoff") {
   add_to_run_card(here, " 4d2 = BWcutoff ! (M+/-bwcutoff*Gamma)");
   check_close(here.values("in.lhe --events in.lhe"), photon);
   check_close(here.values("in.lhe --events in.lhe --bwcutoff 15"), whole);
-  const std::string command = here.with_card("launch\nset WZ 5");
+  // The window moves with the width: at 2.6 GeV it still holds the events, and at 2 GeV it does not.
+  const std::string command = here.with_card("launch\nset WZ 2.6\nlaunch\nset WZ 2");
+  const Numbers narrow = here.table_values("u u~ > e+ e-", "--set WZ=2");
   here.output(command);
   check_close(here.weights(), Numbers(3, 1));
+  check_close(here.weights("rwgt_2"), ratios(narrow, photon));
   here.output(command + " --bwcutoff 15");
-  check_close(here.weights(), ratios(here.table_values("u u~ > e+ e-", "--set WZ=5"), whole));
+  check_close(here.weights("rwgt_2"), ratios(narrow, whole));
   add_to_run_card(here, "wide = bwcutoff");
   here.expect_failure(command, 2, "in.lhe:10: expected a number for bwcutoff, and found 'wide'");
 }
