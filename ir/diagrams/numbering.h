@@ -31,6 +31,9 @@ struct Channel {
   std::vector<Propagator> propagators;  ///< as a set
   std::vector<std::uint32_t> flows;     ///< those that it allows
   Location where;
+  /// Its t-channel codes are those of another subprocess, which samples the same topology. Matching puts in
+  /// the right ones.
+  bool is_borrowed = false;
 };
 
 struct Numbering {

@@ -1,6 +1,7 @@
 #include "ir/passes/match_numbering.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -79,20 +80,93 @@ std::vector<ColourFlow> match_flows(const Numbering& numbering, const DiagramGra
   return flows;
 }
 
-std::vector<int> match_channels(const Numbering& numbering, const DiagramList& list, const Model& model) {
-  std::map<std::set<Propagator>, int> ours;
-  for (int channel = 0; std::cmp_less(channel, list.channels.size()); ++channel) {
-    for (const std::size_t diagram : list.channels[channel]) {
-      const std::vector<Propagator> propagators = list.diagrams[diagram].diagram.propagators(model);
-      ours.emplace(std::set(propagators.begin(), propagators.end()), channel);
+/// Finds our channels by the propagators of a numbering.
+class ChannelFinder {
+ public:
+  ChannelFinder(const DiagramGraph& graph, const DiagramList& list, const Model& model)
+      : model_(model), is_collision_(std::popcount(graph.incoming_legs()) == 2) {
+    for (int channel = 0; std::cmp_less(channel, list.channels.size()); ++channel) {
+      for (const std::size_t diagram : list.channels[channel]) {
+        const std::vector<Propagator> lines = list.diagrams[diagram].diagram.propagators(model);
+        by_codes_.emplace(std::set(lines.begin(), lines.end()), channel);
+      }
+      first_lines_.push_back(list.diagrams[list.channels[channel].front()].diagram.propagators(model));
     }
   }
+
+  [[nodiscard]] std::optional<int> find(const Channel& given) const {
+    const auto found = by_codes_.find({given.propagators.begin(), given.propagators.end()});
+    return found != by_codes_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  /// Gives each borrowed channel the propagators of one of ours that no other has taken.
+  void replace_borrowed_codes(std::vector<Channel>& channels) const {
+    std::set<int> taken;
+    for (Channel& given : channels) {
+      const std::optional<int> found = find(given);
+      if (found) taken.insert(*found);
+      given.is_borrowed = given.is_borrowed && !found;
+    }
+    for (const Likeness likeness : {Likeness::masses, Likeness::exchange}) {
+      std::multimap<Kind, int> left;
+      for (int ours = 0; std::cmp_less(ours, first_lines_.size()); ++ours)
+        if (!taken.contains(ours)) left.emplace(kind(first_lines_[ours], likeness), ours);
+      for (Channel& given : channels) {
+        if (!given.is_borrowed) continue;
+        const auto [first, last] = left.equal_range(kind(given.propagators, likeness));
+        if (first == last) continue;
+        given.propagators = first_lines_[first->second];
+        given.is_borrowed = false;
+        taken.insert(first->second);
+        left.erase(first);
+      }
+    }
+  }
+
+  /// MadEvent has one configuration for diagrams that differ in a colourless t-channel line, such as a photon
+  /// or a Z. The diagram that it names stands for the others.
+  [[nodiscard]] bool covers_all(const std::set<int>& taken) const {
+    std::set<Kind> kinds;
+    for (const int ours : taken) kinds.insert(kind(first_lines_[ours], Likeness::exchange));
+    return std::ranges::all_of(
+        first_lines_, [&](const auto& lines) { return kinds.contains(kind(lines, Likeness::exchange)); });
+  }
+
+ private:
+  /// Lines are alike if colour, mass and width are. With `exchange`, all colourless t-channel lines are too.
+  enum class Likeness : std::uint8_t { masses, exchange };
+  using Kind = std::set<std::tuple<LegSet, int, std::optional<int>, std::optional<int>>>;
+
+  [[nodiscard]] Kind kind(const std::vector<Propagator>& lines, Likeness likeness) const {
+    Kind kind;
+    for (const auto& [legs, pdg] : lines) {
+      const auto particle = std::ranges::find(model_.particles, pdg, &Particle::pdg);
+      if (particle == model_.particles.end()) return {{legs, 0, {}, {}}};
+      if (likeness == Likeness::exchange && particle->colour == 1 && is_collision_ && contains(legs, 1)) {
+        kind.emplace(legs, 1, std::nullopt, std::nullopt);
+      } else {
+        kind.emplace(legs, std::abs(particle->colour), particle->mass, particle->width);
+      }
+    }
+    return kind;
+  }
+
+  const Model& model_;
+  bool is_collision_;
+  std::map<std::set<Propagator>, int> by_codes_;
+  std::vector<std::vector<Propagator>> first_lines_;  ///< of each channel's first diagram
+};
+
+std::vector<int> match_channels(Numbering& numbering, const DiagramGraph& graph, const DiagramList& list,
+                                const Model& model) {
+  const ChannelFinder finder(graph, list, model);
+  finder.replace_borrowed_codes(numbering.channels);
   std::vector<int> channels(list.diagrams.size(), -1);
   std::set<int> taken;
   for (const Channel& given : numbering.channels) {
     const Location& where = given.where.file.empty() ? numbering.where : given.where;
-    const auto found = ours.find({given.propagators.begin(), given.propagators.end()});
-    if (found == ours.end() || !taken.insert(found->second).second) {
+    const std::optional<int> found = finder.find(given);
+    if (!found || !taken.insert(*found).second) {
       throw UserError(where, "diagram {} is repeated, or no channel of the process has its propagators; {}",
                       given.diagram, way_out);
     }
@@ -105,9 +179,10 @@ std::vector<int> match_channels(const Numbering& numbering, const DiagramList& l
       throw UserError(where, "diagram {} allows flow {}, and there are {}", given.diagram, flow,
                       numbering.flows.size());
     }
-    channels[given.diagram - 1] = found->second;
+    channels[given.diagram - 1] = *found;
   }
-  check_count(numbering, "channels", numbering.channels.size(), list.channels.size());
+  if (!finder.covers_all(taken))
+    check_count(numbering, "channels", numbering.channels.size(), list.channels.size());
   return channels;
 }
 
@@ -160,7 +235,7 @@ MatchedNumbering match_numbering(Numbering numbering, const DiagramGraph& graph,
                                  const Model& model) {
   match_helicities(numbering, graph);
   MatchedNumbering matched{.flows = match_flows(numbering, graph, model),
-                           .channels = match_channels(numbering, list, model)};
+                           .channels = match_channels(numbering, graph, list, model)};
   matched.numbering = std::move(numbering);
   check_allowed_flows(matched, graph, list, model);
   return matched;

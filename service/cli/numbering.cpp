@@ -9,14 +9,14 @@
 namespace feynjit::cli {
 namespace {
 
-Report report_on(const Process& process, std::size_t index, const MadEventSubprocess& theirs) {
+Report report_on(Process& process, std::size_t index, const MadEventSubprocess& theirs) {
   const SubprocessInfo& info = process.subprocesses()[index];
   Report report = {{"model", process.model().name},
                    {"number", index + 1},
                    {"name", info.name},
                    {"diagrams", info.diagrams},
                    {"t_channel_widths", theirs.propagators.has_t_channel_width}};
-  add_numbering(report, theirs.numbering);
+  add_numbering(report, process.numbering(index));
   const std::vector<std::uint32_t>& diagrams = theirs.diagram_of_config;
   for (Report& channel : report["channels"])
     channel["config"] =
@@ -35,14 +35,14 @@ void run_numbering(const Request& request, Console& console) {
   const std::vector<std::size_t> wanted = choose_some(request, process);
 
   Report reports = Report::array();
-  const Numbering* last = nullptr;
+  std::optional<std::size_t> last;
   for (const MadEventSubprocess& theirs : all) {
     const std::size_t index = adopt_numbering(process, theirs);
     if (std::ranges::count(wanted, index) == 0) continue;
     reports.push_back(report_on(process, index, theirs));
-    last = &theirs.numbering;
+    last = index;
   }
-  if (last == nullptr)
+  if (!last)
     throw UserError({directory.string()},
                     "the directory has no matrix element for the subprocess that --subprocess names");
   if (request.write_numbering) {
@@ -50,7 +50,7 @@ void run_numbering(const Request& request, Console& console) {
       throw UserError({directory.string()},
                       "the directory has {} subprocesses; pick one to write with --subprocess",
                       reports.size());
-    write_numbering(*request.write_numbering, *last);
+    write_numbering(*request.write_numbering, process.numbering(*last));
   }
   if (request.json) return console.print(render({{"subprocesses", reports}}, true));
   for (const Report& report : reports)

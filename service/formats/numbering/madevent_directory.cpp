@@ -1,5 +1,6 @@
 #include "service/formats/numbering/madevent_directory.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
@@ -46,11 +47,15 @@ class DirectoryReader {
       numbering.helicities.push_back(helicities.row({h}, legs_).values);
     numbering.flows = flows(k);
     for (int config = 1; config == 1 || diagrams_.has({config}); ++config) {
-      const auto diagram = static_cast<std::uint32_t>(diagrams_.row({config}, subprocesses_).values[k - 1]);
+      const std::vector<int>& diagrams = diagrams_.row({config}, subprocesses_).values;
+      const auto diagram = static_cast<std::uint32_t>(diagrams[k - 1]);
       result.diagram_of_config.push_back(diagram);
       if (diagram == 0) continue;
+      // TPRID holds the codes of the first subprocess that has the configuration.
+      const bool is_borrowed = std::count(diagrams.begin(), diagrams.begin() + (k - 1), 0) < k - 1;
       numbering.channels.push_back({diagram, propagators(config, k),
-                                    allowed_flows(config, k, numbering.flows.size()), place_of(config)});
+                                    allowed_flows(config, k, numbering.flows.size()), place_of(config),
+                                    is_borrowed});
     }
     return result;
   }
@@ -100,9 +105,10 @@ class DirectoryReader {
       }
       legs_of[line] = legs;
       if (contains(legs, 0)) legs ^= first_legs(legs_);
-      // A chain of t-channels ends on a line that is a leg.
-      if (std::popcount(legs) < 2 || std::popcount(legs) > legs_ - 2) continue;
-      particle_of.try_emplace(legs, particle(line, config, k));
+      // A chain of t-channels ends on a leg, or on a line that it has reached from the other beam already.
+      // Some releases give that one no code.
+      if (std::popcount(legs) < 2 || std::popcount(legs) > legs_ - 2 || particle_of.contains(legs)) continue;
+      particle_of.emplace(legs, particle(line, config, k));
     }
     std::vector<Propagator> all;
     for (const auto& [legs, pdg] : particle_of)
