@@ -60,7 +60,7 @@ FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
   using Doubles = typename K::Doubles;
   if (k < 4 * K::legs) {
     const auto given = [&](int leg, int mu) { return given_component<K>(job, first, leg, mu); };
-    if constexpr (K::boosts) return in_rest_frame(K::legs, K::incoming, given, k / 4, k % 4);
+    if constexpr (K::boosts) return in_rest_frame(job, K::legs, K::incoming, given, k / 4, k % 4);
     return given(k / 4, k % 4);
   }
   return four_pi * (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count)

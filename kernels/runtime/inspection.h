@@ -81,9 +81,8 @@ FJ_INLINE Lanes inspect(const Job& job, int legs, int incoming, Components p, co
   Lanes status = if_positive(worst, Lanes(status_bad_momenta), Lanes(status_ok));
   status = (balance + coupling) * 0.0 == Lanes(0) ? status : bad_input;
   status = coupling < Lanes(0) ? bad_input : status;
-  // A param card's value is meant, whatever it is.
-  return job.alpha_s == nullptr ? status
-                                : if_positive(coupling - four_pi * largest_alpha_s, bad_input, status);
+  return job.allows_large_alpha_s ? status
+                                  : if_positive(coupling - four_pi * largest_alpha_s, bad_input, status);
 }
 
 template <class Lanes>

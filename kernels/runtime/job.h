@@ -93,7 +93,7 @@ struct Job : Tables {
   double default_alpha_s;
   int positions[16];  ///< of each leg in an event
   double masses[16];  ///< that the inspection holds each leg to
-  bool allows_off_shell;
+  bool allows_off_shell, allows_large_alpha_s, boosts_only_along_z;
   unsigned phases;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory

@@ -24,7 +24,8 @@ std::optional<std::string> mistaken_input(const Process& process, std::size_t su
                                           const Events& events, std::size_t event) {
   const QuietArithmetic quiet;
   if (const double alpha_s = events.alpha_s != nullptr ? events.alpha_s[event] : 0;
-      std::isfinite(alpha_s) && alpha_s > runtime::largest_alpha_s) {
+      !process.options().allow_large_alpha_s && std::isfinite(alpha_s) &&
+      alpha_s > runtime::largest_alpha_s) {
     return fmt::format(
         "alpha_s is {}, which is above {}; give alpha_s itself, and not g_s, a weight or a scale", alpha_s,
         runtime::largest_alpha_s);

@@ -63,7 +63,7 @@ class InterpreterRunner final : public Runner {
     };
     std::vector<double> momenta(4 * legs);
     for (int k = 0; k < 4 * legs; ++k) {
-      momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(legs, incoming, given, k / 4, k % 4)
+      momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(job, legs, incoming, given, k / 4, k % 4)
                                           : given(k / 4, k % 4);
     }
     const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;

@@ -50,11 +50,14 @@ struct Options {
   int threads = 1;
   bool zero_t_channel_widths = false;
   double bwcutoff = 15;  ///< `$ x` drops the propagator within this many widths of its pole
-  double small_width_treatment =
-      0;                         ///< a propagator's width, unless zero, is at least this share of its mass
-  bool rest_frame = false;       ///< each event is boosted into the rest frame of its incoming legs
-  bool allow_off_shell = false;  ///< momenta must then only be conserved
-  bool all_helicities = false;   ///< computes those that are known to vanish too
+  /// A propagator's width, unless it is zero, is at least this share of its mass.
+  double small_width_treatment = 0;
+  /// Boosts events into the rest frame of their incoming legs. `automatic` leaves those whose incoming
+  /// momentum is off the z axis: no collider gives them, so a generator has chosen their frame.
+  Switch rest_frame = Switch::off;
+  bool allow_off_shell = false;      ///< momenta must then only be conserved
+  bool allow_large_alpha_s = false;  ///< above 1, as a generator's is at very low scales
+  bool all_helicities = false;       ///< computes those that are known to vanish too
   /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
   bool freeze_parameters = false;
   bool split_orders = false;  ///< needed for Results::orders

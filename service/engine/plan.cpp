@@ -65,7 +65,7 @@ class Planner {
                         is_gpu(options_.backend) || detail_ != Detail::value);
     std::optional<Program> straight = straight_line_program(currents, colour);
     Plan plan{straight ? std::move(*straight) : tables(currents, colour, table_layout(currents, colour))};
-    plan.program.in_rest_frame = options_.rest_frame;
+    plan.program.in_rest_frame = options_.rest_frame != Switch::off;
     if (options_.freeze_parameters && detail_ == Detail::value) freeze_parameters(plan.program);
     const bool sums_in_kernel =
         options_.colour_sum == ColourSum::automatic || options_.colour_sum == ColourSum::kernel;

@@ -197,6 +197,9 @@ void Process::State::run(std::size_t subprocess, const Events& events, const Res
   job.default_alpha_s = events.alpha_s == nullptr ? parameters.alpha_s() : 0;
   job.phases = phases;
   job.allows_off_shell = options.allow_off_shell;
+  // A param card's value is meant, whatever it is.
+  job.allows_large_alpha_s = options.allow_large_alpha_s || events.alpha_s == nullptr;
+  job.boosts_only_along_z = options.rest_frame == Switch::automatic;
   std::ranges::copy(entry.masses, job.masses);
   if (matched != nullptr) {
     if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, *matched);

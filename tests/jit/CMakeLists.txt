@@ -5,6 +5,7 @@ if(FEYNJIT_CPU_JIT)
 endif()
 
 add_library(mock_toolkit MODULE mock_toolkit.cpp)
+set_target_properties(mock_toolkit PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mock_toolkit PRIVATE ${CMAKE_DL_LIBS})
 add_executable(toolkit_probe toolkit_probe.cpp)
 target_link_libraries(toolkit_probe PRIVATE feynjit_jit)

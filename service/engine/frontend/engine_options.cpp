@@ -108,9 +108,12 @@ void add_process_options(Table& table) {
                &Options::bwcutoff);
   table.number("small-width-treatment", "raise smaller widths to this share of the mass, as in MadEvent",
                &Options::small_width_treatment);
-  table.flag("rest-frame", "boost each event into the rest frame of its incoming legs", &Options::rest_frame);
+  table.choice("rest-frame", switch_words(),
+               "boost events into that of the incoming legs; auto: only along z", &Options::rest_frame);
   table.flag("allow-off-shell", "evaluate events whose legs are off their mass shells",
              &Options::allow_off_shell);
+  table.flag("allow-large-alpha-s", "evaluate events whose alpha_s is above 1",
+             &Options::allow_large_alpha_s);
 }
 
 std::vector<EngineOption> make_table() {

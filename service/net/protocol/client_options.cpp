@@ -25,8 +25,9 @@ OptionWords all_words(const Options& options) {
           {"zero_t_channel_widths", flag(options.zero_t_channel_widths)},
           {"bwcutoff", fmt::format("{}", options.bwcutoff)},
           {"small_width_treatment", fmt::format("{}", options.small_width_treatment)},
-          {"rest_frame", flag(options.rest_frame)},
+          {"rest_frame", switch_words().word_for(options.rest_frame)},
           {"allow_off_shell", flag(options.allow_off_shell)},
+          {"allow_large_alpha_s", flag(options.allow_large_alpha_s)},
           {"all_helicities", flag(options.all_helicities)},
           {"freeze_parameters", flag(options.freeze_parameters)},
           {"orders", flag(options.split_orders)}};

@@ -41,6 +41,7 @@ Kind kind_for(Batch batch, const Options& options) {
 Process with_masses(const Handle& handle, const Parameters& parameters) {
   Options options = handle.card->process.options();
   options.allow_off_shell = handle.options.allow_off_shell;
+  options.allow_large_alpha_s = handle.options.allow_large_alpha_s;
   Process process(handle.card->process, options);
   process.set_parameters(parameters);
   return process;
