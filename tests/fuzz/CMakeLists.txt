@@ -36,7 +36,7 @@ feynjit_add_fuzzers(fuzzed_service
   TARGETS requests stored
   FILES
     jit/cache service/engine/schedule service/engine/frontend/engine_options service/engine/frontend/subprocess_names
-    service/engine/frontend/words service/net/http/message service/net/http/socket service/net/protocol/arrays
+    service/engine/frontend/words service/net/http/address service/net/http/message service/net/protocol/arrays
     service/net/protocol/batch_forms service/net/protocol/client_options service/net/protocol/json_forms
     service/net/protocol/target service/net/protocol/token service/net/server/gate service/hosts/stamp/stamp tests/fuzz/requests
     tests/fuzz/stored

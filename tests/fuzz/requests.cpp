@@ -1,8 +1,8 @@
 // The target for what server and client read of each other, once Beast has taken a message apart.
 // An input is a target or a URL on its first line, then a field on each, an empty line, and the body.
 #include "ir/support/text.h"
+#include "service/net/http/address.h"
 #include "service/net/http/refusal.h"
-#include "service/net/http/socket.h"
 #include "service/net/protocol/batch_forms.h"
 #include "service/net/protocol/target.h"
 #include "service/net/server/gate.h"

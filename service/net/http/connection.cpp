@@ -1,61 +1,28 @@
-// The only file that includes Beast, which is slow to compile.
 #include "service/net/http/connection.h"
 
-#include <algorithm>
 #include <array>
-#include <boost/beast/core/buffers_range.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/status.hpp>
-#include <cerrno>
-#include <climits>
+#include <boost/beast/core/flat_static_buffer.hpp>
+#include <boost/beast/http/buffer_body.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/span_body.hpp>
+#include <boost/beast/http/write.hpp>
 #include <optional>
-#include <utility>
 
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 #include <zlib.h>
 
+#include "ir/support/error.h"
 #include "ir/support/text.h"
+#include "service/net/http/stream.h"
 
 namespace feynjit::http {
 namespace {
 
-namespace beast = boost::beast;
-using Clock = std::chrono::steady_clock;
+namespace wire = boost::beast::http;
 using Sink = std::function<void(std::string_view)>;
+using OutgoingBody = wire::span_body<const char>;
 
-constexpr std::size_t most_header_bytes = 16 << 10, piece_bytes = 16 << 10;
-constexpr std::string_view start_of_a_response = "HTTP/1.1 ";
-constexpr double least_bytes_per_second = 256 << 10;
-
-/// For Beast: a body that is handed on piece by piece.
-struct StreamedBody {
-  using value_type = Sink;
-
-  struct reader {
-    template <class Header>
-    reader(Header& /*header*/, Sink& given) : sink(given) {}
-
-    static void init(const boost::optional<std::uint64_t>& /*length*/, beast::error_code& error) {
-      error = {};
-    }
-    static void finish(beast::error_code& error) { error = {}; }
-
-    template <class Buffers>
-    std::size_t put(const Buffers& buffers, beast::error_code& error) {
-      error = {};
-      std::size_t bytes = 0;
-      for (const auto buffer : beast::buffers_range_ref(buffers)) {
-        sink({static_cast<const char*>(buffer.data()), buffer.size()});
-        bytes += buffer.size();
-      }
-      return bytes;
-    }
-
-    Sink& sink;
-  };
-};
+constexpr std::size_t most_header_bytes = 16 << 10, piece_bytes = most_header_bytes;
+constexpr unsigned http_1_1 = 11;
 
 class Gunzip {
  public:
@@ -91,202 +58,179 @@ class Gunzip {
   bool has_ended_ = false;
 };
 
-template <std::size_t count>
-bool wait_for(std::array<pollfd, count>& wanted, Seconds time) {
-  const int milliseconds =
-      time == Seconds::max() ? -1 : static_cast<int>(std::clamp<double>(time.count() * 1000, 0, INT_MAX));
-  return TEMP_FAILURE_RETRY(poll(wanted.data(), count, milliseconds)) > 0;
-}
-
-bool wait_for(int socket, short events, Seconds time) {
-  std::array wanted = {pollfd{socket, events}};
-  return wait_for(wanted, time);
-}
-
-std::string text_of(beast::string_view text) { return {text.data(), text.size()}; }
-
 [[noreturn]] void refuse_size(std::size_t limit) {
   throw Refusal(faults::body_too_large,
                 "the body has over {} bytes, the limit for its type; send fewer events at a time", limit);
 }
 
+void refuse_malformed(ErrorCode error) {
+  if (error == wire::error::header_limit || error == wire::error::buffer_overflow)
+    throw Refusal(faults::header_too_large, "a header has over {} bytes", most_header_bytes);
+  if (error) throw Refusal(faults::bad_request, "the message is not valid HTTP/1.1: {}", error.message());
+}
+
 }  // namespace
 
-class Connection::Pace {
- public:
-  explicit Pace(Seconds patience) : patience_(patience) {}
+struct Connection::State : Stream {
+  using Stream::Stream;
 
-  /// After a call that moved `bytes`, or failed if that is negative.
-  void advance(ssize_t bytes, int socket, short events) {
-    if (bytes > 0) {
-      bytes_ += bytes;
-      return;
+  template <class Parser>
+  void read_head(Parser& parser, Message& message) {
+    parser.header_limit(most_header_bytes);
+    parser.body_limit(UINT64_MAX);
+    begin_part();
+    ErrorCode error;
+    wire::read_header(*this, unread, parser, error);
+    refuse_malformed(error);
+    for (const auto& field : parser.get()) {
+      std::string& value = message.fields[lower_case(field.name_string())];
+      value.append(value.empty() ? "" : ",").append(field.value());
     }
-    if (bytes == 0 || (errno != EAGAIN && errno != EINTR)) throw Closed();
-    const Seconds lead =
-        Seconds(static_cast<double>(bytes_) / least_bytes_per_second) - (Clock::now() - start_);
-    const Seconds time = patience_ + std::min(lead, Seconds(0));
-    if (time <= Seconds(0) || !wait_for(socket, events, time))
-      throw Refusal(faults::too_slow, "the message stood still, or only dripped, for {:g} s",
-                    patience_.count());
   }
 
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// Past the parser, so that a batch goes straight to its place.
+  void read_plain_body(Bytes& body, std::size_t length, const std::function<void(std::size_t)>& count) {
+    body.resize(length);
+    asio::mutable_buffer room(body.data(), length);
+    std::size_t bytes = asio::buffer_copy(room, unread.data());
+    unread.consume(bytes);
+    count(bytes);
+    for (ErrorCode error; (room += bytes).size() > 0;) count(bytes = read_some(room, error));
+  }
 
- private:
-  Seconds patience_;
-  Clock::time_point start_ = Clock::now();
-  std::size_t bytes_ = 0;
+  template <class Parser>
+  void read_body(Parser& parser, Message& message, std::size_t limit,
+                 const std::function<void(std::size_t)>& count) {
+    if (parser.is_done()) return;
+    begin_part();
+    Bytes& body = message.body;
+    const std::string encoding = lower_case(message.field("content-encoding"));
+    if (const auto length = parser.content_length(); length && encoding.empty())
+      return read_plain_body(body, *length, count);
+    const Sink keep = [&](std::string_view piece) {
+      if (piece.size() > limit - body.size()) refuse_size(limit);
+      count(piece.size());
+      body.append(piece);
+    };
+    std::optional<Gunzip> gunzip;
+    if (encoding == "gzip") gunzip.emplace();
+    if (!gunzip && !encoding.empty() && encoding != "identity")
+      throw Refusal(faults::bad_type, "the only Content-Encoding that is supported is gzip");
+    std::array<char, piece_bytes> memory{};
+    for (ErrorCode error; !parser.is_done();) {
+      // Chunks' own headers, and empty gzip blocks, could go on for ever.
+      if (bytes_of_part() / 2 > limit) refuse_size(limit);
+      parser.get().body() = {memory.data(), memory.size()};
+      wire::read_some(*this, unread, parser, error);
+      refuse_malformed(error);
+      const std::string_view piece(memory.data(), memory.size() - parser.get().body().size);
+      if (!piece.empty()) gunzip ? gunzip->unpack(piece, keep) : keep(piece);
+    }
+    if (gunzip) gunzip->finish();
+  }
+
+  template <bool is_request>
+  void send(wire::message<is_request, OutgoingBody>& message, const Fields& fields, std::string_view body) {
+    for (const auto& [name, value] : fields) message.set(name, value);
+    message.body() = {body.data(), body.size()};
+    begin_part();
+    ErrorCode error;
+    wire::write(*this, message, error);
+  }
+
+  boost::beast::flat_static_buffer<most_header_bytes> unread;
 };
 
-std::size_t Connection::receive(char* place, std::size_t room, Pace& pace) {
-  while (true) {
-    const ssize_t bytes = recv(socket_.get(), place, room, 0);
-    pace.advance(bytes, socket_.get(), POLLIN);
-    if (bytes > 0) return bytes;
+Connection::Connection(Seconds patience) : state_(std::make_unique<State>(patience)) {}
+Connection::Connection(Connection&&) noexcept = default;
+Connection& Connection::operator=(Connection&&) noexcept = default;
+Connection::~Connection() = default;
+
+Connection Connection::to(const Address& address, Seconds patience) {
+  ErrorCode error;
+  try {
+    for (const Protocol::endpoint& endpoint : resolve(address)) {
+      Connection connection(patience);
+      error = connection.stream().connect(endpoint);
+      if (error) continue;
+      connection.stream().prepare();
+      return connection;
+    }
+  } catch (const boost::system::system_error& failure) {
+    error = failure.code();
   }
+  throw SystemError("cannot reach the server at {}: {}", address.url(), error.message());
 }
 
-template <class Parser>
-void Connection::feed(Parser& parser, Pace& pace) {
-  beast::error_code error = beast::http::error::need_more;
-  if (!unread_.empty()) unread_.erase(0, parser.put(boost::asio::buffer(unread_), error));
-  const bool needs_more = error == beast::http::error::need_more;
-  if (error == beast::http::error::header_limit || (needs_more && unread_.size() > most_header_bytes))
-    throw Refusal(faults::header_too_large, "a header has over {} bytes", most_header_bytes);
-  if (error && !needs_more)
-    throw Refusal(faults::bad_request, "the message is not valid HTTP/1.1: {}", error.message());
-  if (!needs_more) return;
-  std::array<char, piece_bytes> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  unread_.append(piece.data(), receive(piece.data(), piece.size(), pace));
-}
+Stream& Connection::stream() { return *state_; }
 
-template <class Parser>
-void Connection::read_head(Parser& parser, Message& message) {
-  parser.header_limit(most_header_bytes);
-  parser.body_limit(UINT64_MAX);
-  for (Pace pace(patience_); !parser.is_header_done();) feed(parser, pace);
-  for (const auto& field : parser.get()) {
-    std::string& value = message.fields[lower_case(text_of(field.name_string()))];
-    value += (value.empty() ? "" : ",") + text_of(field.value());
-  }
-}
-
-template <class Parser>
-void Connection::read_body(Parser& parser, Message& message, std::size_t limit,
-                           const std::function<void(std::size_t)>& count) {
-  if (parser.is_done()) return;
-  Pace pace(patience_);
-  Bytes& body = message.body;
-  const std::string encoding = lower_case(message.field("content-encoding"));
-  if (const auto length = parser.content_length(); length && encoding.empty()) {
-    // A batch goes straight to its place.
-    body.resize(*length);
-    std::size_t filled = unread_.copy(body.data(), body.size());
-    unread_.erase(0, filled);
-    count(filled);
-    for (std::size_t bytes = 0; filled < body.size(); filled += bytes)
-      count(bytes = receive(body.data() + filled, body.size() - filled, pace));
-    return;
-  }
-  const Sink keep = [&](std::string_view piece) {
-    if (piece.size() > limit - body.size()) refuse_size(limit);
-    count(piece.size());
-    body.append(piece);
-  };
-  std::optional<Gunzip> gunzip;
-  if (encoding == "gzip") gunzip.emplace();
-  if (!gunzip && !encoding.empty() && encoding != "identity")
-    throw Refusal(faults::bad_type, "the only Content-Encoding that is supported is gzip");
-  parser.get().body() = gunzip ? [&](std::string_view piece) { gunzip->unpack(piece, keep); } : keep;
-  while (!parser.is_done()) {
-    // Chunks' own headers, and empty gzip blocks, could go on for ever.
-    if (pace.bytes() / 2 > limit) refuse_size(limit);
-    feed(parser, pace);
-  }
-  if (gunzip) gunzip->finish();
-}
-
-void Connection::send(std::string head, const Fields& fields, std::string_view body) {
-  for (const auto& [name, value] : fields) head += fmt::format("{}: {}\r\n", name, value);
-  head += "\r\n";
-  for (Pace pace(patience_); pace.bytes() < head.size() + body.size();) {
-    const std::size_t of_head = std::min(pace.bytes(), head.size()), of_body = pace.bytes() - of_head;
-    std::array parts = {iovec{head.data() + of_head, head.size() - of_head},
-                        iovec{const_cast<char*>(body.data()) + of_body, body.size() - of_body}};
-    const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-    pace.advance(sendmsg(socket_.get(), &message, MSG_NOSIGNAL), socket_.get(), POLLOUT);
-  }
-}
-
-bool Connection::await_request(Seconds time, int stop) const {
-  std::array wanted = {pollfd{socket_.get(), POLLIN}, pollfd{stop, POLLIN}};
-  return !unread_.empty() || (wait_for(wanted, time) && wanted[0].revents != 0);
-}
+bool Connection::await_request(Seconds time) { return state_->unread.size() > 0 || state_->idle(time); }
 
 bool Connection::read(Request& request, const Admission& admission) {
-  beast::http::request_parser<StreamedBody> parser;
-  read_head(parser, request);
-  request.method = text_of(parser.get().method_string());
-  request.target = text_of(parser.get().target());
+  wire::request_parser<wire::buffer_body> parser;
+  state_->read_head(parser, request);
+  request.method = parser.get().method_string();
+  request.target = parser.get().target();
   if (const std::string_view coding = request.field("transfer-encoding");
       !coding.empty() && lower_case(coding) != "chunked") {
     throw Refusal(faults::bad_type, "the only Transfer-Encoding that is supported is chunked");
   }
   const std::size_t limit = admission.body_limit(request);
   if (parser.content_length().value_or(0) > limit) refuse_size(limit);
-  if (lower_case(request.field("expect")) == "100-continue") send("HTTP/1.1 100 Continue\r\n", {}, {});
-  read_body(parser, request, limit, admission.count);
-  return parser.keep_alive() && parser.get().version() > 10;
+  if (lower_case(request.field("expect")) == "100-continue") {
+    wire::response<OutgoingBody> go_on(wire::status::continue_, http_1_1);
+    state_->send(go_on, {}, {});
+  }
+  state_->read_body(parser, request, limit, admission.count);
+  return parser.keep_alive() && parser.get().version() >= http_1_1;
 }
 
 void Connection::write(const Response& response, bool is_last, bool with_body) {
-  const auto status = beast::http::int_to_status(response.status);
-  std::string head = fmt::format("{}{} {}\r\n", start_of_a_response.substr(std::exchange(sent_ahead_, 0)),
-                                 response.status, text_of(obsolete_reason(status)));
-  if (status != beast::http::status::no_content)
-    head += fmt::format("Content-Length: {}\r\n", response.body.size());
-  if (is_last) head += "Connection: close\r\n";
-  send(std::move(head), response.fields, with_body ? response.body.text() : "");
+  wire::response<OutgoingBody> message(wire::int_to_status(response.status), http_1_1);
+  if (message.result() != wire::status::no_content) message.content_length(response.body.size());
+  message.keep_alive(!is_last);
+  state_->send(message, response.fields, with_body ? response.body.text() : "");
 }
 
 void Connection::linger() {
-  shutdown(socket_.get(), SHUT_WR);
-  const auto end = Clock::now() + std::min(patience_, Seconds(2));
+  ErrorCode error;
+  state_->socket.shutdown(Socket::shutdown_send, error);
+  const auto end = Clock::now() + std::min(state_->patience, Seconds(2));
   std::array<char, piece_bytes> piece{};
-  while (Clock::now() < end && wait_for(socket_.get(), POLLIN, end - Clock::now())) {
-    if (recv(socket_.get(), piece.data(), piece.size(), 0) <= 0) return;
-  }
+  while (!error && Clock::now() < end && state_->await(Socket::wait_read, end - Clock::now()))
+    state_->socket.read_some(asio::buffer(piece), error);
 }
 
-bool Connection::peer_has_left() const { return wait_for(socket_.get(), POLLRDHUP, Seconds(0)); }
+bool Connection::is_quiet() { return !state_->await(Socket::wait_read, Seconds(0)); }
 
 // A client that has only closed its sending side, as socat does, looks like one that has gone until it is
 // sent something. So it gets a byte with which every response begins, and a closed socket answers with a
 // reset.
 bool Connection::client_has_left() {
+  constexpr std::string_view start_of_a_response = "HTTP/1.1 ";
   constexpr Seconds time_for_a_reset(0.02);
-  if (!peer_has_left()) return false;
-  if (sent_ahead_ == start_of_a_response.size()) return wait_for(socket_.get(), 0, Seconds(0));
-  if (::send(socket_.get(), &start_of_a_response[sent_ahead_], 1, MSG_NOSIGNAL) != 1) return errno != EAGAIN;
-  ++sent_ahead_;
-  return wait_for(socket_.get(), 0, time_for_a_reset);
+  if (is_quiet()) return false;
+  std::size_t& sent = state_->sent_ahead;
+  if (sent == start_of_a_response.size()) return state_->await(Socket::wait_error, Seconds(0));
+  ErrorCode error;
+  sent += state_->socket.write_some(asio::buffer(&start_of_a_response[sent], 1), error);
+  return error ? error != asio::error::would_block : state_->await(Socket::wait_error, time_for_a_reset);
 }
 
 Response Connection::exchange(const Request& request, Seconds wait) {
+  wire::request<OutgoingBody> message(wire::string_to_verb(request.method), request.target, http_1_1);
+  message.content_length(request.body.size());
   try {
-    send(fmt::format("{} {} HTTP/1.1\r\nContent-Length: {}\r\n", request.method, request.target,
-                     request.body.size()),
-         request.fields, request.body.text());
+    state_->send(message, request.fields, request.body.text());
   } catch (const Closed&) {  // NOLINT(bugprone-empty-catch): an early refusal may be there to read
   }
-  if (!wait_for(socket_.get(), POLLIN, wait))
+  if (!state_->await(Socket::wait_read, wait))
     throw Refusal(faults::too_slow, "no response came in {:g} s", wait.count());
-  beast::http::response_parser<StreamedBody> parser;
+  wire::response_parser<wire::buffer_body> parser;
   Response response;
-  read_head(parser, response);
+  state_->read_head(parser, response);
   response.status = static_cast<int>(parser.get().result_int());
-  read_body(parser, response, SIZE_MAX, [](std::size_t) {});
+  state_->read_body(parser, response, SIZE_MAX, [](std::size_t) {});
   return response;
 }
 

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <functional>
 
+#include "service/net/http/address.h"
 #include "service/net/http/message.h"
 #include "service/net/http/refusal.h"
-#include "service/net/http/socket.h"
 
 namespace feynjit::http {
 
@@ -18,12 +18,23 @@ class Closed : public std::runtime_error {
   Closed() : std::runtime_error("the connection was closed") {}
 };
 
+class Stream;
+
 /// A message that stands still for `patience`, or falls that far behind a modest pace, ends in a Refusal.
 class Connection {
  public:
-  Connection(Descriptor socket, Seconds patience) : socket_(std::move(socket)), patience_(patience) {}
+  /// The files that each keeps open: its socket, and those with which Asio waits.
+  static constexpr std::size_t descriptors = 4;
 
-  [[nodiscard]] int descriptor() const { return socket_.get(); }
+  /// One that is still to be accepted.
+  explicit Connection(Seconds patience);
+  /// Throws SystemError.
+  static Connection to(const Address& address, Seconds patience);
+  Connection(Connection&& other) noexcept;
+  Connection& operator=(Connection&& other) noexcept;
+  ~Connection();
+
+  Stream& stream();
 
   struct Admission {
     /// Sees the header, and gives the most bytes that the body may have, packed or not.
@@ -31,15 +42,15 @@ class Connection {
     /// Told of each part of the body that is kept.
     std::function<void(std::size_t bytes)> count;
   };
-  /// False if no request begins within the time, or `stop` becomes readable first.
-  [[nodiscard]] bool await_request(Seconds time, int stop) const;
+  /// False if no request begins within the time, or the stream stops idling.
+  [[nodiscard]] bool await_request(Seconds time);
   /// Returns whether the client wants to keep the connection. After a Refusal it can't be kept.
   bool read(Request& request, const Admission& admission);
   void write(const Response& response, bool is_last, bool with_body = true);
   /// Drops what still comes, for a moment: closing with unread bytes would destroy the last response.
   void linger();
-  /// Whether the peer will send no more.
-  [[nodiscard]] bool peer_has_left() const;
+  /// Whether the peer has neither sent more nor closed its side.
+  [[nodiscard]] bool is_quiet();
   /// While a request is being answered: whether nobody is left to read the response.
   [[nodiscard]] bool client_has_left();
 
@@ -47,21 +58,8 @@ class Connection {
   Response exchange(const Request& request, Seconds wait);
 
  private:
-  class Pace;
-  template <class Parser>
-  void feed(Parser& parser, Pace& pace);
-  template <class Parser>
-  void read_head(Parser& parser, Message& message);
-  template <class Parser>
-  void read_body(Parser& parser, Message& message, std::size_t limit,
-                 const std::function<void(std::size_t)>& count);
-  std::size_t receive(char* place, std::size_t room, Pace& pace);
-  void send(std::string head, const Fields& fields, std::string_view body);
-
-  Descriptor socket_;
-  Seconds patience_;
-  std::string unread_;
-  std::size_t sent_ahead_ = 0;  // bytes of the next response
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace feynjit::http

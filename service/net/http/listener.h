@@ -36,7 +36,28 @@ struct ListenerLimits {
   Budget* memory = nullptr;
 };
 
-/// Until `stop` becomes readable. It then closes the socket, and finishes the requests that have begun.
-void serve(ListeningSocket& socket, int stop, Service& service, const ListenerLimits& limits);
+/// Whether only this machine can reach it. Throws UserError if the host has no address.
+bool is_local(const Address& address);
+
+class Listener {
+ public:
+  /// Port 0 takes a free one. A Unix socket is for its owner alone, and replaces only a dead one.
+  explicit Listener(Address address);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+  /// Until SIGTERM or SIGINT. It then closes the socket, and finishes the requests that have begun, unless a
+  /// second signal ends the program. `on_ready` gets the URL, once a signal would be heard.
+  void serve(Service& service, const ListenerLimits& limits,
+             const std::function<void(const std::string&)>& on_ready);
+
+ private:
+  struct State;
+  void close();
+
+  Address address_;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace feynjit::http

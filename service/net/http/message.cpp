@@ -1,27 +1,12 @@
 #include "service/net/http/message.h"
 
 #include <algorithm>
-#include <charconv>
+#include <boost/url/parse_query.hpp>
 
+#include "ir/support/error.h"
 #include "ir/support/text.h"
 
 namespace feynjit::http {
-namespace {
-
-std::string decoded(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char code = 0;
-    const bool is_escape =
-        text[at] == '%' && at + 2 < text.size() &&
-        std::from_chars(&text[at + 1], &text[at + 1] + 2, code, 16).ptr == &text[at + 1] + 2;
-    plain += is_escape ? static_cast<char>(code) : text[at];
-    at += is_escape ? 2 : 0;
-  }
-  return plain;
-}
-
-}  // namespace
 
 void Bytes::resize(std::size_t size) {
   if (size > capacity_) {
@@ -55,10 +40,11 @@ std::string_view Request::path() const { return std::string_view(target).substr(
 Fields Request::query() const {
   Fields entries;
   if (path().size() == target.size()) return entries;
-  for (const std::string_view entry : split(std::string_view(target).substr(path().size() + 1), '&')) {
-    const std::size_t equals = std::min(entry.find('='), entry.size());
-    if (!entry.empty())
-      entries[decoded(entry.substr(0, equals))] = decoded(entry.substr(std::min(equals + 1, entry.size())));
+  const auto parameters = boost::urls::parse_query(std::string_view(target).substr(path().size() + 1));
+  if (!parameters) throw UserError({}, "the query has a character that needs a percent sign, or a stray one");
+  for (const auto& parameter : *parameters) {
+    if (!parameter.key.empty() || parameter.has_value)
+      entries[parameter.key.decode()] = parameter.value.decode();
   }
   return entries;
 }

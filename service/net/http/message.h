@@ -46,6 +46,7 @@ struct Request : Message {
   std::string method, target;
 
   [[nodiscard]] std::string_view path() const;
+  /// Throws UserError if it is malformed.
   [[nodiscard]] Fields query() const;
 };
 

@@ -48,7 +48,7 @@ http::Response Client::try_once(http::Request& request, Seconds wait) {
   if (std::exchange(connected_by_, getpid()) != getpid()) connection_.reset();
   // It is put back only after a whole response.
   std::optional<http::Connection> connection = std::exchange(connection_, std::nullopt);
-  if (!connection || connection->peer_has_left()) connection.emplace(http::connect_to(address_), patience);
+  if (!connection || !connection->is_quiet()) connection = http::Connection::to(address_, patience);
   try {
     http::Response response = connection->exchange(request, wait);
     has_answered_ = true;

@@ -2,24 +2,16 @@
 
 #include <array>
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 #include "ir/support/error.h"
 #include "ir/support/text.h"
+#include "service/net/http/address.h"
 #include "service/net/http/refusal.h"
 
 namespace feynjit::server {
-namespace {
 
 using http::Refusal;
-
-bool is_numeric(const std::string& host) {
-  in6_addr ignored{};
-  return inet_pton(AF_INET, host.c_str(), &ignored) == 1 || inet_pton(AF_INET6, host.c_str(), &ignored) == 1;
-}
-
-}  // namespace
 
 bool is_secret(std::string_view guess, std::string_view secret) {
   std::size_t difference = guess.size() ^ secret.size();
@@ -41,14 +33,8 @@ Gate::Gate(std::string token, bool is_local, const std::string& host,
 
 /// Any port will do, since a tunnel has its own. What counts is that no foreign site can own the name.
 bool Gate::is_own(std::string_view authority) const {
-  if (const std::size_t colon = authority.rfind(':');
-      colon != std::string_view::npos && parse_count(authority.substr(colon + 1))) {
-    authority = authority.substr(0, colon);
-  }
-  if (authority.starts_with('[') && authority.ends_with(']'))
-    authority = authority.substr(1, authority.size() - 2);
-  const std::string host = lower_case(authority);
-  return hosts_.contains(host) || (!is_local_ && is_numeric(host));
+  const std::optional<http::Host> host = http::Host::parse(authority);
+  return host && (hosts_.contains(host->name) || (!is_local_ && host->is_numeric));
 }
 
 void Gate::check(const http::Request& request, bool is_open_to_all) const {

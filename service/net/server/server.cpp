@@ -1,9 +1,6 @@
 #include "service/net/server/server.h"
 
-#include <csignal>
-
 #include <malloc.h>
-#include <sys/eventfd.h>
 #include <sys/resource.h>
 
 #include <spdlog/spdlog.h>
@@ -23,30 +20,6 @@ namespace {
 using http::Refusal;
 
 constexpr std::uint16_t usual_port = 8642;
-
-/// While it lives, the first SIGTERM or SIGINT makes a descriptor readable. A second ends the program.
-class StopSignal {
- public:
-  StopSignal() {
-    descriptor = event_.get();
-    handle_with([](int) {
-      handle_with(SIG_DFL);
-      eventfd_write(descriptor, 1);
-    });
-  }
-  StopSignal(const StopSignal&) = delete;
-  StopSignal& operator=(const StopSignal&) = delete;
-  ~StopSignal() { handle_with(SIG_DFL); }
-
-  static inline std::atomic<int> descriptor = -1;
-
- private:
-  static void handle_with(void (*handler)(int)) {
-    for (const int number : {SIGTERM, SIGINT}) static_cast<void>(std::signal(number, handler));
-  }
-
-  http::Descriptor event_{eventfd(0, EFD_CLOEXEC)};
-};
 
 /// Routes requests, and turns failures into responses.
 class Front final : public http::Service {
@@ -136,9 +109,10 @@ void allow_descriptors(std::size_t connections) {
   constexpr std::size_t for_files = 128;
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = std::max<rlim_t>(limit.rlim_cur, connections + for_files);
+  limit.rlim_cur = std::max<rlim_t>(limit.rlim_cur, connections * http::Connection::descriptors + for_files);
   if (setrlimit(RLIMIT_NOFILE, &limit) != 0)
-    throw UserError({}, "--max-connections: the system allows only {} open files", limit.rlim_max);
+    throw UserError({}, "--max-connections: the system allows only {} open files, and a connection takes {}",
+                    limit.rlim_max, http::Connection::descriptors);
 }
 
 /// A missing compiler or card should show now, and not at some client's first request.
@@ -178,7 +152,7 @@ void serve(const Startup& startup) {
             settings.allowed_hosts);
   allow_descriptors(settings.max_connections);
   check_hardware(startup.options);
-  http::ListeningSocket socket(address);
+  http::Listener listener(address);
 
   Context context(settings, startup.model_path, startup.options, settings.max_memory_mib << 20U);
   try {
@@ -187,11 +161,8 @@ void serve(const Startup& startup) {
     throw UserError({}, "{}", refusal.what());
   }
   Front front(context, std::move(gate));
-  const StopSignal stop;
-  spdlog::info("listening at {}", socket.address().url());
-  startup.on_ready(socket.address().url());
-  http::serve(socket, StopSignal::descriptor, front,
-              {settings.max_connections, http::Seconds(settings.timeout), &context.request_memory});
+  listener.serve(front, {settings.max_connections, http::Seconds(settings.timeout), &context.request_memory},
+                 startup.on_ready);
 }
 
 }  // namespace feynjit::server
