@@ -14,6 +14,7 @@ PROGRAM = str(Path(os.environ["FEYNJIT_PREFIX"]) / "bin" / "feynjit")
 SOURCES = Path(__file__).parents[2]
 BINARY = {"Content-Type": "application/octet-stream"}
 JSON = {"Content-Type": "application/json"}
+TOKEN = "0123456789abcdef"
 DESCRIPTION = json.loads((SOURCES / "service/net/server/openapi.json").read_text())
 STATUS_OF = {
     code["const"]: int(code["description"].partition(":")[0])
@@ -21,9 +22,18 @@ STATUS_OF = {
     if code
 }
 
+# Each spoils an event of g g > t t~, and has a part of its explanation.
+MISTAKES = {
+    "px py pz E": (lambda event: np.roll(event, -1, axis=1), "px py pz E"),
+    "MeV": (lambda event: 1000 * event, "MeV"),
+    "legs out of order": (lambda event: event[[2, 3, 0, 1]], "particle"),
+    "not conserved": (lambda event: event[[0, 1, 2, 2]], "conserved"),
+}
+
 
 class Server:
-    def __init__(self, *options, **environment):
+    def __init__(self, *options, token="", **environment):
+        self._credentials = {"Authorization": f"Bearer {token}"} if token else {}
         options = [str(word) for word in options]
         place = [] if "--socket" in options else ["--port", "0"]
         self._log = tempfile.TemporaryFile()
@@ -31,7 +41,7 @@ class Server:
             [PROGRAM, "serve", "--threads", "1", *place, *options],
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env={**os.environ, **environment},
+            env={**os.environ, "FEYNJIT_TOKEN": token, **environment},
             text=True,
         )
         self.url = self.process.stdout.readline().strip()
@@ -67,7 +77,7 @@ class Server:
         if isinstance(body, dict):
             body, headers = json.dumps(body), {**JSON, **(headers or {})}
         try:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, {**self._credentials, **(headers or {})})
             response = connection.getresponse()
             response.data = response.read()
             return response

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import feynjit
 import numpy as np
 import pytest
-from serving import PROGRAM, SOURCES, Server, same_bits
+from serving import MISTAKES, PROGRAM, SOURCES, TOKEN, Server, same_bits
 
 NUMBERED = SOURCES / "tests/data/numbered_gg_ttg"
 
@@ -47,6 +47,23 @@ def test_outputs_by_a_numbering_in_several_requests():
         assert same_bits(found[name], expected[name]), name
 
 
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_bad_momenta_are_told_as_by_the_library(server, top_pair, events, mistake):
+    momenta = events[0].copy()
+    momenta[600] = MISTAKES[mistake][0](momenta[600])
+    both = remote(server, "g g > t t~"), top_pair
+    found, expected = (process.evaluate(momenta, outputs=["status"]) for process in both)
+    assert found["status"][600] == 6 and np.isnan(found["values"][600])
+    assert same_bits(found["status"], expected["status"]) and same_bits(found["values"], expected["values"])
+
+    def complaint(process):
+        with pytest.raises(feynjit.InputError, match=MISTAKES[mistake][1]) as error:
+            process(momenta)
+        return str(error.value)
+
+    assert complaint(both[0]) == complaint(both[1])
+
+
 def test_errors_and_the_rescue(server, events):
     options = {"precision": "float", "rescue": "1e-6"}
     both = remote(server, "g g > t t~", **options), feynjit.load("g g > t t~", **options)
@@ -75,9 +92,6 @@ def test_a_restart_loses_nothing(tmp_path, events):
             each.set_parameters(WT=2.5)
         assert same_bits(process(*events), local(*events))
     with Server(*place) as server:
-        assert same_bits(process(*events), local(*events))
-        (entry,) = server.ask("GET", "/v1/processes")["processes"]
-        server.ask("DELETE", f"/v1/processes/{entry['id']}")
         assert same_bits(process(*events), local(*events))
 
 
@@ -126,11 +140,10 @@ def test_the_servers_model_must_be_the_same(tmp_path, top_pair, events):
 
 
 def test_tokens_come_from_the_environment(monkeypatch, top_pair, events):
-    token = "0123456789abcdef"
-    with Server(FEYNJIT_TOKEN=token) as server:
+    with Server(token=TOKEN) as server:
         with pytest.raises(feynjit.InputError, match="FEYNJIT_TOKEN"):
             remote(server, "g g > t t~")(*events)
-        monkeypatch.setenv("FEYNJIT_TOKEN", token)
+        monkeypatch.setenv("FEYNJIT_TOKEN", TOKEN)
         assert same_bits(remote(server, "g g > t t~")(*events), top_pair(*events))
 
 
@@ -176,8 +189,9 @@ def test_the_server_tunes_and_stores(tmp_path, events):
         assert len(list(tmp_path.rglob("*.tuning"))) == 1
 
 
-def test_a_lost_tuning_is_not_taken_for_a_lost_handle():
-    with Server("--backend", "interpreter") as server, ThreadPoolExecutor(1) as pool:
+def test_a_lost_tuning_is_not_taken_for_a_lost_handle(monkeypatch):
+    monkeypatch.setenv("FEYNJIT_TOKEN", TOKEN)
+    with Server("--backend", "interpreter", token=TOKEN) as server, ThreadPoolExecutor(1) as pool:
         process = remote(server, "g g > t t~")
         tuning = pool.submit(process.tune, 600)
         while b'route="getTuning"' not in server.send("GET", "/metrics").data:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import feynjit
 import numpy as np
 import pytest
-from serving import BINARY, SOURCES, STATUS_OF, Server, handle_of, same_bits
+from serving import BINARY, MISTAKES, SOURCES, STATUS_OF, Server, handle_of, same_bits
 
 OUTPUTS = (
     "values status orders errors weighted at_helicity helicity colour diagram shares "
@@ -91,13 +91,47 @@ def test_random_events_can_be_sent_back(server, top_pair):
         assert server.ask("POST", f"{path}/evaluate", body) == {"values": [], "status": []}
 
 
-def test_a_handles_first_event_is_inspected(server, events):
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_every_event_of_every_client_is_inspected(server, top_pair, events, mistake):
+    spoil, cause = MISTAKES[mistake]
     path = server.load("g g > t t~") + "/evaluate"
-    server.refuses(
-        "bad_request", "px py pz E", "POST", path, {"momenta": np.roll(events[0][:1], -1, axis=2).tolist()}
-    )
-    response = server.send("POST", path, {"momenta": (2 * events[0][:1]).tolist()})
-    assert "off shell" in response.headers["Feynjit-Warning"]
+    momenta = events[0][:3].copy()
+    good = top_pair(momenta).tolist()
+    assert server.ask("POST", path, {"momenta": momenta.tolist()})["values"] == good
+    momenta[1] = spoil(momenta[1])
+
+    response = server.send("POST", path, {"momenta": momenta.tolist()})
+    assert json.loads(response.data) == {"values": [good[0], None, good[2]], "status": [0, 6, 0]}
+    warning = response.headers["Feynjit-Warning"]
+    assert warning.startswith("event 2: ") and cause in warning
+    answer = server.ask("POST", path, {"momenta": momenta.tolist(), "outputs": ["status", "helicity_values"]})
+    assert answer["status"] == [0, 6, 0] and set(answer["helicity_values"][1]) == {None}
+    response = server.send("POST", f"{path}?events=3&outputs=status,values", momenta.tobytes(), BINARY)
+    assert response.data[:3] == bytes([0, 6, 0]) and np.isnan(np.frombuffer(response.data)[2])
+
+    # Without a status, nothing else would tell.
+    server.refuses("bad_request", warning, "POST", f"{path}?events=3", momenta.tobytes(), BINARY)
+    server.refuses("bad_request", warning, "POST", path, {"momenta": momenta.tolist(), "outputs": ["values"]})
+
+
+def test_the_inspection_follows_a_handles_masses_and_options(server, events):
+    body = {"momenta": events[0][:2].tolist()}
+    strict, lenient = server.load("g g > t t~"), server.load("g g > t t~", options={"allow_off_shell": True})
+    for path, status in [(strict, 6), (lenient, 0)]:
+        assert server.ask("POST", f"{path}/evaluate", body)["status"] == [0, 0]
+        server.ask("PATCH", handle_of(path) + "/parameters", {"parameters": {"MT": 400}})
+        assert server.ask("POST", f"{path}/evaluate", body)["status"] == [status, status]
+        drawn = server.ask("GET", f"{path}/random-events")
+        assert server.ask("POST", f"{path}/evaluate", drawn)["status"] == [0]
+
+
+def test_a_query_may_be_escaped(server):
+    path = server.load("g g > t t~") + "/random-events"
+    plain = server.ask("GET", f"{path}?events=2&energy=900")
+    for query in ["%65vents=%32&energy=9e%2B2", "events=2&&energy=9e+2&"]:
+        assert server.ask("GET", f"{path}?{query}") == plain
+    assert server.ask("GET", f"{path}?") == server.ask("GET", path)
+    server.refuses("bad_request", "percent sign", "GET", f"{path}?events=%2")
 
 
 def test_short_forms(server):
@@ -183,6 +217,7 @@ def finished_tuning(server, path):
 def test_a_tuning_runs_beside_requests(server, top_pair, events):
     path = server.load("g g > t t~")
     server.refuses("no_tuning", "not been tuned", "GET", f"{path}/tuning")
+    untuned = server.ask("GET", f"{path}/schedule")
     assert server.ask("POST", f"{path}/tuning", {"seconds": 600})["state"] == "running"
     server.refuses("busy", "another tuning", "POST", f"{path}/tuning", {})
     np.testing.assert_allclose(server.values(path, *events), top_pair(*events), rtol=1e-12)
@@ -194,6 +229,15 @@ def test_a_tuning_runs_beside_requests(server, top_pair, events):
     assert tuning["state"] == "done" and not tuning["stored"]
     assert tuning["trials"][0]["events_per_second"] > 0
     assert server.ask("GET", f"{path}/schedule") == tuning["trials"][tuning["winner"]]["schedule"]
+    is_changed = tuning["trials"][tuning["winner"]]["schedule"] != untuned
+    assert server.ask("GET", handle_of(path))["revision"] == is_changed
+
+
+def test_a_tuning_stops_when_its_maker_no_longer_asks(server):
+    path = server.load("g g > t t~")
+    shared = f"/v1/processes/{server.ask('GET', handle_of(path))['shared_id']}/subprocesses/0"
+    server.ask("POST", f"{path}/tuning", {"seconds": 600, "timeout": 0.01})
+    assert "nobody had asked" in finished_tuning(server, shared)["error"]
 
 
 def test_what_the_page_shows(server, top_pair):
@@ -204,7 +248,7 @@ def test_what_the_page_shows(server, top_pair):
     assert len(loaded["subprocesses"]) == 9
     assert loaded["subprocesses"][0]["outgoing"] == [6, -6]
     assert "card:2: skipped the unknown option" in loaded["warnings"][0]
-    assert loaded["id"] in [entry["id"] for entry in server.ask("GET", "/v1/processes")["processes"]]
+    assert loaded["shared_id"] in [entry["id"] for entry in server.ask("GET", "/v1/processes")["processes"]]
     drawn = server.ask("GET", f"/v1/processes/{loaded['id']}/subprocesses/0/diagrams?first=2&limit=1")
     assert drawn["total"] == 3
     assert [diagram["svg"] for diagram in drawn["diagrams"]] == [top_pair.diagrams()[1].svg]

@@ -3,14 +3,15 @@
 import gzip
 import http.client
 import select
+import signal
+import socket
 import subprocess
 import time
 
 import pytest
-from serving import BINARY, JSON, PROGRAM, SOURCES, Server, handle_of, same_bits
+from serving import BINARY, JSON, PROGRAM, SOURCES, TOKEN, Server, handle_of, same_bits
 
 MODELS = SOURCES / "tests/data/models"
-TOKEN = "0123456789abcdef"
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +55,9 @@ def test_oversized_bodies(small, path):
         connection.sendall(head(target, f"Content-Length: {1 << 60}"))
         assert response_on(connection)[0] == 413
     small.refuses("header_too_large", "header", "GET", "/v1/health", None, {"X-Filler": "x" * 20000})
+    with small.connect() as connection:
+        connection.sendall(head(target, "Transfer-Encoding: chunked") + b"1;" + b"x" * 40000)
+        assert response_on(connection)[0] == 431
     small.refuses(
         "bad_request", "cut short", "POST", target, bomb[:99], {**BINARY, "Content-Encoding": "gzip"}
     )
@@ -174,6 +178,8 @@ def test_foreign_hosts_and_origins(small):
     for headers in [
         {"Host": "example.org"},
         {"Host": "localhost.example.org:80"},
+        {"Host": "example.org@localhost"},
+        {"Host": "localhost:1:2"},
         {"Origin": "http://example.org"},
         {"Origin": "null"},
         {"Host": "localhost:1", "Origin": "http://localhost:2"},
@@ -205,6 +211,39 @@ def test_tokens(tmp_path):
 def test_no_client_forges_a_line_of_the_log(small):
     small.refuses("bad_request", "no member", "POST", "/v1/processes", {"x\nforged\x1b[2J": 1})
     assert "x\\x0aforged\\x1b[2J" in small.log()
+
+
+def test_requests_may_follow_each_other_at_once(small):
+    with small.connect() as connection:
+        request = b"%s /v1/health HTTP/1.1\r\nHost: localhost\r\n%s\r\n"
+        connection.sendall(request % (b"HEAD", b"") + request % (b"GET", b"Connection: close\r\n"))
+        first, second, body = connection.makefile("rb").read().split(b"\r\n\r\n")
+    for header in (first, second):
+        assert header.startswith(b"HTTP/1.1 200 OK\r\n") and b"Content-Length: %d\r\n" % len(body) in header
+
+
+def test_a_socket_replaces_only_a_dead_one(tmp_path):
+    place, other = tmp_path / "socket", tmp_path / "file"
+    other.write_text("kept")
+    with socket.socket(socket.AF_UNIX) as dead:
+        dead.bind(str(place))
+    with Server("--socket", place) as server:
+        for taken in (place, other):
+            result = subprocess.run([PROGRAM, "serve", "--socket", taken], capture_output=True, timeout=60)
+            assert result.returncode == 1 and b"cannot listen" in result.stderr
+        assert server.ask("GET", "/v1/health")["status"] == "ok" and other.read_text() == "kept"
+
+
+def test_a_second_signal_ends_the_server_at_once():
+    server = Server("--timeout", 600)
+    with server.process, server.connect() as busy:
+        busy.sendall(head("/v1/processes", "Content-Length: 9", "Expect: 100-continue"))
+        assert busy.recv(100).startswith(b"HTTP/1.1 100")
+        server.process.terminate()
+        while "stopping" not in server.log():
+            time.sleep(0.01)
+        server.process.terminate()
+        assert server.process.wait(120) == -signal.SIGTERM
 
 
 def test_sigterm_finishes_what_was_accepted(top_pair, events):

@@ -29,6 +29,10 @@ Handle& changeable(const Call& call) {
   return *call.loaded.handle;
 }
 
+void require_right_to_end(const Call& call) {
+  if (!call.has_token || call.loaded.is_permanent) changeable(call);
+}
+
 Use kernel_for(Call& call, Kind kind) { return call.loaded.handle->use(call.subprocess, kind, call.asker); }
 
 Recipe recipe_for(Call& call) { return call.loaded.handle->recipe(call.subprocess, call.asker); }

@@ -14,6 +14,7 @@ struct Call {
   Context& context;
   http::Exchange& exchange;
   Asker asker;
+  bool has_token = false;
   std::string_view route = "unknown";  ///< the operation's name
   Found loaded;                        ///< if the path names one
   std::size_t subprocess = 0;
@@ -23,6 +24,8 @@ struct Call {
 nlohmann::json json_body(Call& call);
 /// The handle that the path names. Throws a Refusal unless the id is its maker's.
 Handle& changeable(const Call& call);
+/// For an unload or the end of a tuning. Neither can go unnoticed, so the token allows them under any id.
+void require_right_to_end(const Call& call);
 /// Of the subprocess that the path names.
 Use kernel_for(Call& call, Kind kind = {});
 Recipe recipe_for(Call& call);

@@ -16,6 +16,7 @@ class Gate {
   /// Throws UserError if other machines could reach the server, and there is no token.
   Gate(std::string token, bool is_local, const std::string& host, const std::vector<std::string>& more_hosts);
 
+  [[nodiscard]] bool wants_token() const { return !token_.empty(); }
   /// Throws a Refusal. What is open to all needs no token, and may be linked to from another site.
   void check(const http::Request& request, bool is_open_to_all) const;
 

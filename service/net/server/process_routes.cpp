@@ -87,7 +87,7 @@ Response list_processes(Call& call) {
 Response get_process(Call& call) { return respond(description_of(call, {})); }
 
 Response unload(Call& call) {
-  changeable(call);
+  require_right_to_end(call);
   call.context.registry.remove(call.loaded);
   return {};
 }

@@ -37,9 +37,12 @@ class Front final : public http::Service {
 
   http::Response answer(http::Exchange& exchange) override {
     const Stopwatch stopwatch;
-    Call call{context_, exchange, {[connection = exchange.connection] {
+    Call call{context_,
+              exchange,
+              {[connection = exchange.connection] {
                 if (connection->client_has_left()) throw http::Closed();
-              }}};
+              }},
+              gate_.wants_token()};
     http::Response response = attempt(call);
     spdlog::debug("{} {:.200}: {} after {:.6f} s", exchange.request.method,
                   without_keys(exchange.request.path()), response.status, stopwatch.seconds());

@@ -134,7 +134,7 @@ Response start_tuning(Call& call) {
 }
 
 Response stop_tuning(Call& call) {
-  changeable(call);
+  require_right_to_end(call);
   tuning_of(call)->is_cancelled = true;
   return {};
 }

@@ -16,8 +16,14 @@ Turnstile::Permit Turnstile::enter(const CheckPresence& check_presence) {
   };
   const auto is_next = [&] { return place == waiting_.begin() && working_ < most_working; };
   try {
-    while (!has_moved_.wait_for(lock, between_checks, is_next)) check_presence();
+    while (!has_moved_.wait_for(lock, between_checks, is_next)) {
+      // A check may wait for the network, and must not hold up the line.
+      lock.unlock();
+      check_presence();
+      lock.lock();
+    }
   } catch (...) {
+    if (!lock.owns_lock()) lock.lock();
     leave_the_line();
     throw;
   }
