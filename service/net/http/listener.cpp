@@ -47,6 +47,7 @@ class Clients {
     }
     std::list<Client> added;
     Client& client = added.emplace_back(std::move(connection));
+    service_.connections = clients_.size() + 1;
     client.thread = std::jthread([this, &client] { attend(client); });
     clients_.splice(clients_.end(), added);
   }
