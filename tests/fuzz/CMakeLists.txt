@@ -40,4 +40,4 @@ feynjit_add_fuzzers(fuzzed_service
     service/net/protocol/batch_forms service/net/protocol/client_options service/net/protocol/json_forms
     service/net/protocol/target service/net/protocol/token service/net/server/gate service/hosts/stamp/stamp tests/fuzz/requests
     tests/fuzz/stored
-  LIBRARIES feynjit_support nlohmann_json::nlohmann_json)
+  LIBRARIES feynjit_boost feynjit_support nlohmann_json::nlohmann_json)

@@ -1,7 +1,10 @@
 #include "service/net/http/address.h"
 
-// Boost.URL's own code. Debian's archive of it cannot go into a shared library.
-#include <boost/url/src.hpp>
+#include <boost/url/parse.hpp>
+#include <boost/version.hpp>
+#if BOOST_VERSION < 108300
+#include <boost/url/src.hpp>  // later versions come only as a compiled library
+#endif
 
 #include "ir/support/error.h"
 #include "ir/support/text.h"
