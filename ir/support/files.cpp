@@ -1,30 +1,22 @@
 #include "ir/support/files.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
+#include "ir/support/input_file.h"
 #include "ir/support/read_log.h"
+#include "ir/support/text.h"
 
 namespace feynjit {
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t most_mebibytes) {
-  const Location where{file.string()};
-  std::ifstream stream(file, std::ios::binary);
+  InputFile input(file);
   std::string text;
-  std::string buffer(std::size_t{1} << 16, '\0');
-  while (stream && text.size() <= most_mebibytes << 20) {
-    stream.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
-    const std::string_view piece(buffer.data(), static_cast<std::size_t>(stream.gcount()));
-    if (piece.find('\0') != std::string_view::npos)
-      throw UserError(where, "this is not plain text; if it is compressed or UTF-16, save it as UTF-8");
-    text += piece;
+  while (text.size() <= most_mebibytes << 20 && input.append_to(text)) {
   }
-  check_text_size(text, where.file, most_mebibytes);
-  if (!stream.eof())
-    throw UserError(where, "cannot read the file: {}", std::generic_category().message(errno));
-  log_read(where.file, text);
+  check_text_size(text, input.name(), most_mebibytes);
+  if (!input.fault().empty()) throw UserError({input.name()}, "{}", input.fault());
+  log_read(input.name(), text);
+  text.shrink_to_fit();
   return text;
 }
 
@@ -46,7 +38,7 @@ std::string with_plain_spaces(std::string_view line) {
   std::string plain;
   for (const char c : line) {
     plain += c;
-    for (const std::string_view blank : {"\xC2\xA0", "\xEF\xBB\xBF"})
+    for (const std::string_view blank : {std::string_view("\xC2\xA0"), byte_order_mark})
       if (plain.ends_with(blank)) plain.replace(plain.size() - blank.size(), blank.size(), " ");
   }
   return plain;

@@ -13,7 +13,7 @@ namespace feynjit {
 constexpr std::size_t largest_process_card = 1, largest_param_card = 8, largest_reweight_card = 16,
                       largest_file = 256;
 
-/// The bytes of a card or a model's file, which may be a pipe. Throws UserError if it cannot be read, is not
+/// The text of a card or a model's file, as InputFile reads it. Throws UserError if it cannot be read, is not
 /// text, or is too large.
 std::string read_text_file(const std::filesystem::path& file, std::size_t most_mebibytes = largest_file);
 
@@ -21,7 +21,7 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t most_m
 void check_text_size(std::string_view text, const std::string& name, std::size_t most_mebibytes);
 
 /// Makes blanks of what looks like them in an editor: the no-break spaces of a line that was copied from a
-/// web page, and the byte-order mark of a file that was appended to another.
+/// web page, and the byte-order mark of a text that was appended to another or came from memory.
 std::string with_plain_spaces(std::string_view line);
 
 constexpr std::size_t longest_line = std::size_t{1} << 20;

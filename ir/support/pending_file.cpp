@@ -1,5 +1,6 @@
 #include "ir/support/pending_file.h"
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -12,16 +13,32 @@
 namespace feynjit {
 namespace {
 
-/// The only way to name a nameless file without privileges.
-constexpr const char* descriptors = "/proc/self/fd";
+/// A list that only grows, so that a signal's handler can go through it at any time.
+struct TemporaryName {
+  std::string name;
+  const TemporaryName* next = nullptr;
+};
+std::atomic<const TemporaryName*> temporary_names;
+
+void remember_temporary(const std::string& name) {
+  auto* const added = new TemporaryName{name};
+  while (!temporary_names.compare_exchange_weak(added->next, added)) {
+  }
+}
+
+/// A device, a pipe, or a descriptor that the shell has opened. None of them can be replaced.
+bool is_stream(const std::filesystem::path& file) {
+  std::error_code error;
+  const std::filesystem::path folder = file.parent_path();
+  return std::filesystem::is_other(file, error) || folder == "/dev" || folder == "/dev/fd" ||
+         folder == "/proc/self/fd";
+}
 
 /// A link stays, and its target is replaced.
 std::filesystem::path target_of(const std::filesystem::path& file) {
   const Location where{file.string()};
   std::error_code error;
-  if (std::filesystem::exists(file, error) && !std::filesystem::is_regular_file(file, error)) {
-    throw UserError(where, "cannot replace this, since it is not a plain file");
-  }
+  if (std::filesystem::is_directory(file, error)) throw UserError(where, "this is a folder; name a file");
   auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
   if (error) throw UserError(where, "cannot create the file: {}", error.message());
   return target;
@@ -31,25 +48,29 @@ std::filesystem::path target_of(const std::filesystem::path& file) {
 
 PendingFile::PendingFile(const std::filesystem::path& file, FileKind kind)
     : where_{file.string()}, kind_(kind) {
-  const std::filesystem::path target = kind == FileKind::output ? target_of(file) : file;
-  const mode_t permissions = kind == FileKind::output ? DEFFILEMODE : S_IRUSR | S_IWUSR;
-  // A process number would not do: threads share it, and machines and containers repeat it.
-  std::uint64_t random = 0;
-  require(getentropy(&random, sizeof random) == 0);
-  target_ = target.string();
-  temporary_ = fmt::format("{}.part-{:016x}", target_, random);
-  if (access(descriptors, X_OK) == 0)
-    descriptor_ = open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions);
-  if (descriptor_ >= 0) return;
-  descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, permissions);
+  const bool is_output = kind == FileKind::output;
+  if (is_output && is_stream(file)) {
+    descriptor_ = open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  } else {
+    // A process number would not do: threads share it, and machines and containers repeat it.
+    std::uint64_t random = 0;
+    require(getentropy(&random, sizeof random) == 0);
+    target_ = (is_output ? target_of(file) : file).string();
+    temporary_ = fmt::format("{}.part-{:016x}", target_, random);
+    if (is_output) remember_temporary(temporary_);
+    // Whoever may not read the old file may not read its successor either, not even half written.
+    struct stat old{};
+    const mode_t usual = stat(target_.c_str(), &old) == 0 ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+    descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+                       is_output ? usual : S_IRUSR | S_IWUSR);
+  }
   if (descriptor_ < 0)
     throw UserError(where_, "cannot create the file: {}", std::generic_category().message(errno));
-  has_name_ = true;
 }
 
 PendingFile::~PendingFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (has_name_) unlink(temporary_.c_str());
+  if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void PendingFile::require(bool success) const {
@@ -67,19 +88,20 @@ void PendingFile::write(std::string_view bytes) {
 }
 
 void PendingFile::commit() {
+  if (temporary_.empty()) return require(close(std::exchange(descriptor_, -1)) == 0);
   if (kind_ == FileKind::output) {
     // Not every file system has permissions, so a failure is none.
     if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
     require(fsync(descriptor_) == 0);
   }
-  if (!has_name_) {
-    const std::string self = fmt::format("{}/{}", descriptors, descriptor_);
-    require(linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
-    has_name_ = true;
-  }
   require(close(std::exchange(descriptor_, -1)) == 0);
   require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
-  has_name_ = false;
+  temporary_.clear();
+}
+
+void remove_pending_outputs() noexcept {
+  for (const TemporaryName* file = temporary_names; file != nullptr; file = file->next)
+    unlink(file->name.c_str());
 }
 
 void replace_file(const std::filesystem::path& file, std::string_view bytes, FileKind kind) {

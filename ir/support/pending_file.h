@@ -17,8 +17,8 @@ enum class FileKind : std::uint8_t {
   cache_entry,
 };
 
-/// What is written takes the file's place in `commit`, and vanishes without it. Where the file system has
-/// nameless files, that holds for a process that is killed too; elsewhere it leaves FILE.part-RANDOM.
+/// What is written goes to FILE.part-RANDOM, which takes the file's place in `commit` and vanishes without
+/// it. An output that is a device or a pipe gets the bytes as they come.
 class PendingFile {
  public:
   /// Throws UserError if the file can't be created.
@@ -36,10 +36,12 @@ class PendingFile {
 
   Location where_;
   FileKind kind_;
-  std::string target_, temporary_;
+  std::string target_, temporary_;  ///< empty for a device or a pipe
   int descriptor_ = -1;
-  bool has_name_ = false;
 };
+
+/// For the handler of a signal that ends the program.
+void remove_pending_outputs() noexcept;
 
 /// A PendingFile in one step.
 void replace_file(const std::filesystem::path& file, std::string_view bytes,

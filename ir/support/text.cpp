@@ -67,8 +67,6 @@ std::vector<std::string_view> split_words(std::string_view text) {
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     lines.emplace_back(text.begin(),

@@ -9,6 +9,8 @@
 
 namespace feynjit {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -19,7 +21,7 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// Splits at runs of white space.
 std::vector<std::string_view> split_words(std::string_view text);
-/// Lines end in LF, CRLF or CR. A byte-order mark before the first is dropped.
+/// Lines end in LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
 
 /// The whole of `text` as a number, or nothing.

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <new>
 
+#include "ir/support/pending_file.h"
 #include "service/cli/arguments.h"
 #include "service/cli/on_ranks.h"
 #include "service/cli/outputs.h"
@@ -18,7 +19,7 @@ constexpr int other_failure = 1;
 constexpr int fault_in_input = 2;
 
 void run(const Request& request, std::span<char*> arguments) {
-  require_inputs_kept(request);
+  reserve_outputs(request);
   Process::connect_with(remote::connect);
   Console console(request.verbosity, request.verb != Verb::serve);
   if (ranks::launched_ranks() > 1) return run_on_ranks(request, arguments, console);
@@ -68,6 +69,21 @@ void run(const Request& request, std::span<char*> arguments) {
   }
 }
 
+void end_by_signal(int signal) {
+  remove_pending_outputs();
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void set_signals() {
+  // A closed pipe and a limit on file size then show as failed writes, which are reported.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGXCPU}) {
+    // What nohup ignores stays ignored.
+    if (std::signal(signal, SIG_IGN) != SIG_IGN) static_cast<void>(std::signal(signal, end_by_signal));
+  }
+}
+
 int fail(const char* message, int status) {
   std::cerr << std::string(message) + '\n';  // in one piece, since other ranks may be writing too
   ranks::abort_job(status);
@@ -79,8 +95,7 @@ int fail(const char* message, int status) {
 
 int main(int argc, char** argv) {
   namespace cli = feynjit::cli;
-  // A closed pipe and a limit on file size then show as failed writes, which are reported.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  cli::set_signals();
   try {
     const auto parsed = cli::parse_arguments(argc, argv);
     if (const auto* request = std::get_if<cli::Request>(&parsed)) {

@@ -1,35 +1,33 @@
 #include "service/cli/outputs.h"
 
-#include "ir/support/pending_file.h"
+#include "ir/support/input_file.h"
+#include "ir/support/output_file.h"
+#include "service/formats/numbering/numbering_files.h"
 
 namespace feynjit::cli {
 
 namespace fs = std::filesystem;
 
-void require_inputs_kept(const Request& request) {
-  const fs::path output = request.write_param_card.value_or(request.output);
-  if (is_standard_output(output)) return;
-  const auto keep = [&output](const std::optional<fs::path>& input, std::string_view what) {
-    std::error_code absent;
-    if (input && fs::equivalent(*input, output, absent))
-      throw UserError({output.string()}, "this is {}, which would be lost; write to another file", what);
+void reserve_outputs(const Request& request) {
+  const auto reserve = [](const fs::path& output, const std::optional<fs::path>& earlier_form) {
+    if (!is_standard_output(output) && !(earlier_form && is_same_file(*earlier_form, output)))
+      reserve_for_output(output);
   };
-  keep(request.card, "the process card");
-  keep(request.process_card, "the process card");
-  keep(request.reweight_card, "the reweight card");
-  for (const fs::path& card : request.new_param_cards) keep(card, "a new param card");
-  if (!request.write_param_card) keep(request.param_card, "the param card");
-  if (request.verb != Verb::reweight) keep(request.events, "the file of the events");
+  reserve(request.output, request.verb == Verb::reweight ? request.events : std::nullopt);
+  if (request.write_param_card) reserve(*request.write_param_card, request.param_card);
+  if (!request.write_numbering) return;
+  for (const std::string_view name : numbering_file_names)
+    reserve(*request.write_numbering / name,
+            request.numbering ? std::optional(*request.numbering / name) : std::nullopt);
 }
 
-bool is_standard_output(const fs::path& file) { return file.empty() || file == "-"; }
+bool is_standard_output(const fs::path& file) { return file.empty() || file == "-" || file == "/dev/stdout"; }
 
 void write_output(const fs::path& file, std::string_view text, Console& console) {
-  if (is_standard_output(file)) {
-    console.print(text);
-  } else {
-    replace_file(file, text);
-  }
+  if (is_standard_output(file)) return console.print(text);
+  OutputFile output(file);
+  output.write(text);
+  output.commit();
 }
 
 void make_folder(const fs::path& folder) {

@@ -9,13 +9,13 @@
 
 namespace feynjit::cli {
 
-/// Throws UserError if an output would replace a file that the request reads. Events may still be reweighted
-/// in place, and a param card be written over itself.
-void require_inputs_kept(const Request& request);
+/// From now on it is an error to read a file that the request would replace. Events may still be reweighted
+/// in place, and a param card or a numbering be written over itself.
+void reserve_outputs(const Request& request);
 
-/// No name, or "-".
+/// No name, "-" or /dev/stdout.
 bool is_standard_output(const std::filesystem::path& file);
-/// Replaces a file whole or not at all.
+/// Replaces a file whole or not at all, in gzip if its name ends in .gz.
 void write_output(const std::filesystem::path& file, std::string_view text, Console& console);
 
 /// With its parents. Throws UserError if that fails.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ir/support/files.h"
+#include "service/cli/outputs.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
 #include "service/tools/reweight/reweight_file.h"
@@ -59,7 +60,7 @@ std::string summary_of(const reweight::Totals& totals) {
 }  // namespace
 
 void run_reweight(const Request& request, Console& console, const ranks::Ranks& ranks) {
-  if (request.output == "-")
+  if (is_standard_output(request.output))
     throw UserError({}, "-o needs a file, since standard output could be left with half the events");
   check_model_path(request);
   console.step("reading " + request.events->string());

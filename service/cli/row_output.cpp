@@ -27,7 +27,7 @@ RowOutput::RowOutput(const Request& request, Console& console, const ranks::Rank
     : console_(console) {
   if (!ranks.is_first()) return;
   if (!is_standard_output(request.output)) {
-    file_.emplace(request.output);
+    file_.emplace(request.output, request.options.threads);
   } else if (ranks.size() > 1) {
     std::string name = temporary_folder() + "/feynjit-XXXXXX";
     const int descriptor = mkstemp(name.data());

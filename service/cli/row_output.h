@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "ir/support/pending_file.h"
+#include "ir/support/output_file.h"
 #include "service/cli/console.h"
 #include "service/tools/ranks/ranks.h"
 
@@ -22,7 +22,7 @@ class RowOutput {
 
  private:
   Console& console_;
-  std::optional<PendingFile> file_;
+  std::optional<OutputFile> file_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> held_{nullptr, std::fclose};
 };
 

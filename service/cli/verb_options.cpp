@@ -147,7 +147,8 @@ void add_eval_options(Section& section, Request& request) {
   section.text("--events", "FILE",
                "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s] (- is standard input), or FILE.lhe",
                request.events);
-  section.text("-o,--output", "FILE", "written whole or not at all (default: standard output)",
+  section.text("-o,--output", "FILE",
+               "written whole or not at all; gzip if it ends in .gz (default: standard output)",
                request.output);
   add_lhe_options(section, request);
   section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);

@@ -22,15 +22,14 @@ function(feynjit_add_fuzzers name)
 endfunction()
 
 find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
 
 feynjit_add_fuzzers(fuzzed_readers
   TARGETS cards events model numbering
   FILES
     ir/algebra/colour ir/algebra/lorentz ir/algebra/number ir/algebra/tensor_sum ir/algebra/vertex_colour
-    ir/algebra/wiring ir/support/thread_pool service/formats/lhe/event service/formats/lhe/header service/formats/lhe/input_file
+    ir/algebra/wiring ir/support/thread_pool service/formats/lhe/event service/formats/lhe/header
     service/formats/lhe/markup service/formats/lhe/reader service/formats/lhe/weights service/tools/reweight/reweight_card tests/fuzz/readers
-  LIBRARIES feynjit_events feynjit_model feynjit_numbering ZLIB::ZLIB)
+  LIBRARIES feynjit_events feynjit_model feynjit_numbering)
 
 feynjit_add_fuzzers(fuzzed_service
   TARGETS requests stored

@@ -1,43 +1,20 @@
 #include "service/formats/events/line_reader.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <limits>
-#include <system_error>
 
 #include "ir/support/files.h"
 
 namespace feynjit {
-namespace {
-
-constexpr std::size_t block_size = std::size_t{1} << 16U;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-int leave_open(std::FILE* /*file*/) { return 0; }
-
-std::string last_system_error() { return std::generic_category().message(errno); }
-
-}  // namespace
-
-LineReader::LineReader(const std::filesystem::path& file)
-    : where_{.file = "<stdin>"}, file_(stdin, leave_open) {
-  if (file == "-") return;
-  where_.file = file.string();
-  file_ = {std::fopen(file.c_str(), "rb"), std::fclose};
-  if (!file_) throw UserError(where_, "cannot open the file: {}", last_system_error());
-}
 
 bool LineReader::refill() {
   buffer_.erase(0, start_);
   start_ = 0;
-  const std::size_t kept = buffer_.size();
-  check_line_length(buffer_, {where_.file, where_.line + 1});
-  buffer_.resize(kept + block_size);
-  buffer_.resize(kept + std::fread(&buffer_[kept], 1, block_size, file_.get()));
-  if (std::ferror(file_.get()) != 0) {
-    throw UserError({where_.file}, "cannot read the file: {}", last_system_error());
-  }
-  return buffer_.size() > kept;
+  const Location next_line{where_.file, where_.line + 1};
+  check_line_length(buffer_, next_line);
+  if (input_.append_to(buffer_)) return true;
+  if (!input_.fault().empty()) throw UserError(next_line, "{}", input_.fault());
+  return false;
 }
 
 std::optional<std::string_view> LineReader::next() {
@@ -53,14 +30,10 @@ std::optional<std::string_view> LineReader::next() {
     length = static_cast<std::size_t>(std::ranges::find_if(text.substr(length), is_end) - text.begin());
   } while (length == unread().size() && refill());
 
-  std::string_view line = unread().substr(0, length);
+  const std::string_view line = unread().substr(0, length);
   after_carriage_return_ = unread().substr(length).starts_with('\r');
   start_ = std::min(start_ + length + 1, buffer_.size());
   if (where_.line < std::numeric_limits<int>::max() - 1) ++where_.line;
-  if (line.find('\0') != std::string_view::npos) {
-    throw UserError(where_, "this is not plain text; unpack the file, or save it as UTF-8");
-  }
-  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   return line;
 }
 

@@ -2,23 +2,22 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "ir/support/error.h"
+#include "ir/support/input_file.h"
 
 namespace feynjit {
 
 class LineReader {
  public:
-  /// "-" is standard input.
-  explicit LineReader(const std::filesystem::path& file);
+  /// The file may be gzip, and "-" is standard input.
+  explicit LineReader(const std::filesystem::path& file) : input_(file), where_{input_.name()} {}
 
-  /// The next line, without its end (LF, CRLF or CR) or a byte-order mark. Valid until the next call.
+  /// The next line, without its end (LF, CRLF or CR). Valid until the next call.
   std::optional<std::string_view> next();
   /// The place of the line last returned.
   [[nodiscard]] const Location& where() const { return where_; }
@@ -27,8 +26,8 @@ class LineReader {
   /// Drops the lines already returned and appends a block. False at the end of the file.
   bool refill();
 
+  InputFile input_;
   Location where_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::string buffer_;
   std::size_t start_ = 0;
   bool after_carriage_return_ = false;

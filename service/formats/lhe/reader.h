@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "ir/support/input_file.h"
 #include "service/formats/lhe/chunk.h"
 #include "service/formats/lhe/header.h"
-#include "service/formats/lhe/input_file.h"
 
 namespace feynjit::lhe {
 

@@ -1,6 +1,6 @@
 #include "service/tools/reweight/reweight_file.h"
 
-#include "service/formats/lhe/output_file.h"
+#include "ir/support/output_file.h"
 #include "service/tools/reweight/shared_reader.h"
 #include "service/tools/reweight/weigher.h"
 
@@ -28,7 +28,7 @@ Totals reweight_file(const std::filesystem::path& input, const std::filesystem::
                      const Overrides& overrides, const std::vector<Launch>& launches, const Options& options,
                      const ranks::Ranks& ranks) {
   SharedReader reader(input, ranks);
-  std::optional<lhe::OutputFile> file;
+  std::optional<OutputFile> file;
   if (ranks.is_first()) file.emplace(output, options.threads);
   Weigher weigher(reader.header(), overrides, launches, options);
   const std::vector<lhe::WeightInfo>& weights = weigher.weights();

@@ -120,7 +120,7 @@ TEST_CASE("the three files are read back as they were written") {
 
 TEST_CASE("files without a version are version 1, and their propagators are sets") {
   NumberingTexts texts = small_texts();
-  texts.back() = "\xEF\xBB\xBF# a comment\r\n\r\n4\t3,4:22 1,2:-22 3,4:22|1  # another\r\n";
+  texts.back() = "# a comment\r\n\r\n4\t3,4:22 1,2:-22 3,4:22|1  # another\r\n";
   const Channel channel = parse_numbering(texts, "folder").channels.at(0);
   CHECK(channel.diagram == 4);
   CHECK(channel.propagators == std::vector<Propagator>{{0b1100, 22}});

@@ -154,7 +154,8 @@ def test_a_killed_rank_fails_the_job(here, victim, output):
     result = here.finish(job)
     assert result.returncode == 128 + signal.SIGKILL
     assert re.search(rf"rank {victim} .* signal 9", result.stderr)
-    assert (result.stdout, here.files()) == (b"", before)
+    finished = {name: text for name, text in here.files().items() if not name.startswith("rows.txt.part-")}
+    assert (result.stdout, finished) == (b"", before)
 
 
 def test_ranks_with_different_jobs_are_refused(here):

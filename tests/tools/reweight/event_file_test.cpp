@@ -7,8 +7,9 @@
 #include <HepMC3/LHEF.h>
 #endif
 
+#include "ir/support/output_file.h"
+#include "ir/support/text.h"
 #include "service/formats/lhe/event.h"
-#include "service/formats/lhe/output_file.h"
 #include "service/formats/lhe/reader.h"
 #include "service/formats/lhe/weights.h"
 #include "service/tools/reweight/frame.h"
@@ -104,8 +105,9 @@ TEST_CASE("files as they are really saved give the same events, and keep every b
       {"header>", "other>"}};
   for (const auto& [from, to] : edits) {
     INFO(to);
-    const std::string text = replaced(clean, from, to);
+    std::string text = replaced(clean, from, to);
     const Contents contents = read_text(text);
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     CHECK(numbers_of(contents.events) == numbers_of(read_text(clean).events));
     CHECK(contents.text == text);
     CHECK(has_only_insertions(text, contents.weighted));
@@ -137,7 +139,7 @@ TEST_CASE("damage is named by its line and event") {
   expect(py, "31,79", "in.lhe:61: event 3: the py is '31,79'");
   expect(py, "", "in.lhe:61: event 3: the line ends before its helicity");
   expect(py, "1 2", "in.lhe:61: event 3: did not expect");
-  expect(py, std::string(8, '\0'), "in.lhe:61: event 3: the file has zero bytes");
+  expect(py, std::string(8, '\0'), "in.lhe:61: event 3: the file holds NUL characters");
   expect(third, "<event>\n 5 0 1 1.775", "in.lhe:63: event 3: it announces 5 particles, and has 4");
   expect(third, "<event>\n 3 0 1 1.775", "in.lhe:62: event 3: it announces 3 particles, and has more");
   expect(third, "<event>\n 1001 0 1 1.775", "in.lhe:58: event 3: its number of particles is 1001");
@@ -164,7 +166,7 @@ TEST_CASE("a small gzip file that unpacks to endless text is refused") {
                          std::string_view message) {
     const TemporaryFolder folder;
     const auto packed = [&](std::string_view text) {
-      lhe::OutputFile file(folder.path() / "piece.gz", 1);
+      OutputFile file(folder.path() / "piece.gz", 1);
       file.write(text);
       file.commit();
       return (std::ostringstream() << std::ifstream(folder.path() / "piece.gz").rdbuf()).str();
@@ -185,7 +187,7 @@ TEST_CASE("gzip, over many blocks and on any number of threads") {
   for (int copy = 0; copy < 300; ++copy) text.insert(end, text.substr(first, end - first));
   const TemporaryFolder folder;
   for (const int threads : {1, 3}) {
-    lhe::OutputFile file(folder.path() / fmt::format("{}.gz", threads), threads);
+    OutputFile file(folder.path() / fmt::format("{}.gz", threads), threads);
     file.write(text.substr(0, threads));
     file.write(text.substr(threads));
     file.commit();
