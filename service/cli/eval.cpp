@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <spdlog/spdlog.h>
@@ -8,6 +9,7 @@
 #include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
+#include "service/engine/input_faults.h"
 
 namespace feynjit {
 
@@ -58,6 +60,7 @@ class Evaluation {
         table_(request, process_, subprocess_) {}
 
   void run() {
+    warn_if_alpha_s_is_set_in_vain();
     RowOutput output(request_, console_, ranks_);
     ranks_.share<Task, std::string>({chunk_size(request_.options, table_.row_numbers()),
                                      [this](Task& task, std::size_t limit) { return next(task, limit); },
@@ -69,6 +72,15 @@ class Evaluation {
   }
 
  private:
+  void warn_if_alpha_s_is_set_in_vain() const {
+    if (!ranks_.is_first() || !source_->brings_alpha_s()) return;
+    const ParameterTable& table = process_.model().parameters;
+    for (const auto& [name, value] : request_.settings) {
+      if (table.alpha_s && table.find_in_any_case(name) == table.alpha_s)
+        spdlog::warn("--set {} has no effect: each event brings its own alpha_s", name);
+    }
+  }
+
   bool next(Task& task, std::size_t limit) {
     if (request_.random) {
       task.chunk.first = dealt_;
@@ -102,12 +114,17 @@ class Evaluation {
     std::ranges::for_each(chunk.subprocess, compile);
   }
 
-  void evaluate(const EventChunk& chunk) {
+  [[nodiscard]] Events events_of(const EventChunk& chunk) const {
     Events events{.count = chunk.count,
                   .momenta = chunk.momenta.data(),
                   .event_stride = chunk.momenta.size() / chunk.count,
                   .alpha_s = chunk.alpha_s.empty() ? nullptr : chunk.alpha_s.data()};
     choices_.hand_over(chunk, events);
+    return events;
+  }
+
+  void evaluate(const EventChunk& chunk) {
+    const Events events = events_of(chunk);
     const Results results = table_.make_room(chunk.count);
     if (subprocess_) {
       process_.evaluate(*subprocess_, events, results);
@@ -116,11 +133,20 @@ class Evaluation {
     }
   }
 
-  /// The source has already refused bad momenta and a bad alpha_s.
   [[nodiscard]] std::string fault(EventStatus status, const EventChunk& chunk, std::size_t row) {
-    if (status == EventStatus::not_finite || status == EventStatus::bad_input)
-      return "the value is not finite, as on the pole of a propagator without a width";
     const std::size_t subprocess = chunk.subprocess.empty() ? subprocess_.value_or(0) : chunk.subprocess[row];
+    const Events events = events_of(chunk);
+    if (status == EventStatus::bad_input || status == EventStatus::bad_momenta) {
+      const auto momenta = std::span(chunk.momenta).subspan(row * events.event_stride, events.event_stride);
+      if (auto cause = explain_not_finite(momenta)) return *cause;
+      if (auto cause = mistaken_input(process_, subprocess, events, row)) return *cause;
+      if (status == EventStatus::bad_input && !chunk.alpha_s.empty() &&
+          (!std::isfinite(chunk.alpha_s[row]) || chunk.alpha_s[row] < 0))
+        return fmt::format("alpha_s is {}, and must lie between 0 and 1", chunk.alpha_s[row]);
+      return "the momenta do not fit the process";
+    }
+    if (status == EventStatus::not_finite)
+      return "the value is not finite, as on the pole of a propagator without a width";
     return choices_.fault(status, chunk, row, process_.numbering(subprocess));
   }
 

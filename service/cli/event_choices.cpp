@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <spdlog/spdlog.h>
-
 #include "kernels/runtime/rambo.h"
 
 namespace feynjit::cli {
@@ -37,17 +35,28 @@ EventChoices::EventChoices(const Request& request)
 
 void EventChoices::check_table(const EventReader& table) const {
   const TableLayout& layout = table.layout();
-  if (helicity_ && !layout.helicity)
-    throw UserError({table.name()}, "the table has no column 'helicity', for the number of each event's own");
-  const auto warn = [&table](bool is_missing, const char* name, const char* effect) {
-    if (is_missing) spdlog::warn("{}: the table has no column '{}', so {}", table.name(), name, effect);
+  const auto refuse = [&table](bool is_missing, const char* name, const char* content) {
+    if (is_missing) {
+      throw UserError({table.name()}, "the table has no column '{}', which --columns needs: {}", name,
+                      content);
+    }
   };
-  warn(channel_ && !picks_diagram_ && !layout.channel, "channel",
-       "no value is weighted and no colour is picked");
-  constexpr const char* always_half = "every event takes 0.5";
-  warn(random_helicity_ && !layout.random_helicity, "rnd_helicity", always_half);
-  warn(random_colour_ && !layout.random_colour, "rnd_colour", always_half);
-  warn(random_diagram_ && !layout.random_diagram, "rnd_diagram", always_half);
+  constexpr const char* uniform = "a random number from 0 to 1 for each event";
+  refuse(helicity_ && !layout.helicity, "helicity", "the number of each event's own");
+  refuse(channel_ && !picks_diagram_ && !layout.channel, "channel",
+         "the number of each event's diagram; or add `diagram` to --columns, which picks one");
+  refuse(random_helicity_ && !layout.random_helicity, "rnd_helicity", uniform);
+  refuse(random_colour_ && !layout.random_colour, "rnd_colour", uniform);
+  refuse(random_diagram_ && !layout.random_diagram && !(picks_diagram_ && layout.channel), "rnd_diagram",
+         uniform);
+}
+
+void EventChoices::check_event(const EventChunk& chunk, std::size_t event, const EventPlace& place) const {
+  if (picks_diagram_ && chunk.random_diagram.empty() && chunk.channel[event] == 0) {
+    throw UserError(place.location(),
+                    "event {}: it has no channel, and the table has no column 'rnd_diagram' to pick one",
+                    place.number);
+  }
 }
 
 void EventChoices::draw(EventChunk& chunk, Process& process, std::size_t subprocess) const {

@@ -3,6 +3,7 @@
 
 #include "service/cli/request.h"
 #include "service/formats/events/event_reader.h"
+#include "service/formats/events/kinematics.h"
 
 namespace feynjit::cli {
 
@@ -11,8 +12,9 @@ class EventChoices {
  public:
   explicit EventChoices(const Request& request);
 
-  /// Warns of each that the table lacks, or throws UserError if nothing can stand in for it.
+  /// These two throw UserError if one is missing.
   void check_table(const EventReader& table) const;
+  void check_event(const EventChunk& chunk, std::size_t event, const EventPlace& place) const;
   /// Draws them uniformly. Those of an event depend on its number and the seed alone.
   void draw(EventChunk& chunk, Process& process, std::size_t subprocess) const;
   void hand_over(const EventChunk& chunk, Events& events) const;

@@ -1,15 +1,13 @@
 #include "service/cli/event_source.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
 
 namespace feynjit::cli {
 
-EventSource::EventSource(const Request& request, Process& process)
-    : process_(process), choices_(request), passes_bad_input_(request.has_column(Column::status)) {
+EventSource::EventSource(const Request& request, Process& process) : process_(process), choices_(request) {
   for (std::size_t index = 0; index < process.subprocesses().size(); ++index) {
     legs_.push_back(external_masses(process, index));
   }
@@ -32,7 +30,10 @@ EventSource::EventSource(const Request& request, Process& process)
 bool EventSource::read(EventChunk& chunk, std::size_t limit) {
   if (table_) {
     table_->read(chunk, limit);
-    for (std::size_t row = 0; row < chunk.count; ++row) check(chunk, row);
+    for (std::size_t row = 0; row < chunk.count; ++row) {
+      check_subprocess(chunk, row);
+      choices_.check_event(chunk, row, place(chunk, row));
+    }
   } else {
     draw(chunk, limit);
   }
@@ -60,7 +61,7 @@ void EventSource::draw(EventChunk& chunk, std::size_t limit) {
   choices_.draw(chunk, process_, subprocess);
 }
 
-const ExternalMasses& EventSource::legs_of(const EventChunk& chunk, std::size_t row) const {
+void EventSource::check_subprocess(const EventChunk& chunk, std::size_t row) const {
   const std::size_t index = chunk.subprocess.empty() ? subprocess_.value_or(0) : chunk.subprocess[row];
   if (index >= legs_.size()) {
     throw UserError(place(chunk, row).location(), "there is no subprocess {}: the card has {}", index + 1,
@@ -77,21 +78,6 @@ const ExternalMasses& EventSource::legs_of(const EventChunk& chunk, std::size_t 
                     "subprocess {} ({}) has {} particles, but the table has {}; give it a table of its own",
                     index + 1, process_.subprocesses()[index].name, legs_[index].masses.size(),
                     legs_in_table);
-  }
-  return legs_[index];
-}
-
-void EventSource::check(const EventChunk& chunk, std::size_t row) {
-  const ExternalMasses& legs = legs_of(chunk, row);
-  const std::size_t width = 4 * legs.masses.size();
-  const auto momenta = std::span(chunk.momenta).subspan(row * width, width);
-  const EventPlace where = place(chunk, row);
-  kinematics_.inspect(momenta, legs, where);
-  if (passes_bad_input_) return;
-  require_finite(momenta, where);
-  if (!chunk.alpha_s.empty() && (!std::isfinite(chunk.alpha_s[row]) || chunk.alpha_s[row] < 0)) {
-    throw UserError(where.location(), "event {}: alpha_s is {}, and must be finite and not negative",
-                    where.number, chunk.alpha_s[row]);
   }
 }
 

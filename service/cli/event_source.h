@@ -18,6 +18,7 @@ class EventSource {
 
   /// The subprocess of all events; none if each row names its own.
   [[nodiscard]] std::optional<std::size_t> subprocess() const { return subprocess_; }
+  [[nodiscard]] bool brings_alpha_s() const { return !table_ || table_->layout().alpha_s; }
 
   /// Overwrites `chunk` with the next events, at most `limit` of them. False if none was left.
   bool read(EventChunk& chunk, std::size_t limit);
@@ -30,16 +31,13 @@ class EventSource {
 
  private:
   void draw(EventChunk& chunk, std::size_t limit);
-  [[nodiscard]] const ExternalMasses& legs_of(const EventChunk& chunk, std::size_t row) const;
-  void check(const EventChunk& chunk, std::size_t row);
+  void check_subprocess(const EventChunk& chunk, std::size_t row) const;
 
   Process& process_;
   EventChoices choices_;
   std::optional<std::size_t> subprocess_;
   std::vector<ExternalMasses> legs_;  ///< of each subprocess
   std::optional<EventReader> table_;
-  KinematicCheck kinematics_;
-  bool passes_bad_input_ = false;  ///< since a status column will show it
   RandomEvents undrawn_;
 };
 

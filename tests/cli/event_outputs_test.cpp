@@ -121,9 +121,13 @@ TEST_CASE("a bad channel, helicity or random number is an error that names its e
 
   here.write("events.txt", top_pair);
   here.expect_failure(eval, 2, "the table has no column 'helicity'");
-  const Outcome plain = here.run("feynjit eval tt.dat --events events.txt --columns colour,tags");
-  CHECK(plain.out == "0 0 0 0 0 0 0 0 0\n");
-  CHECK(contains(plain.err, "the table has no column 'channel'"));
+  const std::string ask = "feynjit eval tt.dat --events events.txt --columns ";
+  here.expect_failure(ask + "weighted", 2, "the table has no column 'channel'");
+  here.expect_failure(ask + "helicity", 2, "the table has no column 'rnd_helicity'");
+  here.expect_failure(ask + "diagram", 2, "the table has no column 'rnd_diagram'");
+  here.write("events.txt", fmt::format("{} channel rnd_colour\n{} 0 0.5\n", four_legs, top_pair));
+  CHECK(here.output(ask + "colour,tags") == "0 0 0 0 0 0 0 0 0\n");
+  here.expect_failure(ask + "diagram", 2, "events.txt:2: event 1: it has no channel");
 }
 
 TEST_CASE("--all-helicities changes no value") {

@@ -1,3 +1,3 @@
 feynjit_add_library(feynjit_events
-  SOURCES event_reader.cpp fields.cpp kinematics.cpp line_reader.cpp table_layout.cpp
+  SOURCES event_reader.cpp fields.cpp heading.cpp kinematics.cpp line_reader.cpp table_layout.cpp
   LIBRARIES feynjit_support)

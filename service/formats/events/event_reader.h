@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "service/formats/events/fields.h"
+#include "service/formats/events/heading.h"
 #include "service/formats/events/line_reader.h"
 #include "service/formats/events/table_layout.h"
 
@@ -29,7 +30,8 @@ struct EventChunk {
 
 class EventReader {
  public:
-  /// Reads as far as the first event. "-" is standard input. Without `legs`, the table says how many.
+  /// Reads as far as the first event. The file may be gzip, and "-" is standard input. Without `legs`, the
+  /// table says how many.
   EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs);
 
   [[nodiscard]] const std::string& name() const { return lines_.where().file; }
@@ -42,7 +44,13 @@ class EventReader {
   bool read(EventChunk& chunk, std::size_t limit);
 
  private:
-  void find_layout(std::optional<std::size_t> legs);
+  std::optional<std::string_view> next_line();
+  /// Reads from `line` as far as a table's first row, which it leaves in `fields_`. False if there is none.
+  bool start_table(std::optional<std::string_view> line);
+  void set_layout(TableLayout layout, const Location& where);
+  /// For a `line` that is cut into `fields_`: reads on if a quoted cell has line breaks.
+  void complete_row(std::string_view line);
+  void require_no_hidden_row(std::string_view comment);
   /// Leaves the next event in `fields_`. False at the end of the table.
   bool next_row();
   void append_row(EventChunk& chunk);
@@ -50,10 +58,14 @@ class EventReader {
   std::int32_t whole_number_in(std::size_t column, std::int32_t least);
 
   LineReader lines_;
+  std::optional<std::size_t> legs_;
+  Dialect dialect_;
   TableLayout layout_;
   int layout_line_ = 0;  ///< of the header, else of the first row
   DecimalMarks marks_;
-  std::vector<std::string_view> fields_, numbers_;
+  Fields fields_;
+  std::string edited_line_, joined_lines_;
+  std::vector<std::string_view> numbers_;
   bool row_is_waiting_ = false;
   std::uint64_t events_read_ = 0;
 };

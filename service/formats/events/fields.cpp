@@ -1,6 +1,7 @@
 #include "service/formats/events/fields.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <string>
@@ -12,36 +13,30 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-std::string_view without_quotes(std::string_view text) {
-  if (text.size() < 2 || text.front() != '"' || text.back() != '"') return text;
-  return trim(text.substr(1, text.size() - 2));
+/// Taken for a comment, such a cell in the first column would drop its event without a word.
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors = {"#N/A",   "#DIV/0!", "#VALUE!", "#NUM!",  "#REF!",   "#NAME?",
+                                 "#NULL!", "#NV",     "#WERT!",  "#ZAHL!", "#BEZUG!", "#SPILL!"};
+  return std::ranges::any_of(errors, [text](const char* error) { return text.starts_with(error); });
 }
 
-template <class IsSeparator>
-void split_outside_quotes(std::string_view line, IsSeparator is_separator,
-                          std::vector<std::string_view>& fields) {
-  fields.clear();
-  bool quoted = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '"') quoted = !quoted;
-    if (quoted || !is_separator(line[i])) continue;
-    fields.push_back(line.substr(start, i - start));
-    start = i + 1;
-  }
-  fields.push_back(line.substr(start));
+std::size_t find_comment(std::string_view text) {
+  const std::size_t sign = std::min(text.find('#'), text.find('!'));
+  return sign == npos || is_spreadsheet_error(text.substr(sign)) ? npos : sign;
 }
 
-void split_at_blanks(std::string_view line, std::vector<std::string_view>& fields) {
-  split_outside_quotes(line, [](char c) { return is_space(c); }, fields);
-  std::erase(fields, std::string_view{});
+/// A quote within quotes is doubled.
+std::size_t find_closing_quote(std::string_view cell) {
+  std::size_t end = cell.find(cell.front(), 1);
+  while (end != npos && cell.substr(end + 1).starts_with(cell.front()))
+    end = cell.find(cell.front(), end + 2);
+  return end;
 }
 
-/// False for "1,5 2,5", where the commas are decimal marks.
-bool commas_separate(std::span<const std::string_view> words) {
-  return std::ranges::any_of(words, [](std::string_view word) {
-    return word.starts_with(',') || word.ends_with(',') || word.find(',') != word.rfind(',');
-  });
+std::size_t find_separator(std::string_view line, std::size_t from, char separator) {
+  if (separator != ' ') return std::min(line.find(separator, from), line.size());
+  while (from < line.size() && !is_space(line[from])) ++from;
+  return from;
 }
 
 std::optional<double> parse_plain(std::string_view text) {
@@ -62,19 +57,46 @@ bool may_group_thousands(std::string_view number) {
 
 }  // namespace
 
-std::size_t split_fields(std::string_view line, std::vector<std::string_view>& fields) {
-  if (line.find(';') != npos) {
-    split_outside_quotes(line, [](char c) { return c == ';'; }, fields);
-  } else {
-    split_at_blanks(line, fields);
-    if (line.find(',') != npos && commas_separate(fields)) {
-      split_outside_quotes(line, [](char c) { return c == ','; }, fields);
+void Fields::split(std::string_view line, const Dialect& dialect) {
+  cells.clear();
+  has_open_quote = false;
+  const bool has_blanks = dialect.separator == ' ';
+  const bool has_sign = line.find('#') != npos || line.find('!') != npos;
+  for (bool is_last = false; !is_last;) {
+    while (!line.empty() && is_space(line.front()) && (has_blanks || line.front() != dialect.separator))
+      line.remove_prefix(1);
+    std::size_t quoted = 0;
+    if (line.starts_with(dialect.quote)) {
+      const std::size_t closing = find_closing_quote(line);
+      has_open_quote = closing == npos;
+      quoted = has_open_quote ? line.size() : closing + 1;
     }
+    std::size_t end = find_separator(line, quoted, dialect.separator);
+    is_last = end == line.size();
+    if (has_sign &&
+        (has_blanks || cells.size() >= dialect.is_text.size() || !dialect.is_text[cells.size()])) {
+      if (const std::size_t sign = find_comment(line.substr(quoted, end - quoted)); sign != npos) {
+        end = quoted + sign;
+        is_last = true;
+      }
+    }
+    const std::string_view cell = trim(line.substr(0, end));
+    const bool is_in_quotes = quoted > 0 && cell.size() == quoted && !has_open_quote;
+    if (!cell.empty() || !has_blanks) cells.push_back(is_in_quotes ? trim(cell.substr(1, quoted - 2)) : cell);
+    if (!is_last) line.remove_prefix(end + 1);
   }
-  for (std::string_view& field : fields) field = without_quotes(trim(field));
-  const std::size_t count = fields.size();
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return count;
+  count = cells.size();
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+std::size_t Fields::numbers() const {
+  return std::ranges::count_if(cells, [](std::string_view cell) { return parse_field(cell).has_value(); });
+}
+
+std::optional<std::string_view> whole_line_comment(std::string_view line) {
+  line = trim(line);
+  if ((!line.starts_with('#') && !line.starts_with('!')) || is_spreadsheet_error(line)) return std::nullopt;
+  return line.substr(std::min(line.find_first_not_of("#!"), line.size()));
 }
 
 std::optional<double> parse_field(std::string_view field) {

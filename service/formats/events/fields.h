@@ -10,9 +10,30 @@
 
 namespace feynjit {
 
-/// Fields are separated by semicolons, commas or blanks, and lose their quotes. Empty ones at the end of the
-/// line are dropped, but count in the result. `fields` is overwritten, so that its memory serves every line.
-std::size_t split_fields(std::string_view line, std::vector<std::string_view>& fields);
+/// How the lines of one table are cut.
+struct Dialect {
+  char separator = ' ';  ///< a blank stands for any run of blanks and tabs
+  char quote = '"';
+  /// In these columns a '#' or a '!' is text, and begins no comment. Never so between blanks.
+  std::vector<bool> is_text;
+};
+
+/// Where several fit a line equally well, the first is meant.
+constexpr std::string_view separators = ";,| \t";
+
+/// A line, cut. Its memory serves the next line too.
+struct Fields {
+  std::vector<std::string_view>
+      cells;                    ///< without their quotes and padding, and without empty ones at the end
+  std::size_t count = 0;        ///< with those
+  bool has_open_quote = false;  ///< the last cell may go on in the next line
+
+  void split(std::string_view line, const Dialect& dialect);
+  [[nodiscard]] std::size_t numbers() const;
+};
+
+/// What follows the sign, if the whole line is a comment.
+std::optional<std::string_view> whole_line_comment(std::string_view line);
 
 /// A number with a decimal point or comma, and an E or D exponent; also "nan" and "inf".
 std::optional<double> parse_field(std::string_view field);

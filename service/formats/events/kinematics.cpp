@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include "kernels/runtime/inspection.h"
 #include "service/formats/events/table_layout.h"
@@ -14,43 +14,13 @@
 namespace feynjit {
 namespace {
 
-constexpr double tolerance = KinematicCheck::tolerance;
-
 double length_squared(std::span<const double> vector) {
   return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
 }
 
-std::optional<std::string> find_off_shell(std::span<const double> momenta, const ExternalMasses& legs) {
-  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
-    const double energy = momenta[4 * leg];
-    const double mass = legs.masses[leg];
-    const double on_shell = std::sqrt(length_squared(momenta.subspan(4 * leg + 1)) + mass * mass);
-    if (std::abs(energy - on_shell) > tolerance * on_shell) {
-      return fmt::format("particle {} is off shell (E = {:.9g}, but its mass of {:.9g} asks for {:.9g})",
-                         leg + 1, energy, std::abs(mass), on_shell);
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> find_imbalance(std::span<const double> momenta, const ExternalMasses& legs) {
-  std::array<double, 4> excess{};
-  double energy = 0;
-  for (std::size_t leg = 0; leg < legs.masses.size(); ++leg) {
-    const double sign = leg < legs.incoming ? -1 : 1;
-    for (std::size_t mu = 0; mu < 4; ++mu) excess.at(mu) += sign * momenta[4 * leg + mu];
-    if (leg < legs.incoming) energy += std::abs(momenta[4 * leg]);
-  }
-  for (std::size_t mu = 0; mu < 4; ++mu) {
-    if (std::abs(excess.at(mu)) > tolerance * energy) {
-      return fmt::format("momentum is not conserved (outgoing minus incoming {} is {:.3g})",
-                         component_names.at(mu), excess.at(mu));
-    }
-  }
-  return std::nullopt;
-}
-
 bool has_energy_last(std::span<const double> momenta) {
+  // Particles that fly fast along z fit both orders.
+  if (may_be_energy(momenta[0], {momenta[1], momenta[2], momenta[3]})) return false;
   for (; !momenta.empty(); momenta = momenta.subspan(4)) {
     if (!may_be_energy(momenta[3], {momenta[0], momenta[1], momenta[2]})) return false;
   }
@@ -81,9 +51,20 @@ std::string explain_imbalance(Components p, const ExternalMasses& legs) {
         runtime::imbalance(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p, mu);
   return fmt::format(
       "momentum is not conserved: outgoing minus incoming is ({:.4g}); give the incoming particles first, "
-      "each "
-      "as E px py pz with a positive energy",
+      "each as E px py pz with a positive energy",
       fmt::join(missing, ", "));
+}
+
+/// A later leg that is off shell too, and where each of the two has the mass of the other.
+std::optional<int> swapped_with(Components p, const ExternalMasses& legs, int leg) {
+  const double s = runtime::incoming_mass_squared(static_cast<int>(legs.incoming), p);
+  const auto fits = [&](int momentum, int mass) {
+    return runtime::shell_fault(p, momentum, legs.masses[mass], s) <= 0;
+  };
+  for (int other = leg + 1; other < std::ssize(legs.masses); ++other) {
+    if (!fits(other, other) && fits(leg, other) && fits(other, leg)) return other;
+  }
+  return std::nullopt;
 }
 
 std::string explain_mass(Components p, int leg, double mass) {
@@ -105,15 +86,22 @@ std::optional<std::string> explain_momenta(std::span<const double> momenta, cons
                                            bool allows_off_shell) {
   FJ_CHECK(momenta.size() == 4 * legs.masses.size());
   const Components p{momenta};
-  if (runtime::balance_fault(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p) > 0)
-    return explain_imbalance(p, legs);
+  const bool is_balanced =
+      runtime::balance_fault(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p) <= 0;
   const std::optional<int> leg = allows_off_shell ? std::nullopt : leg_off_shell(p, legs);
-  if (!leg) return std::nullopt;
+  if (is_balanced && !leg) return std::nullopt;
   if (has_energy_last(momenta))
     return "the momenta look like px py pz E, but are read as E px py pz; put the energy first";
+  if (!is_balanced || !leg) return explain_imbalance(p, legs);
   constexpr double mev = 1e-3;
   if (legs.masses[*leg] != 0 && !leg_off_shell({momenta, mev}, legs))
     return "the momenta look like MeV, but are read as GeV; divide them by 1000";
+  if (const std::optional<int> other = swapped_with(p, legs, *leg)) {
+    return fmt::format(
+        "particles {} and {} look swapped, since each has the other's mass; give them in the order of the "
+        "subprocess",
+        *leg + 1, *other + 1);
+  }
   return explain_mass(p, *leg, legs.masses[*leg]);
 }
 
@@ -122,34 +110,11 @@ bool may_be_energy(double number, const std::array<double, 3>& momentum) {
   return number > 0 && number >= (1 - rounding) * std::sqrt(length_squared(momentum));
 }
 
-void require_finite(std::span<const double> momenta, const EventPlace& place) {
+std::optional<std::string> explain_not_finite(std::span<const double> momenta) {
   const auto found = std::ranges::find_if_not(momenta, is_finite);
-  if (found == momenta.end()) return;
+  if (found == momenta.end()) return std::nullopt;
   const auto slot = static_cast<std::size_t>(found - momenta.begin());
-  throw UserError(place.location(), "event {}: {} is {}, and momenta must be finite", place.number,
-                  momentum_name(slot), *found);
-}
-
-void KinematicCheck::inspect(std::span<const double> momenta, const ExternalMasses& legs,
-                             const EventPlace& place) {
-  FJ_CHECK(momenta.size() == 4 * legs.masses.size());
-  if (!std::ranges::all_of(momenta, is_finite)) return;
-  const bool is_suspect = has_energy_last(momenta);
-  if (has_warned_ && !is_suspect) return;
-  auto fault = find_off_shell(momenta, legs);
-  if (!fault) fault = find_imbalance(momenta, legs);
-  // A decay that flies fast along z is suspect too, but sound as it stands.
-  if (!fault) return;
-  if (is_suspect) {
-    throw UserError(
-        place.location(),
-        "event {}: the momenta look like px py pz E, but are read as E px py pz; put the energy first{}",
-        place.number,
-        place.file.empty() ? "" : ", or name the columns in a header as they stand (px1 py1 pz1 E1 ...)");
-  }
-  has_warned_ = true;
-  spdlog::warn("{}event {}: {}; it is evaluated as given, and later such events are not reported",
-               place.location().prefix(), place.number, *fault);
+  return fmt::format("{} is {}, and momenta must be finite", momentum_name(slot), *found);
 }
 
 }  // namespace feynjit

@@ -31,24 +31,11 @@ struct EventPlace {
 /// Whether a number is large enough, but for rounding, to be the energy of that momentum.
 bool may_be_energy(double number, const std::array<double, 3>& momentum);
 
-/// Throws UserError if a component is NaN or infinite.
-void require_finite(std::span<const double> momenta, const EventPlace& place);
+/// Names the first component that is NaN or infinite. None if there is none.
+std::optional<std::string> explain_not_finite(std::span<const double> momenta);
 
 /// Why a kernel gives these finite momenta the status of bad ones, and the way out. None if it does not.
 std::optional<std::string> explain_momenta(std::span<const double> momenta, const ExternalMasses& legs,
                                            bool allows_off_shell = false);
-
-/// Warns of the first event that is off shell or does not conserve momentum, and of no later one.
-class KinematicCheck {
- public:
-  /// Relative to the energy: loose enough for momenta that were rounded to seven digits.
-  static constexpr double tolerance = 2e-6;
-
-  /// Throws UserError if the event makes sense only in the order px py pz E. One that isn't finite passes.
-  void inspect(std::span<const double> momenta, const ExternalMasses& legs, const EventPlace& place);
-
- private:
-  bool has_warned_ = false;
-};
 
 }  // namespace feynjit

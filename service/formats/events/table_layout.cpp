@@ -11,26 +11,42 @@ namespace {
 
 using OptionalColumn = std::optional<std::size_t> TableLayout::*;
 
+const std::map<std::string_view, OptionalColumn>& optional_columns() {
+  static const std::map<std::string_view, OptionalColumn> columns = {
+      {"alphas", &TableLayout::alpha_s},           {"as", &TableLayout::alpha_s},
+      {"alphaqcd", &TableLayout::alpha_s},         {"aqcdup", &TableLayout::alpha_s},
+      {"subprocess", &TableLayout::subprocess},    {"channel", &TableLayout::channel},
+      {"helicity", &TableLayout::helicity},        {"rndhelicity", &TableLayout::random_helicity},
+      {"rndcolour", &TableLayout::random_colour},  {"rndcolor", &TableLayout::random_colour},
+      {"rnddiagram", &TableLayout::random_diagram}};
+  return columns;
+}
+
 /// Null for a name that is not one of the format's.
 OptionalColumn optional_column(std::string_view key) {
-  static const std::map<std::string_view, OptionalColumn> columns = {
-      {"alphas", &TableLayout::alpha_s},
-      {"subprocess", &TableLayout::subprocess},
-      {"channel", &TableLayout::channel},
-      {"helicity", &TableLayout::helicity},
-      {"rndhelicity", &TableLayout::random_helicity},
-      {"rndcolour", &TableLayout::random_colour},
-      {"rndcolor", &TableLayout::random_colour},
-      {"rnddiagram", &TableLayout::random_diagram}};
-  const auto found = columns.find(key);
-  return found == columns.end() ? nullptr : found->second;
+  const auto found = optional_columns().find(key);
+  return found == optional_columns().end() ? nullptr : found->second;
+}
+
+std::string without_padding(std::string_view name) {
+  std::string key = lower_case(name);
+  std::erase_if(key, [](char c) {
+    return is_space(c) || std::string_view("_-[]()/").find(c) != std::string_view::npos;
+  });
+  return key;
 }
 
 std::string canonical(std::string_view name) {
-  std::string key = lower_case(name);
-  std::erase_if(key, [](char c) { return c == '_' || c == '-' || is_space(c); });
-  if (key.ends_with("[gev]") || key.ends_with("(gev)")) key.resize(key.size() - 5);
-  return key;
+  const std::string key = without_padding(name);
+  return key.substr(0, key.size() - energy_unit(name).size());
+}
+
+/// Ignored, such a column would leave every event with the param card's value.
+bool may_mean_alpha_s(std::string_view name) {
+  const std::string key = canonical(name);
+  if (key.starts_with("alphae") || key == "alphaw") return false;
+  return key == "gs" || key.starts_with("α") || key.find("alphas") != std::string::npos ||
+         !suggestion(key, {"alphas"}).empty();
 }
 
 struct Component {
@@ -39,9 +55,10 @@ struct Component {
 
 std::optional<Component> as_component(std::string_view key) {
   for (std::size_t mu = 0; mu < 4; ++mu) {
-    const std::string prefix = canonical(component_names.at(mu));
+    const std::string prefix = lower_case(component_names.at(mu));
     if (!key.starts_with(prefix)) continue;
-    if (const auto leg = parse_count(key.substr(prefix.size()))) return Component{*leg, mu};
+    const std::optional<int> leg = parse_int(key.substr(prefix.size()));
+    if (leg && is_digit(key[prefix.size()])) return Component{static_cast<std::size_t>(*leg), mu};
   }
   return std::nullopt;
 }
@@ -66,14 +83,41 @@ std::string momentum_name(std::size_t slot) {
   return fmt::format("{}{}", component_names.at(slot % 4), slot / 4 + 1);
 }
 
-bool is_header(std::span<const std::string_view> fields) {
-  const auto is_component = [](std::string_view field) { return as_component(canonical(field)).has_value(); };
-  return std::ranges::count_if(fields, is_component) >= 4;
+bool TableLayout::has_inputs_of(const TableLayout& other) const {
+  return momenta.size() == other.momenta.size() &&
+         std::ranges::all_of(optional_columns(), [&](const auto& entry) {
+           return (this->*entry.second).has_value() == (other.*entry.second).has_value();
+         });
 }
 
-TableLayout layout_from_header(std::span<const std::string_view> fields, std::optional<std::size_t> legs,
+std::optional<std::size_t> slot_of(std::string_view name) {
+  const auto component = as_component(canonical(name));
+  // Particle 0 is refused later, with a message.
+  return component ? std::optional(4 * (std::max<std::size_t>(component->leg, 1) - 1) + component->mu)
+                   : std::nullopt;
+}
+
+bool is_known_column(std::string_view name) {
+  return slot_of(name) || optional_column(canonical(name)) != nullptr;
+}
+
+std::optional<std::size_t> find_column(const TableLayout& layout, std::string_view name) {
+  if (const OptionalColumn known = optional_column(canonical(name))) return layout.*known;
+  const std::optional<std::size_t> slot = slot_of(name);
+  return slot && *slot < layout.momenta.size() ? std::optional(layout.momenta[*slot]) : std::nullopt;
+}
+
+std::string energy_unit(std::string_view word) {
+  const std::string key = without_padding(word);
+  for (const char* unit : {"kev", "mev", "gev", "tev"}) {
+    if (key.ends_with(unit)) return unit;
+  }
+  return {};
+}
+
+TableLayout layout_from_header(std::span<const std::string> fields, std::optional<std::size_t> legs,
                                const Location& where) {
-  TableLayout layout;
+  TableLayout layout{.has_header = true};
   std::map<std::size_t, std::size_t> column_of_slot;
   std::size_t last_leg = 0;
   for (const std::string_view name : fields) {
@@ -82,6 +126,8 @@ TableLayout layout_from_header(std::span<const std::string_view> fields, std::op
     const std::string key = canonical(name);
     bool repeated = false;
     if (const auto component = as_component(key)) {
+      if (const std::string unit = energy_unit(name); !unit.empty() && unit != "gev")
+        throw UserError(where, "column '{}': momenta must be in GeV; convert them", name);
       if (component->leg == 0) throw UserError(where, "column '{}': particles are numbered from 1", name);
       if (legs && component->leg > *legs) {
         throw UserError(where, "the header has a column '{}', but the process has only {} particles", name,
@@ -98,6 +144,13 @@ TableLayout layout_from_header(std::span<const std::string_view> fields, std::op
     if (repeated) throw UserError(where, "the header has the column '{}' twice", name);
   }
   layout.momenta = in_order(column_of_slot, legs.value_or(last_leg), where);
+  if (const auto doubtful = std::ranges::find_if(layout.unknown, may_mean_alpha_s);
+      !layout.alpha_s && doubtful != layout.unknown.end()) {
+    throw UserError(where,
+                    "the column '{}' may be meant for alpha_s; call it alpha_s if it holds that, or else "
+                    "give it a name unlike it",
+                    *doubtful);
+  }
   return layout;
 }
 

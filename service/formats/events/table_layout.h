@@ -24,14 +24,25 @@ struct TableLayout {
   std::optional<std::size_t> alpha_s, subprocess, channel, helicity;
   std::optional<std::size_t> random_helicity, random_colour, random_diagram;
   std::vector<std::string> unknown;  ///< names that mean nothing to us
+  bool has_header = false;
+
+  /// Whether the two give an event the same inputs, from whatever columns.
+  [[nodiscard]] bool has_inputs_of(const TableLayout& other) const;
 };
 
-/// True if the fields name at least one four-momentum's worth of columns.
-bool is_header(std::span<const std::string_view> fields);
+/// For the name of a momentum's component: 0, 1, 2, 3, 4, ... for E1, px1, py1, pz1, E2, ...
+std::optional<std::size_t> slot_of(std::string_view name);
+/// Whether the format gives the name a meaning.
+bool is_known_column(std::string_view name);
+/// The column that `layout` has for that name, however it is spelled.
+std::optional<std::size_t> find_column(const TableLayout& layout, std::string_view name);
+/// "gev" for "E1 [GeV]" and for "(GeV)". Empty if the word ends in no unit of energy.
+std::string energy_unit(std::string_view word);
 
 /// Names are matched without regard to letter case, underscores and blanks. Without `legs`, the header says
-/// how many there are. Throws UserError if a column is missing, repeated, or of a leg that doesn't exist.
-TableLayout layout_from_header(std::span<const std::string_view> fields, std::optional<std::size_t> legs,
+/// how many there are. Throws UserError if a column is missing, repeated, or of a leg that doesn't exist;
+/// also for a unit other than GeV, and for what looks like a misspelt alpha_s.
+TableLayout layout_from_header(std::span<const std::string> fields, std::optional<std::size_t> legs,
                                const Location& where);
 
 /// The momenta in their order, then alpha_s if there is one more column. Any other width throws UserError.

@@ -104,7 +104,16 @@ class Scan {
     if (results.orders != nullptr)
       results.orders +=
           skipped * session_.process().summary(session_.checked(subprocess_)).squared_orders.size();
-    evaluate(session_, subprocess_, events, results);
+    try {
+      evaluate(session_, subprocess_, events, results);
+    } catch (const UserError& error) {
+      // The events may fit one point and not the next, as when the mass of one of their particles changes.
+      std::vector<std::string> values;
+      for (std::size_t k = 0; k < names_.size(); ++k)
+        values.push_back(fmt::format("{} = {}", names_[k], point(number)[k]));
+      throw UserError({}, "point {}, counted from 0, with {}: {}", number, fmt::join(values, ", "),
+                      error.what());
+    }
   }
 
   Session& session_;

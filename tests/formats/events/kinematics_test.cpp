@@ -4,70 +4,65 @@
 #include <cmath>
 
 #include "tests/support/testing.h"
-#include "tests/support/warnings.h"
 
 namespace feynjit {
 namespace {
 
-constexpr EventPlace place{"events.txt", 8, 7};
-
-std::vector<double> good_event() { return {5, 0, 0, 5, 5, 0, 0, -5, 5, 4, 0, 0, 5, -4, 0, 0}; }
-
-std::string warnings_of(const std::vector<std::vector<double>>& events) {
-  const testing::Warnings log;
-  KinematicCheck check;
-  for (const auto& event : events) check.inspect(event, {2, {0, 0, 3, 3}}, place);
-  return log.text();
+/// Two beams, then masses of 300 and of zero.
+std::vector<double> good_event() {
+  return {450, 0, 0, 450, 450, 0, 0, -450, 500, 240, 0, 320, 400, -240, 0, -320};
 }
 
-TEST_CASE("good momenta pass in silence, also when rounded") {
-  auto rounded = good_event();
-  rounded[8] = 5.000001;
-  CHECK(warnings_of({good_event(), rounded}).empty());
+std::string cause_of(const std::vector<double>& event, double mass = 300, bool allows_off_shell = false) {
+  return explain_momenta(event, {2, {0, 0, mass, 0}}, allows_off_shell).value_or("none");
 }
 
-TEST_CASE("off-shell momenta give one warning") {
+TEST_CASE("good momenta have no fault, also when rounded or fast along z") {
   auto event = good_event();
-  event[9] = 5;
-  event[13] = -5;
-  const std::string warnings = warnings_of({good_event(), event, event});
-  CHECK(warnings.starts_with("events.txt:8: event 7: particle 3 is off shell"));
-  CHECK(std::ranges::count(warnings, '\n') == 1);
+  CHECK(cause_of(event) == "none");
+  event[8] = 500.1;
+  CHECK(cause_of(event) == "none");
+  const std::vector<double> decay = {2501, 0, 0, 2499, 1250.5, 50, 0, 1249.5, 1250.5, -50, 0, 1249.5};
+  CHECK_FALSE(explain_momenta(decay, {1, {100, 0, 0}}));
+  CHECK(explain_momenta(decay, {1, {100, 500, 0}}).value_or("").starts_with("particle 2 is off shell"));
 }
 
-TEST_CASE("momenta that do not add up give a warning") {
+TEST_CASE("each usual mistake in the momenta is named") {
   auto event = good_event();
-  event[13] = 4;
-  CHECK(warnings_of({event}).find("not conserved (outgoing minus incoming px is 8)") != std::string::npos);
+  SUBCASE("another mass") {
+    CHECK(cause_of(event, 150)
+              .starts_with("particle 3 is off shell: its momentum has a mass of 300, and the parameters give "
+                           "it a mass of 150"));
+    CHECK(cause_of(event, 150, true) == "none");
+  }
+  SUBCASE("MeV") {
+    for (double& component : event) component *= 1000;
+    CHECK(cause_of(event).starts_with("the momenta look like MeV"));
+  }
+  SUBCASE("the energy last") {
+    for (auto leg = event.begin(); leg != event.end(); leg += 4) std::rotate(leg, leg + 1, leg + 4);
+    CHECK(cause_of(event).starts_with("the momenta look like px py pz E"));
+    event[8] += 1e-9;
+    CHECK(cause_of(event).starts_with("the momenta look like px py pz E"));
+  }
+  SUBCASE("swapped legs") {
+    std::swap_ranges(event.begin() + 8, event.begin() + 12, event.begin() + 12);
+    CHECK(cause_of(event).starts_with("particles 3 and 4 look swapped"));
+  }
+  SUBCASE("a wrong sign") {
+    event[13] = 240;
+    CHECK(
+        cause_of(event).starts_with("momentum is not conserved: outgoing minus incoming is (0, 480, 0, 0)"));
+  }
 }
 
-TEST_CASE("a decay balances against its one parent") {
-  const testing::Warnings log;
-  KinematicCheck().inspect(std::vector<double>{10, 0, 0, 0, 5, 0, 0, 5, 5, 0, 0, -5}, {1, {10, 0, 0}}, place);
-  CHECK(log.text().empty());
-}
-
-TEST_CASE("the order px py pz E is recognised") {
+TEST_CASE("NaN and infinity are named by their column") {
   auto event = good_event();
-  for (auto leg = event.begin(); leg != event.end(); leg += 4) std::rotate(leg, leg + 1, leg + 4);
-  testing::expect_user_error([&] { warnings_of({event}); },
-                             "events.txt:8: event 7: the momenta look like px py pz E");
-}
-
-TEST_CASE("a fast decay along z is not taken for the order px py pz E") {
-  const testing::Warnings log;
-  const std::vector<double> event = {2501, 0, 0, 2499, 1250.5, 50, 0, 1249.5, 1250.5, -50, 0, 1249.5};
-  KinematicCheck().inspect(event, {1, {100, 0, 0}}, place);
-  CHECK(log.text().empty());
-}
-
-TEST_CASE("NaN and infinity are errors that name the event") {
-  auto event = good_event();
-  CHECK_NOTHROW(require_finite(event, place));
+  CHECK_FALSE(explain_not_finite(event));
   event[10] = NAN;
-  testing::expect_user_error([&] { require_finite(event, place); }, "events.txt:8: event 7: py3 is nan");
+  CHECK(explain_not_finite(event).value_or("").starts_with("py3 is nan"));
   event[4] = INFINITY;
-  testing::expect_user_error([&] { require_finite(event, place); }, "E2 is inf");
+  CHECK(explain_not_finite(event).value_or("").starts_with("E2 is inf"));
 }
 
 }  // namespace

@@ -181,6 +181,13 @@ TEST_CASE("a scan through zero couplings compiles once, and once more for a zero
   CHECK(process.parameter("cV") == 0.);
 }
 
+TEST_CASE("a scan names the point at which the events no longer fit the masses") {
+  const Process process("g g > t t~", interpreted);
+  const Batch batch = process.subprocess().random_events(2);
+  CHECK_THROWS_WITH(static_cast<void>(process.subprocess().scan(batch, {"MT"}, {{173}, {150}})),
+                    doctest::Contains("point 1, counted from 0, with MT = 150: event "));
+}
+
 TEST_CASE("a scan in several calls fills only its range, which must lie among the points") {
   const Process process("g g > t t~", interpreted);
   const Subprocess subprocess = process.subprocess();
