@@ -23,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr off_t largest_entry = off_t{1} << 30U;
+constexpr const char* shared_folder = "other users can write to it (chmod go-w mends that)";
 
 CachePeers* current_peers = nullptr;
 
@@ -177,7 +178,7 @@ void Cache::store(const std::string& key, std::string_view content) const {
   try {
     make_private_folders(folder_);
     if (open_folder(folder_).others_can_write()) {
-      warn_once(folder_, "other users can write to it (chmod go-w mends that)");
+      warn_once(folder_, shared_folder);
       return;
     }
     replace_file(folder_ / key, first_line(key, content).append(content), FileKind::cache_entry);
@@ -185,6 +186,18 @@ void Cache::store(const std::string& key, std::string_view content) const {
     return warn_once(folder_, error.what());
   }
   keep_under_limit(most, content.size());
+}
+
+void Cache::require_writable() const {
+  try {
+    if (folder_.empty()) throw std::runtime_error("HOME is not set");
+    make_private_folders(folder_);
+    if (open_folder(folder_).others_can_write()) throw std::runtime_error(shared_folder);
+    PendingFile(folder_ / "probe", FileKind::cache_entry).write("probe");
+  } catch (const std::runtime_error& error) {
+    throw SystemError("nothing can be stored in the cache '{}': {}; FEYNJIT_CACHE_DIR names another folder",
+                      folder_.string(), error.what());
+  }
 }
 
 std::uintmax_t Cache::limit() {

@@ -66,6 +66,9 @@ class Cache {
   /// that were used least recently. If the limit is no size, it throws UserError and stores nothing.
   void store(const std::string& key, std::string_view content) const;
 
+  /// Throws SystemError unless a small entry could be stored now.
+  void require_writable() const;
+
   std::string find_or_build(const std::string& key, const std::function<std::string()>& build) const;
 
   /// The files that both their name and their first line show to be ours, the least recently used first.

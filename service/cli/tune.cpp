@@ -1,10 +1,11 @@
 #include "service/tools/tune/tune.h"
 
 #include <cmath>
+#include <map>
 
 #include <spdlog/spdlog.h>
 
-#include "ir/support/pending_file.h"
+#include "service/cli/outputs.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
 #include "service/cli/subprocess_choice.h"
@@ -62,11 +63,95 @@ std::string progress(const std::string& name, const tune::Tuning& so_far) {
 
 /// Better known before the search than after it.
 void check_plot_file(const std::filesystem::path& plot) {
-  if (plot == "-") throw UserError({}, "--plot needs a file, since the report goes to standard output");
+  if (!plot.empty() && is_standard_output(plot))
+    throw UserError({}, "--plot needs a file, since the report goes to standard output");
   std::error_code error;
   if (plot.has_parent_path() && !std::filesystem::is_directory(plot.parent_path(), error))
     throw UserError({}, "--plot: '{}' is not a folder", plot.parent_path().string());
 }
+
+/// The subprocesses of one run, which share its time.
+class Tunings {
+ public:
+  Tunings(const Request& request, Console& console, Process& process, const Stopwatch& stopwatch)
+      : request_(request), console_(console), process_(process), stopwatch_(stopwatch) {}
+
+  /// Leaves those in `waiting` that got no comparison.
+  void share_time(std::vector<std::size_t>& waiting) {
+    for (std::size_t left = waiting.size(); const std::size_t subprocess : waiting) {
+      const double seconds = request_.tune_seconds - stopwatch_.seconds();
+      if (seconds <= 0 && !outcomes_.empty()) break;
+      search(subprocess, std::max(seconds, 1e-3) / static_cast<double>(left--));
+    }
+    std::erase_if(waiting,
+                  [this](std::size_t one) { return outcomes_.contains(one) && outcomes_.at(one).is_stored; });
+  }
+
+  void explain(const std::vector<std::size_t>& without_comparison) const {
+    std::size_t untouched = 0;
+    for (const std::size_t subprocess : without_comparison) {
+      if (outcomes_.contains(subprocess)) {
+        spdlog::warn(
+            "a second trial of {} would have taken longer than its share of the time, so nothing is stored; "
+            "give more --seconds",
+            name(subprocess));
+      } else {
+        ++untouched;
+      }
+    }
+    if (untouched > 0)
+      spdlog::warn("no time was left for the last {} subprocesses; give more --seconds", untouched);
+  }
+
+  /// Prints what is not yet printed, and draws the plot.
+  void finish() {
+    Report reports = Report::array();
+    std::vector<tune::Panel> panels;
+    for (const auto& [subprocess, outcome] : outcomes_) {
+      if (!outcome.is_stored) print(subprocess);
+      reports.push_back(describe(request_, name(subprocess), outcome));
+      panels.push_back({name(subprocess) + " on " + outcome.tuning.trials[0].kernel.device, outcome.tuning});
+    }
+    if (request_.json)
+      console_.print(render({{"seconds", stopwatch_.seconds()}, {"subprocesses", reports}}, true));
+    if (!request_.output.empty()) write_output(request_.output, tune::plot(panels), console_);
+  }
+
+ private:
+  [[nodiscard]] const std::string& name(std::size_t subprocess) const {
+    return process_.subprocesses()[subprocess].name;
+  }
+
+  void search(std::size_t subprocess, double seconds) {
+    const auto show = [&](const tune::Tuning& so_far) { console_.step(progress(name(subprocess), so_far)); };
+    try {
+      tune::Outcome outcome =
+          remote::tune_where_it_runs(process_, subprocess,
+                                     {.seconds = seconds,
+                                      .events = random_events_for(request_, process_, subprocess),
+                                      .on_trial = show});
+      outcomes_[subprocess] = std::move(outcome);
+    } catch (const tune::NotStored& failure) {
+      outcomes_[subprocess] = {*failure.tuning};
+      finish();
+      throw;
+    }
+    if (outcomes_.at(subprocess).is_stored) print(subprocess);
+  }
+
+  void print(std::size_t subprocess) {
+    if (request_.json) return;
+    const Report report = describe(request_, name(subprocess), outcomes_.at(subprocess));
+    console_.print((std::exchange(has_printed_, true) ? "\n" : "") + render(report, false));
+  }
+
+  const Request& request_;
+  Console& console_;
+  Process& process_;
+  const Stopwatch& stopwatch_;
+  std::map<std::size_t, tune::Outcome> outcomes_;
+  bool has_printed_ = false;
+};
 
 }  // namespace
 
@@ -82,30 +167,14 @@ void run_tune(const Request& request, Console& console) {
   Process process = load_process(silent, console);
   is_searching = true;
 
-  const std::vector<std::size_t> chosen = choose_some(request, process);
-  Report reports = Report::array();
-  std::vector<tune::Panel> panels;
-  for (const std::size_t subprocess : chosen) {
-    const std::size_t left = chosen.size() - panels.size();
-    const double seconds = request.tune_seconds - stopwatch.seconds();
-    if (seconds <= 0 && !panels.empty()) {
-      spdlog::warn("no time was left for the last {} subprocesses; give more --seconds", left);
-      break;
-    }
-    const std::string& name = process.subprocesses()[subprocess].name;
-    const tune::Outcome outcome = remote::tune_where_it_runs(
-        process, subprocess,
-        {.seconds = std::max(seconds, 1e-3) / static_cast<double>(left),
-         .events = random_events_for(request, process, subprocess),
-         .on_trial = [&](const tune::Tuning& so_far) { console.step(progress(name, so_far)); }});
-    if (!outcome.is_stored) spdlog::warn("the time allowed no comparison for {}; give more --seconds", name);
-    reports.push_back(describe(request, name, outcome));
-    if (!request.json) console.print((panels.empty() ? "" : "\n") + render(reports.back(), false));
-    panels.push_back({name + " on " + outcome.tuning.trials[0].kernel.device, outcome.tuning});
-  }
-  if (request.json)
-    console.print(render({{"seconds", stopwatch.seconds()}, {"subprocesses", reports}}, true));
-  if (!request.output.empty()) replace_file(request.output, tune::plot(panels));
+  std::vector<std::size_t> waiting = choose_some(request, process);
+  const bool is_shared = waiting.size() > 1;
+  Tunings tunings(request, console, process, stopwatch);
+  tunings.share_time(waiting);
+  // What a share was too small for may fit in all that the others have left.
+  if (is_shared) tunings.share_time(waiting);
+  tunings.explain(waiting);
+  tunings.finish();
 }
 
 }  // namespace feynjit::cli

@@ -70,12 +70,9 @@ class Search {
     if (options_.pinned == Schedule()) attempt(options_.known, usual_seconds(start_));
     deadline_ = 0.6 * end;  // leaves time for the curves
     descend(best_);
-    deadline_ = end;
-    tuning_.is_complete = true;  // the next descent takes up what was left out
-    sweep_groups(best_);
-    descend(best_);
-    descend_in_other_form();
-    descend(start_);  // an early lead of split fusion hides the slices, which it lacks
+    explore_until(end);
+    // Without a leader there is no final comparison to keep time for.
+    if (!tuning_.is_complete && best_ == start_) explore_until(options_.seconds);
     tuning_.winner = confirm_leaders();
     if (tuning_.winner == 0) trials()[0].schedule = options_.pinned;
     return std::move(tuning_);
@@ -83,6 +80,16 @@ class Search {
 
  private:
   std::vector<Trial>& trials() { return tuning_.trials; }
+
+  /// Takes up what was left out before.
+  void explore_until(double deadline) {
+    deadline_ = deadline;
+    tuning_.is_complete = true;
+    sweep_groups(best_);
+    descend(best_);
+    descend_in_other_form();
+    descend(start_);  // an early lead of split fusion hides the slices, which it lacks
+  }
 
   double seconds_to_repeat(std::size_t trial) { return trials()[trial].seconds - trials()[trial].compiling; }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "jit/cache.h"
 #include "service/tools/tune/bench.h"
 #include "service/tools/tune/search.h"
 #include "service/tools/tune/stopwatch.h"
@@ -47,11 +48,20 @@ class ProcessTestbed final : public Testbed {
   Stopwatch stopwatch_;
 };
 
+void store_winner(Process& process, std::size_t subprocess, const Tuning& tuning) {
+  try {
+    process.store_schedule(subprocess);
+  } catch (const SystemError& error) {
+    throw NotStored(error, tuning);
+  }
+}
+
 }  // namespace
 
 Outcome tune_subprocess(Process& process, std::size_t subprocess, const TuneOptions& options) {
   if (!std::isfinite(options.seconds) || options.seconds <= 0)
     throw UserError({}, "the seconds for tuning must be a number above zero, not {}", options.seconds);
+  if (options.store) jit::Cache().require_writable();
   const Schedule before = process.schedule(subprocess);
   try {
     const Options& given = process.options();
@@ -62,7 +72,7 @@ Outcome tune_subprocess(Process& process, std::size_t subprocess, const TuneOpti
     const bool has_compared = tuning.is_complete || tuning.trials.size() > 1;
     process.set_schedule(subprocess, has_compared ? tuning.trials[tuning.winner].schedule : before);
     outcome.is_stored = options.store && has_compared;
-    if (outcome.is_stored) process.store_schedule(subprocess);
+    if (outcome.is_stored) store_winner(process, subprocess, tuning);
     return outcome;
   } catch (...) {
     process.set_schedule(subprocess, before);

@@ -68,6 +68,24 @@ TEST_CASE("the search leaves out wrong values, and keeps to its pins and its tim
   }
 }
 
+TEST_CASE("the time for a final comparison goes to trials while there is nothing to compare") {
+  Imagined machine;
+  machine.rate = [](int) { return 1; };
+  tune::search(machine, {.seconds = 2.1});
+  CHECK(machine.clock > 2);
+  CHECK(machine.clock <= 2.1);
+}
+
+TEST_CASE("a result outlives a cache that fails during the search") {
+  const TemporaryFolder folder;
+  const ScopedVariable cache("FEYNJIT_CACHE_DIR", folder.path().string());
+  Process process = load("generate g g > t t~", {.backend = Backend::interpreter});
+  const auto spoil = [&](const tune::Tuning&) { permissions(folder.path(), std::filesystem::perms::all); };
+  CHECK_THROWS_AS(
+      tune::tune_subprocess(process, 0, {.seconds = 10, .events = {.energy = 1000}, .on_trial = spoil}),
+      tune::NotStored);
+}
+
 TEST_CASE("a lead that does not repeat is noise") {
   Imagined machine;
   machine.rate = [is_first = true](int tile) mutable {

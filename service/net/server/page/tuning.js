@@ -44,7 +44,7 @@ function verdict({ state, trials, winner, complete }) {
   return [
     `Now in use: ${counted(size, "diagram", "diagrams")} per group, ${fusion}, at ${grouped(rate)} events a second.`,
     winner === 0 ? "No trial was clearly faster than the untuned kernel." : `That is ${gain} times the untuned rate.`,
-    complete ? "" : `The time ran out ${hasCurve ? "before the last trial" : "before the group size was varied"}.`,
+    complete ? "" : `${hasCurve ? "A further trial" : "Another group size"} would have taken longer than the time that was left.`,
   ].join(" ");
 }
 
