@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include "service/cli/model_report.h"
 #include "service/cli/numbering_report.h"
 #include "service/cli/report.h"
@@ -38,14 +40,25 @@ void abridge(Report& entry) {
   entry["groups"] = entry["groups"].size();
 }
 
+Report short_entry(const Process& process, std::size_t index) {
+  const SubprocessInfo& info = process.subprocesses()[index];
+  return {{"number", index + 1}, {"name", info.name}, {"diagrams", info.diagrams}};
+}
+
 Report subprocess_report(const Request& request, Console& console) {
   Process process = load_process(request, console);
-  if (!request.subprocess) process.plan_all();
+  const std::vector<std::size_t> chosen = choose_some(request, process);
+  // The plans take far longer than the search, and whoever reads a long list looks for a name or a number.
+  constexpr std::size_t most_planned = 100;
+  const bool plans =
+      chosen.size() <= most_planned || request.plan || request.json || request.options.split_orders;
+  if (!plans) spdlog::info("--plan or --subprocess adds the helicities, colour flows and groups");
+  if (plans && chosen.size() > 1) process.plan_all();
   Report entries = Report::array();
   std::uint64_t diagrams = 0;
-  for (const std::size_t index : choose_some(request, process)) {
-    entries.push_back(full_entry(process, index));
-    if (!request.json) abridge(entries.back());
+  for (const std::size_t index : chosen) {
+    entries.push_back(plans ? full_entry(process, index) : short_entry(process, index));
+    if (plans && !request.json) abridge(entries.back());
     diagrams += process.subprocesses()[index].diagrams;
   }
   return {{"model", process.model().name}, {"diagrams", diagrams}, {"subprocesses", entries}};

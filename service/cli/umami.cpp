@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "ir/support/files.h"
+#include "ir/model/param_card.h"
 #include "ir/support/pending_file.h"
 #include "service/cli/outputs.h"
 #include "service/cli/setup.h"
@@ -67,13 +67,6 @@ std::vector<Library> libraries_of_folder(const Request& request, Process& proces
   return libraries;
 }
 
-std::string read_again(const fs::path& card) {
-  std::error_code unreadable;
-  if (!fs::is_regular_file(card, unreadable))
-    throw UserError({card.string()}, "umami needs a plain file, not a pipe");
-  return read_text_file(card);
-}
-
 std::string library_bytes(const ProcessSource& source, Process& process, std::size_t subprocess) {
   Stamp stamp = make_stamp(source, process, subprocess);
   const ParameterTable& parameters = process.model().parameters;
@@ -90,7 +83,8 @@ void run_umami(const Request& request, Console& console) {
   const bool has_folder = request.numbering && is_madgraph7_folder(*request.numbering);
   Request loading = request;
   if (has_folder) loading.numbering.reset();
-  Process process = load_process(loading, console);
+  const ProcessCard card = load_card(request, console);
+  Process process = load_process(loading, console, card);
   std::vector<Library> libraries;
   if (has_folder) {
     libraries = libraries_of_folder(request, process);
@@ -100,8 +94,8 @@ void run_umami(const Request& request, Console& console) {
     }
   }
 
-  ProcessSource source{request.card, read_again(request.card), request.model_path, {}, request.given_options};
-  if (request.param_card) source.param_card_text = read_again(*request.param_card);
+  ProcessSource source{card_name(request.card), card.text, request.model_path, {}, request.given_options};
+  if (gives_parameters(request)) source.param_card_text = write_param_card(process.parameters());
   // Whatever is refused is refused before the first file is replaced.
   std::vector<std::string> contents;
   for (const Library& library : libraries)

@@ -140,14 +140,100 @@ TEST_CASE("an event on a pole is an error that names it") {
   CHECK(here.output(command + " --columns status") == "2\n");
 }
 
-TEST_CASE("off-shell events are evaluated, with one warning") {
+TEST_CASE("momenta that are not the process's are an error with their line and cause, or have a status") {
   const Workspace here;
-  here.write("light.txt", "500 0 0 500 500 0 0 -500 500 300 0 400 500 -300 0 -400\n");
-  const Outcome outcome = here.run("cat light.txt light.txt | feynjit eval tt.dat --events -");
-  CHECK(outcome.status == 0);
-  CHECK(std::ranges::count(outcome.out, '\n') == 2);
-  CHECK(outcome.err.starts_with("warning: <stdin>:1: event 1: particle 3 is off shell"));
-  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  const std::string eval = "feynjit eval tt.dat --backend interpreter --events bad.txt";
+  const auto expect = [&](std::string_view row, std::string_view cause) {
+    // The first event is off by its rounding, which hides no later one.
+    here.write(
+        "bad.txt",
+        fmt::format("216.3 0 0 216.3 216.3 0 0 -216.3 216.3 103.8 0 77.85 216.2 -103.8 0 -77.85\n\n{}\n",
+                    row));
+    here.expect_failure(eval, 2, fmt::format("bad.txt:3: event 2: {}", cause));
+    const Rows rows = here.rows(eval + " --columns value,status");
+    CHECK(rows.at(0).at(1) == 0);
+    CHECK(std::isnan(rows.at(1).at(0)));
+    CHECK(rows.at(1).at(1) == 6);
+  };
+  expect("216250 0 0 216250 216250 0 0 -216250 216250 103800 0 77850 216250 -103800 0 -77850",
+         "the momenta look like MeV");
+  expect("0 0 216.25 216.25 0 0 -216.25 216.25 103.8 0 77.85 216.25 -103.8 0 -77.85 216.25",
+         "the momenta look like px py pz E");
+  expect("216.25 103.8 0 77.85 216.25 -103.8 0 -77.85 216.25 0 0 216.25 216.25 0 0 -216.25",
+         "particles 1 and 3 look swapped");
+  expect("500 0 0 500 500 0 0 -500 500 300 0 400 500 -300 0 -400", "particle 3 is off shell");
+  CHECK(here.rows(eval + " --allow-off-shell").at(1).at(0) > 0);
+  here.write("bad.txt", top_pair);
+  here.expect_failure(eval + " --set MT=150", 2, "a mass of 173, and the parameters give it a mass of 150");
+  here.write("bad.txt", fmt::format("{} alpha_s\n{} 1.2\n", four_legs, top_pair));
+  here.expect_failure(eval, 2, "bad.txt:2: event 1: alpha_s is 1.2");
+}
+
+TEST_CASE("a process and --set give what a card and a param card do, in every verb") {
+  const Workspace here;
+  here.output("feynjit info tt.dat --write-param-card - | sed 's/.*# MT$/6 150/' > light.dat");
+  check_top_pairs(here, "--backend interpreter --set mt=160 --set MT=150", 150);
+  for (const char* verb : {"eval --random 2 --backend interpreter", "info --parameters", "info --json",
+                           "draw", "emit --freeze-parameters", "check --backend interpreter"}) {
+    INFO(std::string(verb));
+    CHECK((here.output(fmt::format("feynjit {} 'g g > t t~' --model sm --set MT=150", verb)) ==
+           here.output(fmt::format("feynjit {} tt.dat --param-card light.dat", verb))));
+  }
+  for (const char* verb : {"bench --seconds 0.01", "tune --seconds 0.01", "compile"})
+    CHECK(
+        contains(here.output(fmt::format("feynjit {} 'g g > t t~' --set MT=150 --backend interpreter", verb)),
+                 "device"));
+  here.output("feynjit umami 'g g > t t~' --set MT=150 -o lib && grep -qa '6 1.500000e+02 # MT' lib/*.so");
+  CHECK(here.output("mkfifo url; feynjit serve 'g g > t t~' --set MT=150 --backend interpreter --socket "
+                    "socket >url & "
+                    "read ready <url; echo $ready; kill $! && wait $!")
+            .starts_with("unix:"));
+  here.expect_failure("feynjit serve 'g g > t t~' --set MTT=150 --socket socket", 2, "'MTT'");
+  here.expect_failure("feynjit serve --set MT=150 --socket socket", 2, "need a CARD");
+  CHECK(contains(here.output("feynjit info 'c c~ > h' --model sm-c_mass"), "c c~ > h"));
+  here.expect_failure("feynjit info tt.dat --model sm", 2, "a card names its own");
+  here.expect_failure("feynjit info tt.dat --set MT", 2, "NAME=VALUE");
+  here.expect_failure("feynjit info tt.dat --set MT=heavy", 2, "'heavy' is not a finite number");
+  here.expect_failure("feynjit info 'g g > t tt~'", 2, "'tt~'");
+}
+
+TEST_CASE("tables and cards may be gzip, and so may what is written") {
+  const Workspace here;
+  const std::string eval = "feynjit eval --backend interpreter ";
+  const std::string values = here.output(eval + "tt.dat --random 2000");
+  here.output(
+      eval +
+      "tt.dat --random 2000 --columns momenta,alpha_s -o e.txt.gz && gzip -t e.txt.gz && gzip -k tt.dat");
+  CHECK((here.output(eval + "tt.dat.gz --events e.txt.gz") == values));
+  CHECK((here.output(eval + "tt.dat --events - -o v.gz < e.txt.gz && zcat v.gz") == values));
+  CHECK(here.output(eval + "tt.dat --random 0 -o none.gz && zcat none.gz").empty());
+  CHECK(here.output("feynjit draw tt.dat -o d.html.gz && zcat d.html.gz") ==
+        here.output("feynjit draw tt.dat"));
+  here.expect_failure("head -c 20000 e.txt.gz | " + eval + "tt.dat --events -", 2,
+                      "the compressed file is truncated");
+  here.expect_failure(eval + "tt.dat --random 1 -o v.txt.xz", 2, ".xz files are not written");
+}
+
+TEST_CASE("-o may be a device, a pipe or a descriptor") {
+  const Workspace here;
+  const std::string eval = "feynjit eval tt.dat --backend interpreter --random 2";
+  const std::string values = here.output(eval);
+  CHECK(here.output(eval + " -o /dev/stdout") == values);
+  CHECK(here.output(eval + " -o /dev/null").empty());
+  CHECK(here.output("mkfifo pipe; cat pipe & " + eval + " -o pipe; wait; test -p pipe") == values);
+  CHECK(here.output("echo old > log; " + eval + " -o /dev/fd/3 3>> log; cat log") == "old\n" + values);
+  here.expect_failure(eval + " -o /dev/full", 1, "No space left");
+  here.expect_failure(eval + " -o .", 2, "this is a folder");
+}
+
+TEST_CASE("a run that is stopped leaves the old output, and nothing beside it") {
+  const Workspace here;
+  // Once the pipe has taken this much, the program is past its first rows.
+  CHECK(here.output(fmt::format("mkdir out; echo old > out/v; mkfifo pipe; feynjit eval tt.dat --backend "
+                                "interpreter --events pipe -o out/v & "
+                                "exec 3> pipe; yes '{}' | head -n 9000 >&3; ls out | wc -l; kill $!; wait "
+                                "$!; echo $?; ls out; cat out/v",
+                                top_pair)) == "2\n143\nv\nold\n");
 }
 
 TEST_CASE("a failed write is noticed") {

@@ -88,13 +88,20 @@ TEST_CASE("an output that would replace an input") {
   const Workspace here;
   here.write("events.txt", top_pair);
   here.output("feynjit info tt.dat --write-param-card params.dat && ln -s events.txt link");
+  here.output("feynjit info tt.dat --write-numbering . && cp '" +
+              (source_folder() / "tests/tools/reweight/top_pairs.lhe").string() + "' in.lhe");
+  here.write("launch.dat", "launch\nparams.dat\n");
   const std::string before = here.output("cksum *.dat *.txt");
   for (const char* words : {"eval tt.dat --random 1 -o ./tt.dat", "eval tt.dat --events events.txt -o link",
                             "draw tt.dat --param-card params.dat -o params.dat", "tune tt.dat --plot tt.dat",
-                            "reweight in.lhe --new-param-card params.dat -o params.dat"}) {
+                            "reweight in.lhe --new-param-card params.dat -o params.dat",
+                            "reweight in.lhe --reweight-card launch.dat -o params.dat",
+                            "eval tt.dat --random 1 --numbering . -o flows.txt",
+                            "eval tt.dat --events - -o events.txt < events.txt"}) {
     here.expect_failure(fmt::format("feynjit {}", words), 2, "which would be lost");
   }
   here.output("feynjit info tt.dat --param-card params.dat --write-param-card params.dat");
+  here.output("feynjit info tt.dat --numbering . --write-numbering .");
   CHECK(here.output("cksum *.dat *.txt") == before);
 }
 

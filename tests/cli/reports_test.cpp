@@ -57,6 +57,24 @@ TEST_CASE("tune stores a winner, which outlives the kernels in the cache") {
   here.expect_failure("feynjit tune tt.dat --plot nowhere/p.svg", 2, "is not a folder");
 }
 
+TEST_CASE("tune does not search if it could not store the winner") {
+  const Workspace here;
+  const std::string tune = " feynjit tune tt.dat --backend interpreter --seconds 1e6";
+  here.expect_failure("FEYNJIT_CACHE_DIR=tt.dat/cache" + tune, 1, "nothing can be stored in the cache");
+  here.expect_failure("mkdir -m 777 open; FEYNJIT_CACHE_DIR=open" + tune, 1, "other users can write");
+}
+
+TEST_CASE("info plans a long list of subprocesses only on request") {
+  const Workspace here;
+  const std::string info = "feynjit info 'define q = u d s c b u~ d~ s~ c~ b~ g; generate q q > q q'";
+  const std::string list = here.output(info);
+  CHECK(contains(list, "\n101 "));
+  CHECK_FALSE(contains(list, "helicities"));
+  CHECK(contains(here.output(info + " --subprocess 101"), "helicities"));
+  CHECK(contains(here.output(info + " --plan"), "helicities"));
+  CHECK(Json::parse(here.output(info + " --json")).at("subprocesses").at(100).at("helicities") == 16);
+}
+
 TEST_CASE("check reports each test, and its exit status tells of a failure") {
   const Workspace here;
   const Json sound = Json::parse(here.output("feynjit check tt.dat --json"));
@@ -131,7 +149,7 @@ TEST_CASE("a written param card holds the defaults, and a failed write changes n
   const std::string files = here.output("ls");
   here.expect_failure("ulimit -f 1; " + write + "params.dat", 1, "params.dat: cannot write the file");
   here.expect_failure(write + "absent/params.dat", 2, "cannot create the file");
-  here.expect_failure(write + "tt.dat", 2, "this is the process card");
+  here.expect_failure(write + "tt.dat", 2, "tt.dat, which would be lost");
   CHECK(here.output("cat params.dat") == card);
   CHECK(here.output("ls") == files);
 }

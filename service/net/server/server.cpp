@@ -125,16 +125,12 @@ void check_hardware(const Options& options) {
     throw SystemError("this machine cannot run kernels for {}", options.cpu_arch);
 }
 
-void load_at_startup(Context& context, const Startup& startup, const std::filesystem::path& file) {
-  const auto read_param_card = [&](Parameters& parameters) {
-    if (startup.param_card) parameters.read_card(*startup.param_card);
-  };
+void load_at_startup(Context& context, const Startup& startup, const std::string& word) {
+  const ProcessCard card = startup.load_card(word);
+  const auto set_parameters = [&](Parameters& parameters) { startup.set_parameters(card, parameters); };
   Asker asker;
   const std::shared_ptr<Handle> handle =
-      context
-          .load(read_process_card(file, startup.model_path), startup.options, read_param_card, true,
-                asker.check_presence)
-          .handle;
+      context.load(card, startup.options, set_parameters, true, asker.check_presence).handle;
   for (std::size_t subprocess = 0; subprocess < handle->card->process.subprocesses().size(); ++subprocess) {
     const Use use = handle->use(subprocess, {}, asker);
     use.kernel->compile(use.caller);
@@ -159,7 +155,7 @@ void serve(const Startup& startup) {
 
   Context context(settings, startup.model_path, startup.options, settings.max_memory_mib << 20U);
   try {
-    for (const std::string& file : settings.cards) load_at_startup(context, startup, file);
+    for (const std::string& word : settings.cards) load_at_startup(context, startup, word);
   } catch (const Refusal& refusal) {
     throw UserError({}, "{}", refusal.what());
   }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
+#include "ir/cards/process_card.h"
+#include "ir/model/parameters.h"
 #include "service/engine/options.h"
 #include "service/net/server/settings.h"
 
@@ -12,9 +13,11 @@ namespace feynjit::server {
 struct Startup {
   Settings settings;
   std::vector<std::filesystem::path> model_path;
-  /// Their hardware serves all processes. The rest, and the param card, are for Settings::cards.
+  /// Their hardware serves all processes. The rest are for Settings::cards.
   Options options;
-  std::optional<std::filesystem::path> param_card;
+  /// These two load one of those.
+  std::function<ProcessCard(const std::string& word)> load_card;
+  std::function<void(const ProcessCard& card, Parameters& parameters)> set_parameters;
   /// Gets the URL, once those cards are compiled.
   std::function<void(const std::string&)> on_ready;
 };

@@ -433,7 +433,6 @@ TEST_CASE("a folder that does not fit the card is refused, and no library is wri
   expect_refusal("tt.dat", "[{}]", "'incoming' not found");
   CHECK_FALSE(fs::exists(folder_of(workspace) / "lib"));
   workspace.expect_failure("feynjit umami tt.dat -o pp_tt.dat", 2, "cannot create the folder");
-  workspace.expect_failure("cat tt.dat | feynjit umami /dev/stdin", 2, "not a pipe");
 }
 
 TEST_CASE("a GPU library is made without a card, and names its device") {
