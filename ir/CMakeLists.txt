@@ -7,7 +7,8 @@ feynjit_add_library(feynjit_ir
     algebra/vertex_colour.cpp
     algebra/wiring.cpp
     diagrams/candidates.cpp
-    diagrams/decays.cpp
+    diagrams/conserved_numbers.cpp
+  diagrams/decays.cpp
     diagrams/generate.cpp
     diagrams/graph.cpp
     diagrams/listing.cpp

@@ -31,10 +31,12 @@ struct ProcessLine {
   Location where;
   std::string text;
   std::vector<LegChoice> incoming, outgoing;
-  std::vector<OrderConstraint> constraints;  ///< as written: nothing implied is added
-  std::vector<int> forbidden;                ///< `/ x`, with the antiparticles
-  std::vector<int> forbidden_s_channels;     ///< `$$ x`
-  std::vector<int> off_shell_s_channels;     ///< `$ x`
+  std::vector<OrderConstraint> constraints;  ///< as written, and those of the whole chain
+  /// After a chain's `@N`: limits on the sum over the process and all its decays.
+  std::vector<OrderConstraint> chain_constraints;
+  std::vector<int> forbidden;             ///< `/ x`, with the antiparticles
+  std::vector<int> forbidden_s_channels;  ///< `$$ x`
+  std::vector<int> off_shell_s_channels;  ///< `$ x`
   /// `> x y | z >`: alternatives, of which one must have all its particles in s-channels.
   std::vector<std::vector<int>> required_s_channels;
   std::vector<ProcessLine> decays;

@@ -50,6 +50,12 @@ bool has_squared_orders(const ProcessLine& line) {
          std::ranges::any_of(line.decays, has_squared_orders);
 }
 
+/// As in MadGraph, no part then looks for its lowest order.
+void limit_each_part(ProcessLine& line, const std::vector<OrderConstraint>& constraints) {
+  line.constraints.insert(line.constraints.end(), constraints.begin(), constraints.end());
+  for (ProcessLine& decay : line.decays) limit_each_part(decay, constraints);
+}
+
 class ProcessParser {
  public:
   ProcessParser(std::string_view text, const Multiparticles& names, const Location& where)
@@ -58,17 +64,12 @@ class ProcessParser {
   ProcessLine parse(int tag) {
     tag_ = tag;
     ProcessLine line = chain(0);
-    if (tokens_.peek().text == "@") read_tag();
-    if (constraint_after_tag_ && !line.decays.empty())
-      throw UserError(
-          where_,
-          "coupling orders after '@{}' would limit the whole decay chain, which is not supported; "
-          "give them in the core process and in each decay",
-          tag_);
     if (!tokens_.peek().text.empty()) tokens_.unexpected("the end of the process");
     if (!line.decays.empty() && has_squared_orders(line))
       throw UserError(where_, "squared coupling orders cannot be used with decay chains");
     line.tag = tag_;
+    limit_each_part(line, chain_constraints_);
+    line.chain_constraints = std::move(chain_constraints_);
     return line;
   }
 
@@ -80,13 +81,36 @@ class ProcessParser {
     while (tokens_.accept(",") && !tokens_.peek().text.empty()) {
       if (++decays_ > max_decays)
         throw UserError(where_, "the process lists more than {} decays, which is the limit", max_decays);
-      const bool nested = tokens_.accept("(");
-      ProcessLine decay = nested ? chain(depth + 1) : process();
-      if (nested && !tokens_.accept(")")) tokens_.unexpected("')'");
-      attach(std::move(decay), line);
+      attach(tokens_.peek().text == "(" ? bracket(depth + 1) : process(), line);
     }
     line.text = text_since(start);
     return line;
+  }
+
+  /// What follows the bracket of a single decay belongs to that decay. After any other, MadGraph drops it.
+  ProcessLine bracket(int depth) {
+    const char* start = tokens_.take().text.data();
+    const std::size_t decays_before = decays_;
+    ProcessLine decay = chain(depth);
+    if (!tokens_.accept(")")) tokens_.unexpected("')'");
+    const bool is_single = decays_ == decays_before;
+    ProcessLine dropped;
+    std::vector<std::string> extras;
+    for (;;) {
+      const std::string_view first = tokens_.peek().text;
+      if (!read_qualifier(is_single ? decay : dropped)) break;
+      if (first != "@") extras.push_back(text_since(first.data()));
+    }
+    if (extras.empty()) return decay;
+    if (is_single) {
+      decay.text = text_since(start);
+    } else {
+      spdlog::warn(
+          "{}'{}' after '({})' is ignored, as in MadGraph; write it inside the bracket, after the decay that "
+          "it is meant for",
+          where_.prefix(), fmt::join(extras, " "), decay.text);
+    }
+    return decay;
   }
 
   [[nodiscard]] std::string text_since(const char* start) const {
@@ -152,19 +176,27 @@ class ProcessParser {
     return words;
   }
 
+  /// `3j` is `j j j`.
+  [[nodiscard]] std::pair<std::size_t, std::string_view> repetition(std::string_view word) const {
+    constexpr std::size_t max_digits = 9;
+    if (word[0] == '0' || parse_int(word) || names_.find(word)) return {1, word};
+    for (std::size_t digits = 1; digits < std::min(word.size(), max_digits) && is_digit(word[digits - 1]);
+         ++digits)
+      if (names_.find(word.substr(digits)))
+        return {parse_int(word.substr(0, digits)).value_or(1), word.substr(digits)};
+    return {1, word};
+  }
+
   [[nodiscard]] std::vector<LegChoice> legs(const std::vector<ProcessToken>& list) const {
     std::vector<LegChoice> result;
     for (const ProcessToken& token : list) {
-      // `3j` is `j j j`.
-      const std::string_view word = token.text;
-      const bool repeated = is_digit(word[0]) && word[0] != '0' && !parse_int(word) && !names_.find(word) &&
-                            names_.find(word.substr(1));
-      LegChoice leg{names_.particles(word.substr(repeated ? 1 : 0), where_), {}};
+      const auto [count, name] = repetition(token.text);
+      LegChoice leg{names_.particles(name, where_), {}};
       if (token.polarisation)
         leg.helicities = parse_polarisation(*token.polarisation, leg.particles, model_, where_);
-      result.insert(result.end(), repeated ? word[0] - '0' : 1, leg);
-      if (result.size() > max_legs)
+      if (count > max_legs - result.size())
         throw UserError(where_, "the process lists more than {} particles", max_legs);
+      result.insert(result.end(), count, leg);
     }
     return result;
   }
@@ -179,10 +211,7 @@ class ProcessParser {
   /// One filter, coupling order or tag. They come in any order.
   bool read_qualifier(ProcessLine& line) {
     if (at_constraint()) {
-      if (line.constraints.size() == max_constraints)
-        throw UserError(where_, "the process has more than {} coupling orders, which is the limit",
-                        max_constraints);
-      line.constraints.push_back(constraint());
+      add_constraint(line.constraints);
     } else if (tokens_.accept("/")) {
       for (const int particle : filter_particles()) {
         add_once(line.forbidden, particle);
@@ -206,7 +235,30 @@ class ProcessParser {
     if (std::exchange(tagged_, true)) throw UserError(where_, "the process has more than one '@' number");
     tokens_.take();
     tag_ = *tag;
-    constraint_after_tag_ = at_constraint();
+    if (decays_ > 0 && at_constraint() && !tokens_.has_ahead(",") && !tokens_.has_ahead(")"))
+      read_chain_constraints();
+  }
+
+  /// MadGraph knows only upper limits here. With anything else it gives all of them to the last decay.
+  void read_chain_constraints() {
+    while (!tokens_.peek().text.empty()) {
+      const std::string_view word = tokens_.peek().text;
+      if (at_constraint()) {
+        const OrderConstraint& added = add_constraint(chain_constraints_);
+        if (added.order && !added.squared && added.relation == Relation::at_most) continue;
+      }
+      throw UserError(where_,
+                      "only upper limits on the model's orders, such as QED<=2, can follow the '@{}' of a "
+                      "decay chain; move what starts with '{}' to the part that it is meant for",
+                      tag_, word);
+    }
+  }
+
+  const OrderConstraint& add_constraint(std::vector<OrderConstraint>& constraints) {
+    if (constraints.size() == max_constraints)
+      throw UserError(where_, "the process has more than {} coupling orders, which is the limit",
+                      max_constraints);
+    return constraints.emplace_back(constraint());
   }
 
   /// `>` is also the arrow, so before it the word decides.
@@ -250,7 +302,8 @@ class ProcessParser {
   Location where_;
   int tag_ = 0;
   std::size_t decays_ = 0;
-  bool tagged_ = false, constraint_after_tag_ = false;
+  bool tagged_ = false;
+  std::vector<OrderConstraint> chain_constraints_;
 };
 
 }  // namespace

@@ -54,6 +54,10 @@ bool ProcessTokens::accept(std::string_view sign) {
   return true;
 }
 
+bool ProcessTokens::has_ahead(std::string_view sign) const {
+  return std::ranges::count(&peek(), &tokens_.back(), sign, &ProcessToken::text) > 0;
+}
+
 void ProcessTokens::unexpected(std::string_view wanted) const {
   if (peek().text.empty()) throw UserError(where_, "expected {} at the end of the line", wanted);
   throw UserError(where_, "expected {}, but found '{}'", wanted, peek().text);

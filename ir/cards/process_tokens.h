@@ -24,6 +24,8 @@ class ProcessTokens {
   const ProcessToken& take();
   /// Takes the next token if it is that sign.
   bool accept(std::string_view sign);
+  /// Whether that sign is still to come.
+  [[nodiscard]] bool has_ahead(std::string_view sign) const;
   [[nodiscard]] const Location& where() const { return where_; }
 
   /// Throws the UserError for a next token that is not what is `wanted`.

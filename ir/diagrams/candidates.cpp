@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "ir/diagrams/vertex_index.h"
+
 namespace feynjit {
 namespace {
 
@@ -17,23 +19,23 @@ std::vector<ChainLeg> legs_of(const std::vector<LegChoice>& words, std::span<con
 
 }  // namespace
 
-Candidates::Candidates(const ProcessLine& line, const Model& model, const VertexIndex& index,
-                       SearchBudget& budget)
-    : line_(&line), conserves_charge_(index.conserves_charge()) {
+Candidates::Candidates(const ProcessLine& line, const ConservedNumbers& conserved, SearchBudget& budget)
+    : line_(&line) {
   const std::size_t legs = line.incoming.size() + line.outgoing.size();
   if (legs < 3 || legs > max_legs_of_a_line) {
     throw UserError(line.where,
                     "'{:.200}' has {} legs; from 3 to {} are supported, and up to {} with decay chains",
                     line.text, legs, max_legs_of_a_line, max_legs);
   }
-  incoming_ = sides(line.incoming, true, model, budget);
-  outgoing_ = sides(line.outgoing, false, model, budget);
-  budget.spend(incoming_.size() * outgoing_.size(), line);
+  incoming_ = sides(line.incoming, true, conserved, budget);
+  outgoing_ = sides(line.outgoing, false, conserved, budget);
+  std::ranges::stable_sort(outgoing_, {}, &Side::numbers);
 }
 
 /// Each choice of a particle for each word. Unless `ordered`, only the first with the same particles.
 std::vector<Candidates::Side> Candidates::sides(const std::vector<LegChoice>& words, bool ordered,
-                                                const Model& model, SearchBudget& budget) const {
+                                                const ConservedNumbers& conserved,
+                                                SearchBudget& budget) const {
   std::vector<Side> all(1);
   for (std::size_t place = 0; place < words.size(); ++place) {
     const LegChoice& word = words[place];
@@ -45,7 +47,7 @@ std::vector<Candidates::Side> Candidates::sides(const std::vector<LegChoice>& wo
       for (const int particle : word.particles) {
         Side side = start;
         side.particles.at(place) = particle;
-        side.charge += model.particles[particle].charge;
+        side.numbers = conserved.add(side.numbers, particle);
         side.content += mix(mix(kind, VertexIndex::key(particle)), particle);
         if (seen.insert(side.content).second) longer.push_back(side);
       }
@@ -56,14 +58,14 @@ std::vector<Candidates::Side> Candidates::sides(const std::vector<LegChoice>& wo
   return all;
 }
 
-bool Candidates::balances(const Side& incoming, const Side& outgoing) const {
-  return !conserves_charge_ || std::abs(incoming.charge - outgoing.charge) <= 1e-6;
+std::span<const Candidates::Side> Candidates::reachable(const Side& incoming) const {
+  const auto [first, last] = std::ranges::equal_range(outgoing_, incoming.numbers, {}, &Side::numbers);
+  return {first, last};
 }
 
 void Candidates::for_each(const std::function<void(Chain)>& visit) const {
   for (const Side& incoming : incoming_) {
-    for (const Side& outgoing : outgoing_) {
-      if (!balances(incoming, outgoing)) continue;
+    for (const Side& outgoing : reachable(incoming)) {
       visit({line_, legs_of(line_->incoming, incoming.particles),
              legs_of(line_->outgoing, outgoing.particles)});
     }
@@ -72,13 +74,12 @@ void Candidates::for_each(const std::function<void(Chain)>& visit) const {
 
 std::uint64_t Candidates::least_steps() const {
   std::uint64_t count = 0;
-  for (const Side& incoming : incoming_)
-    count +=
-        std::ranges::count_if(outgoing_, [&](const Side& outgoing) { return balances(incoming, outgoing); });
+  for (const Side& incoming : incoming_) count += reachable(incoming).size();
   // A subset of the legs and a part of it put each leg into one of three places.
   const auto of_each =
       static_cast<std::uint64_t>(std::pow(3, line_->incoming.size() + line_->outgoing.size()));
-  return saturating_multiply(count, of_each);
+  // Swapped beams are searched once.
+  return saturating_multiply(count, of_each) / line_->incoming.size();
 }
 
 }  // namespace feynjit

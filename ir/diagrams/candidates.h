@@ -3,10 +3,11 @@
 
 #include <array>
 #include <functional>
+#include <span>
 
 #include "ir/diagrams/chain.h"
+#include "ir/diagrams/conserved_numbers.h"
 #include "ir/diagrams/search_budget.h"
-#include "ir/diagrams/vertex_index.h"
 
 namespace feynjit {
 
@@ -16,9 +17,9 @@ constexpr std::size_t max_legs_of_a_line = 12;
 class Candidates {
  public:
   /// Leaves the line's decays aside. Throws UserError if it has too many legs or final states.
-  Candidates(const ProcessLine& line, const Model& model, const VertexIndex& index, SearchBudget& budget);
+  Candidates(const ProcessLine& line, const ConservedNumbers& conserved, SearchBudget& budget);
 
-  /// In MadGraph's order, but for those that break a conserved charge.
+  /// In MadGraph's order, but for those that break a conservation law.
   void for_each(const std::function<void(Chain)>& visit) const;
   /// About the least that generating them all will take.
   [[nodiscard]] std::uint64_t least_steps() const;
@@ -26,17 +27,18 @@ class Candidates {
  private:
   struct Side {
     std::array<int, max_legs_of_a_line> particles{};
-    double charge = 0;
+    ConservedNumbers::Sum numbers = 0;
     std::uint64_t content = 0;  ///< a sum of hashes, so that the order need not matter
   };
 
-  [[nodiscard]] std::vector<Side> sides(const std::vector<LegChoice>& words, bool ordered, const Model& model,
-                                        SearchBudget& budget) const;
-  [[nodiscard]] bool balances(const Side& incoming, const Side& outgoing) const;
+  [[nodiscard]] std::vector<Side> sides(const std::vector<LegChoice>& words, bool ordered,
+                                        const ConservedNumbers& conserved, SearchBudget& budget) const;
+  /// The final states with the same quantum numbers.
+  [[nodiscard]] std::span<const Side> reachable(const Side& incoming) const;
 
   const ProcessLine* line_;
-  bool conserves_charge_;
-  std::vector<Side> incoming_, outgoing_;
+  std::vector<Side> incoming_;
+  std::vector<Side> outgoing_;  ///< sorted by their quantum numbers
 };
 
 }  // namespace feynjit

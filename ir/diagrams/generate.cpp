@@ -71,8 +71,9 @@ class DiagramGenerator::Level {
       for (const int vertex : entry.closed) {
         const std::optional<Orders> local = local_orders(vertex, meeting);
         if (!local || !is_selected(*local, meeting.seen)) continue;
-        graph_.terms.push_back(
-            {join(vertex, Join::open, meeting), present.intern(total_orders(vertex, meeting))});
+        const Orders total = total_orders(vertex, meeting);
+        if (!generator_.counter_.selects_chain(line_, total)) continue;
+        graph_.terms.push_back({join(vertex, Join::open, meeting), present.intern(total)});
       }
     });
     OrderClasses classes = generator_.counter_.classify(line_, present.values());
@@ -109,6 +110,7 @@ class DiagramGenerator::Level {
       graph_.nodes[branch.node].helicities = parent.helicities;
       roots.push_back(branch.node);
     }
+    if (!roots.empty()) graph_.decays.push_back(roots[0]);
     return roots;
   }
 

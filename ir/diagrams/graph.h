@@ -49,6 +49,7 @@ struct DiagramGraph {
   std::vector<Leg> legs;
   std::vector<Node> nodes;  ///< each after its branches
   std::vector<ClosingTerm> terms;
+  std::vector<int> decays;  ///< a node of each particle that decays, after those of its products
   int order_classes = 0;
   std::vector<SquaredOrder> outputs;
 

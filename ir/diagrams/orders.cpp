@@ -155,6 +155,11 @@ bool OrderCounter::selects(const ProcessLine& line, const Orders& orders) const 
   });
 }
 
+bool OrderCounter::selects_chain(const ProcessLine& line, const Orders& total) const {
+  return std::ranges::all_of(line.chain_constraints,
+                             [&](const OrderConstraint& c) { return bans(c) || passes({c}, total); });
+}
+
 OrderClasses OrderCounter::classify(const ProcessLine& line, const std::vector<Orders>& present) const {
   std::vector<OrderConstraint> squared, relative;
   for (const OrderConstraint& constraint : line.constraints) {

@@ -46,6 +46,8 @@ class OrderCounter {
   [[nodiscard]] Orders limits_of_parts(Orders limits) const;
   /// The line's constraints on whole diagrams.
   [[nodiscard]] bool selects(const ProcessLine& line, const Orders& orders) const;
+  /// The same for the orders of a diagram together with its decays.
+  [[nodiscard]] bool selects_chain(const ProcessLine& line, const Orders& total) const;
   /// Applies the line's squared constraints to the orders that its diagrams have.
   [[nodiscard]] OrderClasses classify(const ProcessLine& line, const std::vector<Orders>& present) const;
 

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include <spdlog/spdlog.h>
 
+#include "ir/algebra/memo.h"
 #include "ir/diagrams/candidates.h"
 #include "ir/diagrams/decays.h"
 
@@ -20,9 +22,17 @@ void check_legs(std::size_t legs, const ProcessLine& line) {
 }
 
 /// Refuses at once most of the cards that would use up the budget.
-void foresee(const ProcessLine& line, const Model& model, const VertexIndex& index, SearchBudget& budget) {
-  budget.spend(Candidates(line, model, index, budget).least_steps(), line);
-  for (const ProcessLine& decay : line.decays) foresee(decay, model, index, budget);
+void foresee(const ProcessLine& line, const VertexIndex& index, SearchBudget& budget) {
+  budget.spend(Candidates(line, index.conserved(), budget).least_steps(), line);
+  for (const ProcessLine& decay : line.decays) foresee(decay, index, budget);
+}
+
+/// A hash that swapped beams share, as they do their diagrams.
+std::uint64_t particles_in_any_order(const Chain& core) {
+  std::uint64_t incoming = 0, outgoing = 0;
+  for (const ChainLeg& leg : core.incoming) incoming += VertexIndex::key(leg.particle);
+  for (const ChainLeg& leg : core.outgoing) outgoing += VertexIndex::key(leg.particle);
+  return hash_of(incoming, outgoing);
 }
 
 class Expander {
@@ -57,16 +67,26 @@ class Expander {
     for (const Chain& core : cores) {
       for (Chain& chain : attach_decays(core, clauses, budget_)) {
         check_legs(chain.incoming.size() + chain.final_state().size(), line);
+        if (!line.chain_constraints.empty()) chain.diagrams = generator_.generate(chain, budget_).diagrams();
+        if (chain.diagrams == 0) continue;
         budget_.keep_subprocess(line);
         chains.push_back(std::move(chain));
       }
     }
+    if (chains.empty())
+      throw UserError(line.where,
+                      "'{}' has no diagrams: the orders after '@{}' limit the sum over the process and all "
+                      "its decays, and each diagram has more",
+                      line.text, line.tag);
     return chains;
   }
 
  private:
-  /// The diagrams at each weighted order if the line searches for the lowest, else all under order 0.
-  std::map<int, std::uint64_t> count_diagrams(const Chain& core, bool searches) {
+  /// A weighted order, and the number of its diagrams.
+  using DiagramCount = std::pair<int, std::uint64_t>;
+
+  /// If the line does not search for the lowest order, all diagrams count under order 0.
+  DiagramCount count_lowest_diagrams(const Chain& core, bool searches) {
     std::map<int, std::uint64_t> counts;
     const DiagramGraph graph = generator_.generate(core, budget_);
     for (const ClosingTerm& term : graph.terms) {
@@ -75,20 +95,22 @@ class Expander {
       std::uint64_t& count = counts[searches ? generator_.counter().weighted(orders) : 0];
       count = saturating_add(count, graph.diagrams(term.join));
     }
-    return counts;
+    return counts.empty() ? DiagramCount() : DiagramCount(*counts.begin());
   }
 
   std::vector<Chain> cores_with_diagrams(const ProcessLine& line, bool is_decay) {
     const bool searches = searches_orders(line, is_decay);
     std::vector<Chain> cores;
     std::optional<int> lowest;
-    Candidates(line, model_, index_, budget_).for_each([&](Chain core) {
+    std::unordered_map<std::uint64_t, DiagramCount> known;
+    Candidates(line, index_.conserved(), budget_).for_each([&](Chain core) {
       if (searches) core.weighted_limit = lowest;
-      const auto counts = count_diagrams(core, searches);
-      if (counts.empty()) return;
-      if (lowest != counts.begin()->first) cores.clear();
-      lowest = counts.begin()->first;
-      core.diagrams = counts.begin()->second;
+      const auto [order, diagrams] = memoised(known, particles_in_any_order(core),
+                                              [&] { return count_lowest_diagrams(core, searches); });
+      if (diagrams == 0 || order > lowest.value_or(order)) return;
+      if (lowest != order) cores.clear();
+      lowest = order;
+      core.diagrams = diagrams;
       if (searches) core.weighted_limit = lowest;
       if (is_decay) core.fingerprint = generator_.generate(core, budget_).fingerprint();
       cores.push_back(std::move(core));
@@ -126,7 +148,7 @@ SubprocessList::SubprocessList(ProcessCard card, bool split_orders)
     : card_(std::move(card)), index_(*card_.model) {
   const Model& model = *card_.model;
   SearchBudget foreseen, budget;
-  for (const ProcessLine& line : card_.lines) foresee(line, model, index_, foreseen);
+  for (const ProcessLine& line : card_.lines) foresee(line, index_, foreseen);
   for (const ProcessLine& line : card_.lines) {
     generators_.push_back(
         std::make_unique<DiagramGenerator>(model, index_, OrderCounter(model, line, split_orders)));

@@ -1,14 +1,13 @@
 #include "ir/diagrams/vertex_index.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "ir/algebra/legs.h"
 
 namespace feynjit {
 
-VertexIndex::VertexIndex(const Model& model) {
+VertexIndex::VertexIndex(const Model& model) : conserved_(model) {
   for (int id = 0; std::cmp_less(id, model.vertices.size()); ++id) {
     const std::vector<int>& particles = model.vertices[id].particles;
     const int size = static_cast<int>(particles.size());
@@ -20,13 +19,10 @@ VertexIndex::VertexIndex(const Model& model) {
       if (subset != first_legs(size)) entries_[all].extends = true;
     }
     entries_[all].closed.push_back(id);
-    double charge = 0;
     for (int leg = 0; leg < size; ++leg) {
-      charge += model.particles[particles[leg]].charge;
       const bool first_of_its_kind = std::ranges::find(particles, particles[leg]) - particles.begin() == leg;
       if (first_of_its_kind) entries_[all - key(particles[leg])].opened.emplace_back(id, leg);
     }
-    conserves_charge_ = conserves_charge_ && std::abs(charge) < 1e-9;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/algebra/hash.h"
+#include "ir/diagrams/conserved_numbers.h"
 #include "ir/model/model.h"
 
 namespace feynjit {
@@ -29,11 +30,11 @@ class VertexIndex {
     const auto found = entries_.find(particles);
     return found == entries_.end() ? nullptr : &found->second;
   }
-  [[nodiscard]] bool conserves_charge() const { return conserves_charge_; }
+  [[nodiscard]] const ConservedNumbers& conserved() const { return conserved_; }
 
  private:
   std::unordered_map<Key, Entry> entries_;
-  bool conserves_charge_ = true;
+  ConservedNumbers conserved_;
 };
 
 }  // namespace feynjit

@@ -58,6 +58,52 @@ TEST_CASE("a constraint is on a whole diagram, whose negative powers may make up
   CHECK(diagrams_in(toy, "s s > 4s") == 105);
 }
 
+TEST_CASE("orders after a chain's number limit the sum over its parts") {
+  testing::ToyModel toy;
+  toy.couple("plain", "x", "'QED': 1").couple("new", "y", "'NP': 1");
+  // The core has three topologies, and each of the two decays one vertex: four vertices in all.
+  CHECK(diagrams_in(toy, "s s > s s, s > s s @1 NP=0") == 3);
+  CHECK(diagrams_in(toy, "s s > s s, s > s s @1 NP=1") == 3 * (1 + 4));
+  CHECK(diagrams_in(toy, "s s > s s NP=0, s > s s @1 NP=1") == 3 * (1 + 2));
+  CHECK(diagrams_in(toy, "s s > s s, s > s s @1 NP<=2 QED<=2") == 3 * 6);
+  CHECK(diagrams_in(toy, "s s > s s, (s > s s, s > s s) @1 NP=1") == 3 * (1 + 8));
+  // Those with a W in the core are left out.
+  CHECK(subprocesses("p p > t t~ QED=2, t > b w+ @1 QED=1").all().at(1).chain.diagrams == 1);
+  testing::expect_user_error([] { subprocesses("u u~ > z z, z > e+ e- @3 QED=3"); },
+                             "after '@3' limit the sum");
+}
+
+TEST_CASE("conservation laws are found from the vertices") {
+  const auto balances = [](const std::string& model, const std::string& process) {
+    const ProcessCard card = parse_process_card("import model " + model + "; generate " + process, "card");
+    const ConservedNumbers conserved(*card.model);
+    const auto sum = [&](const std::vector<LegChoice>& legs) {
+      ConservedNumbers::Sum total = 0;
+      for (const LegChoice& leg : legs) total = conserved.add(total, leg.particles[0]);
+      return total;
+    };
+    return sum(card.lines[0].incoming) == sum(card.lines[0].outgoing);
+  };
+  CHECK(balances("sm", "u d~ > t b~ g z"));
+  CHECK(!balances("sm", "u d~ > w- g"));
+  CHECK(!balances("sm", "u u~ > e+ mu-"));
+  CHECK(!balances("sm", "u s~ > w+ g"));
+  CHECK(balances("sm-ckm", "u s~ > w+ g"));
+  CHECK(!balances("sm-ckm", "u u > e+ d~"));
+}
+
+TEST_CASE("the five-flavour Drell-Yan sample with four jets is listed") {
+  const auto count = [](const std::string& lepton_pair) {
+    const std::string card =
+        "import model sm-no_b_mass; define lp = e+ mu+ ta+; define lm = e- mu- ta-; generate p p > ";
+    return SubprocessList(parse_process_card(card + lepton_pair + " 4j", "card"), false).all().size();
+  };
+  // Each pair of beams with each way to add gluons and pairs of quarks.
+  constexpr int gluons = 1 + 5 + 15, quark_and_gluon = 20 * (1 + 5), annihilating = 10 * gluons,
+                other = 90 * (1 + 5);
+  CHECK(count("lp lm") == 3 * (gluons + quark_and_gluon + annihilating + other - 1));
+}
+
 TEST_CASE("an auxiliary field has its diagrams") {
   testing::ToyModel toy;
   toy.couple("c", "x")
@@ -101,7 +147,7 @@ TEST_CASE("a card that is too large is refused before its diagrams are looked fo
   };
   expect("p p > 9j j", "card:1: 'p p > 9j j' is too large: with it, finding the card's diagrams takes over");
   // The first line has no diagram, which a search would have found first.
-  expect("g g > e+ e-\nadd process p p > 7j", "card:2: 'p p > 7j' is too large");
+  expect("g g > e+ e-\nadd process p p > 9j", "card:2: 'p p > 9j' is too large");
   expect("e+ e- > z h, h > 9j j j", "card:1: 'h > 9j j j' is too large");
   expect("all all > 5all", "over 200000 combinations of particles");
   expect("e+ e- > 6z, z > all all", "over 200000 combinations of particles");

@@ -23,6 +23,8 @@ TEST_CASE("legs are names, codes or repeats") {
   CHECK(spell("generate e+ E->Z H") == "e+ e- > z h");
   CHECK(spell("generate 21 21 > 6 -6") == "g g > t t~");
   CHECK(spell("generate g g > 3g") == "g g > g g g");
+  CHECK(card("generate g g > 10g").lines[0].outgoing.size() == 10);
+  expect_refusal("generate g g > 1000000g", "more than 64 particles");
   CHECK(spell("generate t > b e+ ve") == "t > b e+ ve");
   CHECK(spell("generate u d~ > w+") == "u d~ > w+");
 }
@@ -76,11 +78,41 @@ TEST_CASE("decay chains nest") {
   CHECK(warnings.mention("'w+ > e+ ve' is ignored"));
 }
 
+TEST_CASE("text after a bracket belongs to a single decay, and is dropped after a nested one") {
+  const Warnings warnings;
+  const ProcessCard parsed = card("generate u u~ > z h, (h > b b~ e+ e-) / z QED=3, (z > e+ e-) $ a @4");
+  const ProcessLine& line = parsed.lines[0];
+  CHECK(line.tag == 4);
+  CHECK((line.forbidden.empty() && line.constraints.empty()));
+  CHECK(spell(*parsed.model, line.decays.at(0).forbidden) == "z");
+  CHECK(line.decays[0].constraints.at(0).value == 3);
+  CHECK(spell(*parsed.model, line.decays.at(1).off_shell_s_channels) == "a");
+  const ProcessLine inner = card("generate g g > t t~, (t > w+ b, (w+ > e+ ve) QED=1)").lines[0];
+  CHECK(inner.decays.at(0).decays.at(0).constraints.size() == 1);
+  CHECK(!warnings.mention("ignored"));
+
+  const ProcessLine nested = card("generate g g > t t~, (t > w+ b, w+ > e+ ve) QED=1 / h @10").lines[0];
+  CHECK(nested.tag == 10);
+  for (const ProcessLine* part : {&nested, &nested.decays.at(0), &nested.decays[0].decays.at(0)})
+    CHECK((part->constraints.empty() && part->chain_constraints.empty() && part->forbidden.empty()));
+  CHECK(warnings.mention("'QED=1 / h' after '(t > w+ b, w+ > e+ ve)' is ignored"));
+}
+
+TEST_CASE("only the orders that end the line after its number are the whole chain's") {
+  for (const std::string decay : {"t > w+ b", "(t > w+ b)", "(t > w+ b, w+ > e+ ve)"})
+    CHECK(card("generate g g > t t~, " + decay + " @1 QED=2 QCD<=2").lines[0].chain_constraints.size() == 2);
+  const ProcessLine line = card("generate g g > t t~ @1 QED=0, t > w+ b").lines[0];
+  CHECK(line.constraints.size() == 1);
+  CHECK((line.chain_constraints.empty() && line.decays.at(0).constraints.empty()));
+}
+
 TEST_CASE("a faulty decay chain is refused") {
   expect_refusal("generate g g > t t~, (t > w+ b", "expected ')'");
   expect_refusal("generate g g > t t~, t t~ > w+ b", "must start from one particle");
   expect_refusal("generate g g > t t~ QCD^2==4, t > w+ b", "squared coupling orders");
-  expect_refusal("generate g g > t t~, t > w+ b @1 QED=1", "whole decay chain");
+  for (const std::string tail : {"QED==1", "QED>0", "WEIGHTED<=4", "QED^2<=2", "QED=1 / z"})
+    expect_refusal("generate g g > t t~, t > w+ b @1 " + tail, "only upper limits");
+  expect_refusal("generate g g > t t~, (t > w+ b, w+ > e+ ve) (t~ > w- b~)", "found '('");
   std::string deep = "generate t > t g";
   for (int i = 0; i < 1000; ++i) deep += ", (t > t g";
   expect_refusal(deep, "nested more than");
