@@ -33,7 +33,8 @@ Dialect dialect_of_row(std::string_view row, const std::optional<Heading>& heade
   if (header) {
     fields.split(row, best);
     most = fields.numbers();
-    if (most >= header->known()) return best;
+    const bool has_its_width = best.separator != ' ' && fields.count == header->names.size();
+    if (most >= header->known() || has_its_width) return best;
   }
   Dialect tried = best;
   for (const char separator : separators) {

@@ -103,6 +103,9 @@ std::optional<double> parse_field(std::string_view field) {
   if (field.starts_with('+') && !field.starts_with("+-")) field.remove_prefix(1);
   if (const auto value = parse_plain(field)) return value;
   std::string respelled(field);
+  constexpr std::string_view minus_sign = "\u2212";
+  for (std::size_t at = 0; (at = respelled.find(minus_sign, at)) != npos;)
+    respelled.replace(at, minus_sign.size(), "-");
   std::ranges::replace(respelled, ',', '.');
   std::ranges::replace_if(respelled, [](char c) { return c == 'D' || c == 'd'; }, 'e');
   return parse_plain(respelled);

@@ -59,6 +59,7 @@ TEST_CASE("tables as people save them give the same events") {
       {"tabs and units",
        "E1 [GeV]\tpx1 [GeV]\tpy1 / GeV\tpz1\talpha s\n1.5\t2\t-3\t400\t0.118\n5\t6\t7\t8\t0.1\n"},
       {"blanks and units", "E1 [GeV] px1 [GeV] py1 (GeV) pz1 alpha_s\n1.5 2 -3 400 0.118\n5 6 7 8 0.1\n"},
+      {"typeset minus signs", "1.5 2 \u22123 400 1.18e\u22121\n5 6 7 8 0.1\n"},
       {"bars", "E1 | px1 | py1 | pz1 | alpha_s\n1.5 | 2 | -3 | 400 | 0.118\n5|6|7|8|0.1\n"},
       {"single quotes", "'E1','px1','py1','pz1','alpha_s'\n'1.5','2',-3,400,0.118\n5,6,7,8,0.1\n"},
       {"no-break spaces", "E1\302\240px1 py1 pz1 alpha_s\n1.5\302\2402 -3 400 0.118\n5 6 7 8 0.1\n"},
@@ -211,6 +212,7 @@ TEST_CASE("a faulty row is refused with its file and line") {
   expect_refusal("1 2 3 4 5 6 7 8\n", "events.txt:1: the row is too long");
   expect_refusal("1 2 3 4 0.1\n1 2 3 4\n", "events.txt:2: the row is too short");
   expect_refusal("E1 px1 py1 pz1\n1 2 3x 4\n", "events.txt:2: '3x' in column py1 is not a number");
+  expect_refusal("id\tE1\tpx1\tpy1\tpz1\na\t1\t2\t3\t4 GeV\n", "'4 GeV' in column pz1 is not a number");
   expect_refusal("E1,px1,py1,pz1\n1,,3,4\n", "events.txt:2: column px1 is empty");
   expect_refusal("E1,px1,py1,pz1\n#DIV/0!,2,3,4\n", "events.txt:2: '#DIV/0!' in column E1 is not a number");
   expect_refusal("1 **** **** 4\n1 2 3 4\n", "events.txt:1: this line is neither numbers nor a header");
