@@ -108,4 +108,16 @@ bool apply_option(const Statement& statement, CardOptions& options) {
   return true;
 }
 
+std::optional<bool> take_t_channel_setting(std::vector<Statement>& statements) {
+  const auto is_the_setting = [](const Statement& statement) {
+    return statement.command == "set" && read_setting(statement).name == "zerowidth_tchannel";
+  };
+  std::optional<bool> value;
+  for (const Statement& statement : statements) {
+    if (is_the_setting(statement)) value = read_setting(statement).flag();
+  }
+  std::erase_if(statements, is_the_setting);
+  return value;
+}
+
 }  // namespace feynjit

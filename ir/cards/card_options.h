@@ -19,4 +19,8 @@ struct CardOptions {
 /// nothing, for an option that it does not know.
 bool apply_option(const Statement& statement, CardOptions& options);
 
+/// Removes each `set zerowidth_tchannel`, and gives the value of the last. It is for a caller that decides on
+/// the widths itself, and so wants no warning that the option is ignored.
+std::optional<bool> take_t_channel_setting(std::vector<Statement>& statements);
+
 }  // namespace feynjit

@@ -62,6 +62,15 @@ std::vector<Statement> split_statements(std::string_view text, const std::string
   return statements;
 }
 
+std::string join_statements(const std::vector<Statement>& statements) {
+  std::string text;
+  for (int line = 1; const Statement& statement : statements) {
+    for (; line < statement.where.line; ++line) text += '\n';
+    text += fmt::format("{} {};", statement.command, statement.arguments);
+  }
+  return text;
+}
+
 std::string take_keyword(Statement& statement) {
   std::string& text = statement.arguments;
   const auto end = std::ranges::find_if(text, is_space);

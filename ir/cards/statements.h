@@ -18,6 +18,8 @@ struct Statement {
 
 /// Joins continuation lines, drops comments, and splits at semicolons.
 std::vector<Statement> split_statements(std::string_view text, const std::string& name);
+/// The reverse. Each statement is on its old line, so that messages point at the right place.
+std::string join_statements(const std::vector<Statement>& statements);
 
 /// Moves the first word of the arguments out of them, in lower case: the `process` of `add process`.
 std::string take_keyword(Statement& statement);

@@ -201,7 +201,7 @@ void add_draw_options(Section& section, Request& request) {
 
 void add_umami_options(Section& section, Request& request) {
   section.text("-o,--output", "DIR", "where the libraries go (default: here)", request.output);
-  section.text("--device-name", "NAME", "the last word of their names (default: the back end)",
+  section.text("--device-name", "NAME", "the word for the device in their names (default: the back end)",
                request.device_name);
 }
 
@@ -355,6 +355,7 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
       break;
     case Verb::umami:
       reword("--numbering", "of helicities, flows and diagrams: a MadGraph7 folder, or as for eval");
+      reword("--rest-frame", "boost events into that of the incoming legs (default: auto, only along z)");
       break;
     case Verb::serve:
       leave_out({"--numbering", "--subprocess", "--server"});
@@ -364,6 +365,8 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
       break;
     case Verb::madevent:
       leave_out({"--numbering", "--zero-t-channel-widths", "--subprocess"});
+      refuse({"--bwcutoff", "--small-width-treatment", "--rest-frame"},
+             "each job takes bwcutoff, small_width_treatment and me_frame from the folder's run card");
       break;
     default:
       break;

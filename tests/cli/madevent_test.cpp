@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "tests/cli/madevent_folder.h"
@@ -44,6 +46,26 @@ class BridgeWorkspace : public MadEventWorkspace {
     }
   }
 
+  /// The values and helicities, with `weigh(first, second)` for the beams' helicities, summed as the Fortran
+  /// does.
+  template <class Weigh>
+  void check_weighted_helicities(const Weigh& weigh) const {
+    const Rows found = rows(drive());
+    const Rows plain = rows(eval() + " --columns weighted,value,colour,rnd_helicity,helicity_values");
+    for (std::size_t event = 0; event < events; ++event) {
+      const std::vector<double>& row = plain.at(event);
+      std::vector<double> sums;
+      for (int k = 0; k < 16; ++k)
+        sums.push_back((k > 0 ? sums.back() : 0) + weigh(k & 1 ? -1 : 1, k & 2 ? -1 : 1) * row.at(4 + k));
+      const auto helicity = std::ranges::upper_bound(sums, row[3] * sums.back()) - sums.begin() + 1;
+      CHECK(found.at(event).at(0) == close_to(sums.back() * row[0] / row[1]));
+      CHECK(found[event].at(1) == helicity);
+      CHECK(found[event].at(2) == row[2]);
+      CHECK(found[event].at(3) == close_to(sums.back()));
+      CHECK(found[event].at(4) == helicity);
+    }
+  }
+
   /// Names, kinds, link targets and checksums.
   [[nodiscard]] std::string snapshot() const {
     return output("(find mg -printf '%p %y %l\\n'; find mg -type f -exec cksum {} +) | sort");
@@ -75,7 +97,8 @@ TEST_CASE("a Fortran program gets through the bridge what eval gives") {
 
   CHECK(here.run(BridgeWorkspace::drive()).err.empty());
   here.output("sed -i 's/^6 150/6 140/' mg/Cards/param_card.dat");
-  CHECK(contains(here.run(BridgeWorkspace::drive()).err, "warning: event 1: particle 3 is off shell"));
+  here.expect_failure(BridgeWorkspace::drive(), 1, "event 1: particle 3");
+  here.output("sed -i 's/^6 140/6 150/' mg/Cards/param_card.dat");
 
   here.expect_failure(BridgeWorkspace::drive(4), 1, "event 1 of the batch: igraph 4 is not one of the 3");
   here.output("awk 'NR == 5 { $18 = 7 } 1' batch > edited && mv edited batch");
@@ -92,6 +115,63 @@ TEST_CASE("the bridge follows a folder with the older signature and without t-ch
   here.output("sed -i 's/IGRAPH, //' P/fbridge.inc && sed -i 's/FK_WT/ZERO/' P/matrix1.f");
   here.switch_and_link();
   here.check_against_eval("--zero-t-channel-widths");
+}
+
+TEST_CASE(
+    "the bridge weighs helicities by the run card's polarisations, on the beams where the Fortran does") {
+  const BridgeWorkspace here;
+  if (!here.can_link()) return;
+  here.output("echo '      T=T*ABS(POL(JJ))' >> P/matrix1.f");
+  here.switch_and_link();
+  here.check_against_eval();
+  here.write("mg/Cards/run_card.dat", " -80.0 = polbeam1 ! in percent\r\n 30 = PolBeam2\r\n");
+  here.check_weighted_helicities(
+      [](int first, int second) { return (1 - 0.8 * first) * (1 + 0.3 * second); });
+  here.write("mg/Cards/run_card.dat", "100 = polbeam1\n-100 = polbeam2\n");
+  here.check_weighted_helicities([](int first, int second) { return (1 + first) * (1 - second); });
+
+  here.output("sed -i 's/POL(JJ)/POL(2)/' P/matrix1.f");
+  here.switch_and_link();
+  here.check_weighted_helicities([](int, int second) { return 1 - second; });
+  here.write("mg/Cards/run_card.dat", "\n130 = polbeam2\n");
+  here.expect_failure(BridgeWorkspace::drive(), 1, "run_card.dat:2: polbeam2 is 130");
+}
+
+TEST_CASE("the bridge raises a small width as the run card says, and by default as MadEvent does") {
+  const BridgeWorkspace here;
+  if (!here.can_link()) return;
+  here.switch_and_link();
+  here.write("mg/Cards/run_card.dat", "1d-1 = small_width_treatment\n");
+  here.check_against_eval("--set WT=15");
+  const Rows raised = here.rows(BridgeWorkspace::drive());
+
+  here.output(R"(sed -i -E 's/^(DECAY +6) +\S+/\1 1e-9/' mg/Cards/param_card.dat)");
+  const auto with = [&](const char* run_card) {
+    here.write("mg/Cards/run_card.dat", run_card);
+    return here.rows(BridgeWorkspace::drive());
+  };
+  CHECK(with("0.1 = small_width_treatment") == raised);
+  CHECK(with("") == with("1e-6 = small_width_treatment"));
+  CHECK(with("") != with("0 = small_width_treatment"));
+}
+
+TEST_CASE("the bridge refuses by name what it cannot honour, and takes a generator's large coupling") {
+  const BridgeWorkspace here;
+  if (!here.can_link()) return;
+  here.switch_and_link();
+  here.write("mg/Cards/run_card.dat", "3 = lpp1\n0 = lpp2\n'eva' = pdlabel1\n");
+  here.expect_failure(BridgeWorkspace::drive(), 1, "run_card.dat:3: pdlabel1 = eva is not supported");
+  here.write("mg/Cards/run_card.dat", "small = small_width_treatment\n");
+  here.expect_failure(BridgeWorkspace::drive(), 1, "run_card.dat:1: expected a number");
+  // None of these changes this matrix element.
+  here.write("mg/Cards/run_card.dat", "1 = nhel\n-0.1 = tmin_for_channel\n[3] = me_frame\n50 = polbeam1\n");
+  here.check_against_eval();
+
+  const Rows usual = here.rows(BridgeWorkspace::drive());
+  here.output("awk '{ $17 = sprintf(\"%.17g\", 16 * $17) } 1' batch > edited && mv edited batch");
+  const Rows strong = here.rows(BridgeWorkspace::drive());
+  for (std::size_t event = 0; event < events; ++event)
+    CHECK(strong.at(event).at(0) == close_to(256 * usual.at(event).at(0)));
 }
 
 TEST_CASE("the bridge uses the folder's own model, wherever the folder has moved") {
@@ -147,11 +227,11 @@ TEST_CASE("a folder that cannot take the bridge is refused by name, and left alo
   expect("rm fbridge.inc", "P2_gg_ttx: this is a plain Fortran directory");
   expect("sed -i 's/MAXSPROC=1/MAXSPROC=3/' maxamps.inc", "MAXSPROC is 3");
   expect("sed -i 's/RHEL, //' fbridge.inc", "fbridge.inc:3: FBRIDGESEQUENCE has 10 arguments");
-  expect("sed -i 's/FK_ZERO/FK_ZERO,BWCUTOFF/' matrix1.f", "switched off near its pole");
   expect("rm makefile", "has no makefile");
   const MadEventWorkspace here;
   here.expect_failure("feynjit madevent .", 2, "expected a folder that MadGraph generated");
   here.expect_failure("feynjit madevent mg --param-card tt.dat", 2, "--param-card");
+  here.expect_failure("feynjit madevent mg --bwcutoff 5", 2, "from the folder's run card");
 }
 
 }  // namespace

@@ -165,6 +165,38 @@ TEST_CASE("degenerate events") {
   }
 }
 
+TEST_CASE("a channel with another subprocess's codes gets its own") {
+  const auto borrows = [](const std::string& process_text, int own, int other) {
+    Process process = load("generate " + process_text, interpreted);
+    const Numbering ours = process.numbering(0);
+    Numbering theirs = ours;
+    for (Channel& channel : theirs.channels) {
+      for (Propagator& line : channel.propagators)
+        line.pdg = line.pdg == own && contains(line.legs, 1) ? other : line.pdg;
+    }
+    expect_user_error([&] { process.set_numbering(0, theirs); }, "no channel of the process");
+    for (Channel& channel : theirs.channels) channel.is_borrowed = true;
+    process.set_numbering(0, theirs);
+    CHECK(format_numbering(process.numbering(0)) == format_numbering(ours));
+  };
+  borrows("g d > e+ e- d", 1, 2);
+  borrows("vm e- > vm e-", 23, 22);
+}
+
+TEST_CASE("a t-channel photon may stand for the Z too, as in MadEvent, but an s-channel one may not") {
+  Process process = load("generate e+ e- > e+ e-", interpreted);
+  Numbering numbering = process.numbering(0);
+  const auto drop_z = [&](LegSet legs) {
+    CHECK(std::erase_if(numbering.channels, [&](const Channel& channel) {
+            return channel.propagators == std::vector<Propagator>{{legs, 23}};
+          }) == 1);
+    process.set_numbering(0, numbering);
+  };
+  drop_z(0b1010);
+  CHECK(process.numbering(0).channels.size() == 3);
+  expect_user_error([&] { drop_z(0b1100); }, "the numbering has 2 channels, and the process 4");
+}
+
 TEST_CASE("a numbering of something else is refused") {
   Process process = load("generate g g > t t~", interpreted);
   Numbering numbering = process.numbering(0);

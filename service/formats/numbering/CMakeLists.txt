@@ -4,6 +4,7 @@ feynjit_add_library(feynjit_numbering
   SOURCES
     flat_numbering.cpp
     fortran_source.cpp
+    helicity_loop.cpp
     madevent_directory.cpp
     madgraph7_folder.cpp
     numbering_files.cpp

@@ -40,6 +40,7 @@ class DirectoryReader {
     result.particles = FortranArray(les_houches_, "idup").row({1, k}, legs_).values;
     result.incoming = sizes_.constant("nincoming");
     result.propagators = inspect_propagator_calls(matrix, result.incoming);
+    result.helicity_loop = inspect_helicity_loop(matrix, result.incoming);
     Numbering& numbering = result.numbering;
     numbering.where = {directory_.string()};
     const FortranArray helicities(matrix, "nhel");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/diagrams/numbering.h"
+#include "service/formats/numbering/helicity_loop.h"
 #include "service/formats/numbering/propagator_calls.h"
 
 namespace feynjit {
@@ -18,6 +19,7 @@ struct MadEventSubprocess {
   /// Entry c - 1 is the diagram of MadEvent's configuration c, or 0 if this subprocess lacks it.
   std::vector<std::uint32_t> diagram_of_config;
   PropagatorCalls propagators;
+  HelicityLoop helicity_loop;
 };
 
 bool is_madevent_directory(const std::filesystem::path& directory);

@@ -13,7 +13,7 @@ struct MadGraph7Subprocess {
   /// PDG codes, the incoming ones first. Other flavours that share the matrix element borrow these.
   std::vector<int> particles;
   std::uint64_t diagrams = 0;
-  std::string library;  ///< a file name, with "{device}" for what it was built for
+  std::string library;  ///< a file name, with "{device}" and perhaps "{fptype}" for what it was built for
   Numbering numbering;
 };
 

@@ -56,7 +56,7 @@ PropagatorCalls inspect_propagator_calls(const FortranSource& matrix, int incomi
     legs_of_wavefunction[output] = legs;
     if (incoming == 2 && contains(legs, 0) != contains(legs, 1) && std::ranges::any_of(inputs, is_width))
       calls.has_t_channel_width = true;
-    if (std::ranges::count(inputs, "bwcutoff") > 0) calls.on_shell_veto = statement.where;
+    if (std::ranges::count(inputs, "bwcutoff") > 0) calls.on_shell_veto = true;
   }
   return calls;
 }

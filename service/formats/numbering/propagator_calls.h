@@ -2,16 +2,14 @@
 // the t-channel widths whatever the card says.
 #pragma once
 
-#include <optional>
-
 #include "service/formats/numbering/fortran_source.h"
 
 namespace feynjit {
 
 struct PropagatorCalls {
   bool has_t_channel_width = false;
-  /// A propagator that is switched off near its pole, as `$ x` in a process asks.
-  std::optional<Location> on_shell_veto;
+  /// Some propagator is switched off near its pole, as `$ x` in a process asks.
+  bool on_shell_veto = false;
 };
 
 /// Follows the legs through the wavefunction calls of a matrix*.f.

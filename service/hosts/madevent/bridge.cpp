@@ -5,6 +5,10 @@
 #include <numbers>
 #include <stdexcept>
 
+#include <fmt/core.h>
+
+#include "service/hosts/madevent/helicity_sum.h"
+#include "service/hosts/madevent/run_settings.h"
 #include "service/hosts/stamp/stamped_process.h"
 
 namespace feynjit::madevent {
@@ -28,10 +32,15 @@ std::vector<std::string> own_model_path(const fs::path& folder) {
   return {(folder / *within).string()};
 }
 
+StampedProcess::Options options_for(const RunSettings& settings) {
+  return {{"small-width-treatment", fmt::format("{}", settings.small_width_treatment)},
+          {"bwcutoff", fmt::format("{}", settings.bwcutoff)}};
+}
+
 class Bridge {
  public:
-  Bridge(std::size_t events, const fs::path& folder)
-      : process_(own_model_path(folder)),
+  Bridge(std::size_t events, const fs::path& folder, const RunSettings& settings)
+      : process_(own_model_path(folder), options_for(settings)),
         diagram_of_config_(own_stamp().integers("diagram-of-config")),
         alpha_s_(events),
         plain_values_(events),
@@ -39,6 +48,11 @@ class Bridge {
         status_(events) {
     check(FJ_ENGINE(fj_read_param_card)(process_.handle(), (folder / "Cards/param_card.dat").c_str()));
     report_warnings();
+    if (settings.polarisation != std::array{0., 0.} || own_stamp().integer("is-signed") != 0) {
+      helicity_sum_.emplace(own_stamp().integers("helicities"), own_stamp().integer("legs"),
+                            settings.polarisation);
+      helicity_values_.resize(events * helicity_sum_->size());
+    }
   }
 
   void prepare() {
@@ -63,10 +77,12 @@ class Bridge {
     results.weighted = sequence.channels != nullptr ? sequence.values : nullptr;
     results.helicity = sequence.helicities;
     results.colour = sequence.colours;
+    results.helicity_values.data = helicity_sum_ ? helicity_values_.data() : nullptr;
     results.status = status_.data();
     check(FJ_ENGINE(fj_evaluate)(process_.handle(), process_.subprocess(), &events, &results));
     report_warnings();
     inspect_status(sequence);
+    if (helicity_sum_) sum_helicities(*helicity_sum_, sequence);
   }
 
  private:
@@ -88,6 +104,29 @@ class Bridge {
     return colour_channels_.data();
   }
 
+  /// As in the Fortran, the channel's share and the colour stay those of the plain sum.
+  void sum_helicities(const HelicitySum& sum, const Sequence& sequence) const {
+    for (std::size_t event = 0; event < status_.size(); ++event) {
+      if (status_[event] != FJ_EVENT_OK) continue;
+      const auto [value, helicity] = sum(std::span(helicity_values_).subspan(event * sum.size(), sum.size()),
+                                         sequence.random_helicity[event]);
+      const bool has_share = sequence.channels != nullptr && plain_values_[event] != 0;
+      sequence.values[event] = has_share ? value * (sequence.values[event] / plain_values_[event]) : value;
+      sequence.helicities[event] = helicity;
+    }
+  }
+
+  /// The engine tells the cause to a caller that takes no status.
+  std::string explain_momenta(const Sequence& sequence) {
+    fj_events events = FJ_INIT(fj_events);
+    events.count = status_.size();
+    events.momenta = sequence.momenta;
+    fj_results results = FJ_INIT(fj_results);
+    results.values = plain_values_.data();
+    FJ_ENGINE(fj_evaluate)(process_.handle(), process_.subprocess(), &events, &results);
+    return FJ_ENGINE(fj_last_error)();
+  }
+
   void inspect_status(const Sequence& sequence) {
     for (std::size_t event = 0; event < status_.size(); ++event) {
       if (status_[event] == FJ_EVENT_OK) continue;
@@ -97,6 +136,11 @@ class Bridge {
       }
       if (status_[event] == FJ_EVENT_BAD_RANDOM_NUMBER)
         throw std::runtime_error(name_of(event) + ": a random number lies outside [0, 1]");
+      if (status_[event] == FJ_EVENT_BAD_MOMENTA) {
+        throw std::runtime_error(
+            explain_momenta(sequence) +
+            "\nIf Cards/param_card.dat has changed since madevent was built, build that again.");
+      }
       // The Fortran matrix element too leaves such a value to MadEvent.
       if (!has_warned_)
         report("warning: the value of " + name_of(event) + " is not finite; later ones pass in silence");
@@ -106,7 +150,8 @@ class Bridge {
 
   StampedProcess process_;
   std::vector<std::int32_t> diagram_of_config_;
-  std::vector<double> alpha_s_, plain_values_;
+  std::vector<double> alpha_s_, plain_values_, helicity_values_;
+  std::optional<HelicitySum> helicity_sum_;
   std::vector<std::int32_t> colour_channels_;
   std::vector<std::uint8_t> status_;
   bool has_warned_ = false;
@@ -150,7 +195,9 @@ FJ_FORTRAN_ENTRY void fbridgecreate_(void** handle, const int* events, const int
                                      const int* components) {
   or_exit([&] {
     check_shape(*events, *legs, *components);
-    *handle = std::make_unique<Bridge>(*events, find_generated_folder()).release();
+    const fs::path folder = find_generated_folder();
+    const RunSettings settings = read_run_settings(folder / "Cards/run_card.dat", own_stamp());
+    *handle = std::make_unique<Bridge>(*events, folder, settings).release();
   });
 }
 

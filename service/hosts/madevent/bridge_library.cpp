@@ -40,14 +40,25 @@ MadEventSubprocess only_subprocess(const fs::path& directory) {
         "with `output madevent_simd`, which gives each a directory of its own",
         count);
   }
-  MadEventSubprocess subprocess = std::move(read_madevent_directory(directory).front());
-  if (const auto& veto = subprocess.propagators.on_shell_veto) {
-    throw UserError(
-        *veto,
-        "this propagator is switched off near its pole, as `$` in a process asks, and the bridge cannot do "
-        "that; use `$$` or `/`, or keep the Fortran matrix element");
-  }
-  return subprocess;
+  return std::move(read_madevent_directory(directory).front());
+}
+
+int longest_t_channel_chain(const MadEventSubprocess& subprocess) {
+  std::ptrdiff_t longest = 0;
+  const auto is_t_channel = [&](const Propagator& line) {
+    return subprocess.incoming == 2 && contains(line.legs, 1);
+  };
+  for (const Channel& channel : subprocess.numbering.channels)
+    longest = std::max(longest, std::ranges::count_if(channel.propagators, is_t_channel));
+  return static_cast<int>(longest);
+}
+
+/// What decides whether an entry of the run card has an effect. The card itself is read by each job.
+void add_fortran_traits(Stamp& stamp, const MadEventSubprocess& subprocess) {
+  stamp.add_integers("polarised-beams", subprocess.helicity_loop.polarised_beams);
+  stamp.add_integers("is-signed", {subprocess.helicity_loop.is_signed ? 1 : 0});
+  stamp.add_integers("drops-poles", {subprocess.propagators.on_shell_veto ? 1 : 0});
+  stamp.add_integers("longest-t-channel-chain", {longest_t_channel_chain(subprocess)});
 }
 
 }  // namespace
@@ -64,6 +75,7 @@ std::string make_bridge(const BridgeTarget& target, const FolderCard& card, Proc
     std::erase_if(stamp.entries, [](const auto& entry) { return entry.first == "--model-path"; });
     stamp.add("model-path-in-folder", std::string(FolderCard::home_of_copy));
   }
+  add_fortran_traits(stamp, target.subprocess);
   const std::vector<std::uint32_t>& diagrams = target.subprocess.diagram_of_config;
   stamp.add_integers("diagram-of-config", {diagrams.begin(), diagrams.end()});
   return make_library(target.has_igraph ? "feynjit_bridge_igraph.template" : "feynjit_bridge.template",

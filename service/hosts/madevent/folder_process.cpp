@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "ir/cards/statements.h"
+#include "ir/cards/card_options.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
 #include "service/engine/process_numbering.h"
@@ -31,17 +31,6 @@ bool import_copy(std::vector<Statement>& statements, const fs::path& copy) {
   return true;
 }
 
-/// Each on its old line, so that messages point at the right place.
-std::string join_statements(const std::vector<Statement>& statements) {
-  std::string text;
-  int line = 1;
-  for (const Statement& statement : statements) {
-    for (; line < statement.where.line; ++line) text += '\n';
-    text += fmt::format("{} {};", statement.command, statement.arguments);
-  }
-  return text;
-}
-
 /// The 2 of "P2_gg_ttxg", which is the @2 of its process line.
 std::optional<int> tag_of(const fs::path& directory) {
   const std::string name = fs::canonical(directory).filename().string();
@@ -56,9 +45,7 @@ FolderCard::FolderCard(const fs::path& folder, std::vector<fs::path> folders)
     : file(folder / "Cards" / "proc_card_mg5.dat"), model_path(std::move(folders)) {
   std::vector<Statement> statements = split_statements(read_text_file(file), file.string());
   // The matrix element says what became of this option.
-  std::erase_if(statements, [](const Statement& statement) {
-    return has_subject(statement, "set", "zerowidth_tchannel");
-  });
+  take_t_channel_setting(statements);
   const fs::path copy = folder / home_of_copy / "ufomodel";
   std::error_code error;
   imports_copy =

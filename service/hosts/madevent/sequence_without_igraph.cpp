@@ -1,4 +1,5 @@
-// The signature of the cudacpp plug-in from release 1.00.00 to 1.01.01.
+// The signature of the cudacpp plug-in from release 1.00.00 to 1.01.01. MadGraph 3.6.0 to 3.7.0 still
+// get those from `install cudacpp`.
 #include "service/hosts/madevent/bridge.h"
 
 // NOLINTBEGIN(readability-identifier-naming,readability-non-const-parameter): Fortran's names and outputs

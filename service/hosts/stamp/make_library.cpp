@@ -53,6 +53,8 @@ Stamp make_stamp(const ProcessSource& source, Process& process, std::size_t subp
     for (const fs::path& folder : folders_to_keep(source, process.model()))
       stamp.add("--model-path", fs::absolute(folder).string());
   }
+  // A generator's coupling passes 1 at very low scales, and its own matrix element takes that too.
+  stamp.add("--allow-large-alpha-s", "on");
   for (const auto& [key, value] : source.options) stamp.add("--" + key, value);
   stamp.add("card-name", fs::absolute(source.card).string());
   stamp.add("card", source.card_text);

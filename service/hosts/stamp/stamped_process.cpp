@@ -131,12 +131,13 @@ void report_warnings() {
   }
 }
 
-StampedProcess::StampedProcess(const std::vector<std::string>& model_path)
+StampedProcess::StampedProcess(const std::vector<std::string>& model_path, const Options& options)
     : handle_(create(), FJ_ENGINE(fj_close)), subprocess_(own_stamp().integer("subprocess")) {
   const Stamp& stamp = own_stamp();
   for (const std::string& folder : model_path)
     check(FJ_ENGINE(fj_set_option)(handle(), "model-path", folder.c_str()));
   set_options(handle(), stamp);
+  for (const auto& [key, value] : options) check(FJ_ENGINE(fj_set_option)(handle(), key, value.c_str()));
   check(FJ_ENGINE(fj_load_text)(handle(), stamp.text("card").c_str(), stamp.text("card-name").c_str()));
   require_same_process(handle(), subprocess_, stamp);
   if (const std::optional<std::string> card = stamp.find("param-card")) {

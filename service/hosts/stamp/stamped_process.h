@@ -33,8 +33,10 @@ void report_warnings();
 /// The stamp's card, loaded with its options, param card and numbering.
 class StampedProcess {
  public:
-  /// `model_path` is searched before the stamp's folders.
-  explicit StampedProcess(const std::vector<std::string>& model_path = {});
+  using Options = std::vector<std::pair<const char*, std::string>>;
+
+  /// `model_path` is searched before the stamp's folders, and `options` overrule the stamp's.
+  explicit StampedProcess(const std::vector<std::string>& model_path = {}, const Options& options = {});
 
   [[nodiscard]] fj_process* handle() const { return handle_.get(); }
   [[nodiscard]] std::int32_t subprocess() const { return subprocess_; }

@@ -67,6 +67,26 @@ TEST_CASE("the calls of a matrix element tell how it treats propagators") {
   CHECK(directory.read().propagators.on_shell_veto);
 }
 
+TEST_CASE("a matrix element tells how it adds up its helicities") {
+  const Directory directory;
+  directory.append("matrix1.f", "      REAL*8 POL(2)\n      DATA CHOSEN_SO_CONFIGS/.TRUE./\n");
+  CHECK(directory.read().helicity_loop.polarised_beams.empty());
+  CHECK(!directory.read().helicity_loop.is_signed);
+  directory.append("matrix1.f", "      T=T*ABS(POL(2))\n");
+  CHECK(directory.read().helicity_loop.polarised_beams == std::vector{2});
+  directory.replace("matrix1.f", "ABS(POL(2))", "ABS(POL(JJ))");
+  CHECK(directory.read().helicity_loop.polarised_beams == std::vector{1, 2});
+  directory.replace("matrix1.f", "/.TRUE./", "/.FALSE.,.TRUE./");
+  CHECK(directory.read().helicity_loop.is_signed);
+}
+
+TEST_CASE("a line that is reached from both beams needs its code only once") {
+  const Directory directory;
+  directory.replace("configs.inc", "(I,-2,2),I=1,2)/-1,4/\n      DATA TPRID(-2,2)/21/",
+                    "(I,-2,2),I=1,2)/2,4/");
+  CHECK(directory.read().numbering.channels.at(1).propagators == std::vector<Propagator>{{0b1010, 6}});
+}
+
 TEST_CASE("a line that only splits a larger vertex is no propagator") {
   const Directory directory;
   directory.append("configs.inc", "      DATA FAKE_ID/7/\n");
@@ -90,6 +110,8 @@ TEST_CASE("each subprocess of a grouped directory has its own numbering") {
   std::filesystem::copy(directory.path() / "matrix1.f", directory.path() / "matrix2_orig.f");
 
   CHECK(read_numbering(directory.path(), {21, 21, 6, -6}).channels.size() == 3);
+  CHECK(!read_numbering(directory.path(), {21, 21, 6, -6}).channels.at(0).is_borrowed);
+  CHECK(read_numbering(directory.path(), {11, -11, 6, -6}).channels.at(0).is_borrowed);
   CHECK(format_numbering(read_numbering(directory.path(), {11, -11, 6, -6}))
             .back()
             .ends_with("1\n1 3,4:22 | 1\n"));

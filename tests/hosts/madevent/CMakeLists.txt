@@ -1,0 +1,1 @@
+feynjit_add_test(NAME bridge SOURCES run_settings_test.cpp LIBRARIES feynjit_bridge_common)
