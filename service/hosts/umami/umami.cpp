@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <mutex>
 #include <sstream>
 #include <stdexcept>
@@ -38,6 +39,16 @@ Device device() {
   return backend == "hip" ? Device::hip : Device::cpu;
 }
 
+double number_in(const std::string& text) {
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+bool is_named(const char* name, const char* wanted) {
+  return strcasecmp(required(name, "the name"), wanted) == 0;
+}
+
 /// umami_get_meta has no handle, so it tells the masses of the one that changed last.
 struct {
   std::mutex mutex;
@@ -53,7 +64,21 @@ class Instance {
     constexpr double usual_alpha_s = 0.118;
     if (const std::optional<std::string> name = own_stamp().find("alpha-s"))
       set(name->c_str(), usual_alpha_s);
+    for (const auto& [key, value] : own_stamp().entries) {
+      if (key.starts_with("set:")) set(key.c_str() + 4, number_in(value));
+    }
     publish_parameters();
+  }
+
+  [[nodiscard]] double bwcutoff() const { return bwcutoff_; }
+
+  void set_bwcutoff(double widths) {
+    // An option makes the engine load the process anew, and madspace sets this one on every handle.
+    if (widths == bwcutoff_) return;
+    std::array<char, 32> word{};
+    std::to_chars(word.data(), &word.back(), widths);
+    check(FJ_ENGINE(fj_set_option)(handle(), "bwcutoff", word.data()));
+    bwcutoff_ = widths;
   }
 
   /// `list` is "inputs" or "parameters".
@@ -62,7 +87,7 @@ class Instance {
     check(FJ_ENGINE(fj_query_text)(handle(), FJ_ALL, list, &text));
     std::istringstream names(text);
     for (std::string known; std::getline(names, known);) {
-      if (strcasecmp(known.c_str(), name) == 0) return true;
+      if (is_named(name, known.c_str())) return true;
     }
     return false;
   }
@@ -113,6 +138,7 @@ class Instance {
   }
 
   StampedProcess process_;
+  double bwcutoff_ = number_in(own_stamp().find("bwcutoff").value_or("15"));
   std::vector<double> values_;
   std::vector<std::int32_t> diagrams_;
 };
@@ -188,10 +214,12 @@ Status umami_initialize(void** handle, const char* param_card) {
 Status umami_set_parameter(void* handle, const char* name, double real, double imaginary) {
   return guarded([&] {
     Instance& process = instance(handle);
-    if (!process.has("inputs", required(name, "the name"))) return Status::unknown_parameter;
-    if (imaginary != 0)
-      throw std::runtime_error(std::string(name) + " is real, as all inputs of a model are");
-    process.set(name, real);
+    // madspace sends this only to switch it on, and the value is always the sum over the helicities.
+    if (is_named(name, "interference_helicity_summed") && real != 0) return Status::success;
+    const bool is_cutoff = is_named(name, "bwcutoff");
+    if (!is_cutoff && !process.has("inputs", name)) return Status::unknown_parameter;
+    if (imaginary != 0) throw std::runtime_error(std::string(name) + " is real, as all inputs are");
+    is_cutoff ? process.set_bwcutoff(real) : process.set(name, real);
     process.publish_parameters();
     return Status::success;
   });
@@ -200,7 +228,12 @@ Status umami_set_parameter(void* handle, const char* name, double real, double i
 Status umami_get_parameter(void* handle, const char* name, double* real, double* imaginary) {
   return guarded([&] {
     const Instance& process = instance(handle);
-    if (!process.has("parameters", required(name, "the name"))) return Status::unknown_parameter;
+    if (is_named(name, "bwcutoff")) {
+      *required(real, "the real part") = process.bwcutoff();
+      if (imaginary != nullptr) *imaginary = 0;
+      return Status::success;
+    }
+    if (!process.has("parameters", name)) return Status::unknown_parameter;
     check(FJ_ENGINE(fj_get_parameter)(process.handle(), name, real, imaginary));
     return Status::success;
   });

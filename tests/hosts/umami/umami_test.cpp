@@ -1,5 +1,6 @@
 // Libraries made by the real command and opened with dlopen, against the engine called directly.
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <future>
 #include <random>
@@ -158,6 +159,29 @@ std::string folder_table(std::string_view flavours = R"({"index": 0, "options": 
     )" + fmt::format(R"("flavors": [{}], "helicities": [{}]}}])", flavours, fmt::join(helicities, ", "));
 }
 
+std::string table_with_name(std::string_view name) {
+  constexpr std::string_view usual = "libP0_{device}.so";
+  std::string table = folder_table();
+  return table.replace(table.find(usual), usual.size(), name);
+}
+
+/// Boosts a sample's events for the library along one axis.
+void boost_sample(Sample& sample, std::size_t axis, double rapidity) {
+  const std::size_t size = batch_size * sample.legs;
+  for (std::size_t k = 0; k < size; ++k) {
+    double &energy = sample.momenta[k], &along = sample.momenta[k + axis * size];
+    std::tie(energy, along) = std::pair(energy * std::cosh(rapidity) + along * std::sinh(rapidity),
+                                        along * std::cosh(rapidity) + energy * std::sinh(rapidity));
+  }
+}
+
+Answers answers_of(const fs::path& file, Sample& sample) {
+  const Library library(file);
+  Answers answers(sample.diagrams);
+  REQUIRE(library.run(library.initialize(), sample.call(answers)) == Status::success);
+  return answers;
+}
+
 TEST_CASE("a library gives the engine's outputs for its range of a batch, and touches no other event") {
   const Workspace workspace;
   workspace.write_card("ttg.dat", "g g > t t~ g");
@@ -230,7 +254,7 @@ TEST_CASE("a handle has its own parameters, and alpha_s is 0.118 unless events b
   CHECK(masses == std::array<double, 4>{0, 0, 150, 150});
 
   const auto set = UMAMI(library, umami_set_parameter);
-  CHECK(set(light.get(), "bwcutoff", 15, 0) == Status::unknown_parameter);
+  CHECK(set(light.get(), "no_such_name", 15, 0) == Status::unknown_parameter);
   CHECK(set(light.get(), "MT", 173, 1) == Status::error);
   CHECK(set(light.get(), "mt", 173, 0) == Status::success);
   CHECK(set(usual.get(), "mt", 100, 0) == Status::success);
@@ -282,19 +306,22 @@ TEST_CASE("the built-in model does not stand in for one of its name that has gon
   CHECK(handle == nullptr);
 }
 
-TEST_CASE("a warning of the first batch reaches standard error, once") {
+TEST_CASE(
+    "events with other masses fail with the cause, and a generator's rounding and large coupling pass") {
   const Workspace workspace;
   const Library library(make(workspace, "tt.dat --backend interpreter").at(0));
+  const Library::Handle handle = library.initialize();
   Process process = reference_for("g g > t t~");
   Sample sample(process);
+  for (double& component : sample.momenta) component = static_cast<float>(component);
+  sample.alpha_s[0] *= 16;
   Answers answers(3);
-  const auto with_a_light_top = [&] {
-    const Library::Handle handle = library.initialize();
-    UMAMI(library, umami_set_parameter)(handle.get(), "MT", 100, 0);
-    CHECK(library.run(handle, sample.call(answers)) == Status::success);
-  };
-  CHECK(testing::contains(messages_of(with_a_light_top), "particle 3 is off shell"));
-  CHECK(messages_of(with_a_light_top).empty());
+  REQUIRE(library.run(handle, sample.call(answers)) == Status::success);
+  CHECK(answers.values[0] == doctest::Approx(256 * sample.expected.values[0]).epsilon(1e-4));
+
+  UMAMI(library, umami_set_parameter)(handle.get(), "MT", 100, 0);
+  CHECK(testing::contains(
+      messages_of([&] { CHECK(library.run(handle, sample.call(answers)) == Status::error); }), "particle 3"));
 }
 
 TEST_CASE("a stamp of the first release still works, with an engine from the loader's path") {
@@ -403,6 +430,85 @@ TEST_CASE("a MadGraph7 folder gives a library its name and its numbering") {
   sample.check(answers);
 }
 
+TEST_CASE("a library stands in for each of MadGraph7's precisions") {
+  const Workspace workspace;
+  workspace.write("out/SubProcesses/subprocesses.json", table_with_name("libP0_{device}_{fptype}.so"));
+  workspace.output("feynjit umami tt.dat --numbering out -o lib");
+  CHECK(workspace.output("ls lib") == "libP0_cpu_d.so\nlibP0_cpu_f.so\nlibP0_cpu_m.so\nlibP0_cpu_v.so\n");
+}
+
+TEST_CASE("a library has t-channel widths if its folder has") {
+  const Workspace workspace;
+  workspace.write("out/SubProcesses/subprocesses.json", folder_table());
+  const std::string card = "out/Cards/proc_card_mg5.dat";
+  int made = 0;
+  const auto expect = [&](const std::string& setting, const std::string& arguments, bool has_widths) {
+    CAPTURE(setting);
+    CAPTURE(arguments);
+    workspace.write(card, setting + "\ngenerate g g > t t~\n");
+    const std::string command = fmt::format("{} --backend interpreter -o {}", arguments, ++made);
+    CHECK(workspace.run("feynjit umami " + command).err.empty());
+    Process process(parse_process_card("generate g g > t t~", "reference"),
+                    {.backend = Backend::interpreter, .zero_t_channel_widths = !has_widths});
+    Sample sample(process);
+    CHECK(answers_of(make(workspace, command).at(0), sample).values[0] ==
+          close_to(sample.expected.values[0]));
+  };
+  expect("set zerowidth_tchannel True", card + " --numbering out", false);
+  expect("set zerowidth_tchannel True\nset zerowidth_tchannel F", card + " --numbering out", true);
+  expect("", "tt.dat --numbering out", false);
+  expect("set zerowidth_tchannel False", "tt.dat --numbering out", true);
+  expect("set zerowidth_tchannel True", card, false);
+  expect("", card, true);
+}
+
+TEST_CASE("events of the lab frame get the outputs of their rest frame, and a frame that was chosen stays") {
+  const Workspace workspace;
+  Process process = reference_for("g g > t t~");
+  Sample lab(process), chosen(process);
+  boost_sample(lab, 3, 1.5);
+  boost_sample(chosen, 1, 0.7);
+  for (const std::string backend : {"interpreter", "cpu"}) {
+    const auto with = [&](const std::string& frame, const std::string& option) {
+      return make(workspace, fmt::format("tt.dat --backend {0} -o {0}_{1} {2}", backend, frame, option))
+          .at(0);
+    };
+    const fs::path usual = with("usual", ""), never = with("never", "--rest-frame off");
+    lab.check(answers_of(usual, lab));
+    CHECK(answers_of(never, lab).helicity != lab.expected.helicity);
+    CHECK(answers_of(usual, chosen).helicity == answers_of(never, chosen).helicity);
+    CHECK(answers_of(usual, chosen).helicity != chosen.expected.helicity);
+    chosen.check(answers_of(with("always", "--rest-frame on"), chosen));
+  }
+}
+
+TEST_CASE("the parameter bwcutoff is the window of a process's $") {
+  const Workspace workspace;
+  workspace.write_card("no_z.dat", "e+ e- > mu+ mu- $ z");
+  const Library library(make(workspace, "no_z.dat --backend interpreter --set WZ=50").at(0));
+  workspace.output("feynjit info no_z.dat --write-param-card usual.dat");
+  const Library::Handle handle = library.initialize(folder_of(workspace) / "usual.dat");
+  const auto expect = [&](const char* process_text, double cutoff) {
+    double found = 0;
+    CHECK(UMAMI(library, umami_get_parameter)(handle.get(), "bwcutoff", &found, nullptr) == Status::success);
+    CHECK(found == cutoff);
+    Process process = reference_for(process_text);
+    Parameters parameters = process.parameters();
+    parameters.set("WZ", 50);
+    process.set_parameters(parameters);
+    Sample sample(process);
+    Answers answers(2);
+    REQUIRE(library.run(handle, sample.call(answers)) == Status::success);
+    CHECK(answers.values[0] == close_to(sample.expected.values[0]));
+  };
+  // The events lie 16.2 widths above the pole.
+  expect("e+ e- > mu+ mu-", 15);
+  CHECK(UMAMI(library, umami_set_parameter)(handle.get(), "bwcutoff", 16.5, 0) == Status::success);
+  expect("e+ e- > mu+ mu- / z", 16.5);
+  CHECK(UMAMI(library, umami_set_parameter)(handle.get(), "bwcutoff", -1, 0) == Status::error);
+  expect("e+ e- > mu+ mu- / z", 16.5);
+}
+
 TEST_CASE("a MadGraph7 permutation gives each leg's place in the topology") {
   const testing::TemporaryFolder folder;
   folder.write("SubProcesses/subprocesses.json", R"([{"incoming": [21, 21], "outgoing": [21, 21, 21],
@@ -430,6 +536,7 @@ TEST_CASE("a folder that does not fit the card is refused, and no library is wri
                  "apply_flavor_grouping False");
   expect_refusal("tt.dat", folder_table().substr(0, 200),
                  "subprocesses.json: this is not a table of subprocesses");
+  expect_refusal("tt.dat", table_with_name("libP0_{device}_{model}.so"), "has a mark other than");
   expect_refusal("tt.dat", "[{}]", "'incoming' not found");
   CHECK_FALSE(fs::exists(folder_of(workspace) / "lib"));
   workspace.expect_failure("feynjit umami tt.dat -o pp_tt.dat", 2, "cannot create the folder");
@@ -439,6 +546,13 @@ TEST_CASE("a GPU library is made without a card, and names its device") {
   const Workspace workspace;
   CHECK(Library(make(workspace, "tt.dat --backend cuda --gpu-arch sm_90").at(0)).meta(Meta::device) == 1);
   CHECK(Library(make(workspace, "tt.dat --backend hip --gpu-arch gfx90a").at(0)).meta(Meta::device) == 2);
+
+  std::string device;
+  const Stamp stamp = Stamp::read(make(workspace, "tt.dat --backend cuda --gpu-arch sm_90 --device 1").at(0));
+  for (const auto& [key, value] : stamp.entries) {
+    if (key == "--device") device = value;
+  }
+  CHECK(device == "current");
 }
 
 TEST_CASE("a GPU library works on device pointers, with the caller's stream and without") {
