@@ -97,6 +97,7 @@ int cards(std::string_view input, const Places& places) {
 int events(std::string_view input, const Places& places) {
   const fs::path file = write(places.scratch / "events", input);
   const bool is_gzip = input.starts_with("\x1F\x8B");
+  if (input.starts_with(byte_order_mark)) input.remove_prefix(byte_order_mark.size());
   return accepts([&] { read_table(file, std::nullopt); }) + accepts([&] { read_table(file, 1); }) +
          accepts([&] { FJ_CHECK(read_event_file(file) == input || is_gzip); });
 }

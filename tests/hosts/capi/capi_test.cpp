@@ -157,6 +157,7 @@ TEST_CASE("tuning gives its gain, and changes no value") {
 TEST_CASE("a scan through zero couplings compiles once, and once more for a zero mass") {
   Process process("la la~ > lb lb~", {{"model", "contact"},
                                       {"model-path", FEYNJIT_SOURCE_DIR "/tests/data/models"},
+                                      {"allow-off-shell", "on"},
                                       {"backend", "interpreter"}});
   process.set_parameters({{"cV", 0}, {"cS", 0}, {"cT", 0}});
   const Batch batch = process.subprocess().random_events(2);
