@@ -45,7 +45,7 @@ TEST_CASE("any event with bad momenta is an error") {
 
   // The particles are counted as the file has them.
   here.generate("u g > t t~ u", "g u > t t~ u", {{2, -1, 0}, {21, -1, 1}, {2, 1, 2}, {6, 1, 4}, {-6, 1, 3}});
-  here.expect_failure(usual_command, 2, "event 1: in u g > u t t~, particle 3 is off shell");
+  here.expect_failure(usual_command, 2, "event 1: in u g > u t t~, particles 3 and 4 look swapped");
   here.output(usual_command + std::string(" --allow-off-shell"));
   CHECK(here.weights().size() == 3);
 
