@@ -120,6 +120,23 @@ class Madspace(unittest.TestCase):
             self.assertGreater(np.corrcoef(shares[:, 1] - shares[:, 2], momenta[:, 2, 3])[0, 1], 0.9)
         self.assert_closed_form(mean, math.sqrt(variance), 0.002)
 
+    def test_a_proton_collider_gets_the_outputs_of_the_partonic_frame(self) -> None:
+        library = ms.default_context().load_matrix_element(self.library, self.card)
+        outputs = [K.matrix_element_out, K.diagram_amp2_out, K.helicity_index_out]
+        element = K(library, [K.momenta_in, K.alpha_s_in, K.random_helicity_in], outputs)
+        phase_space = ms.PhaseSpaceMapping([0, 0, TOP_MASS, TOP_MASS], 13000)
+        random, count = np.random.default_rng(2), 20_000
+        lab, *_ = phase_space.map_forward([random.random((count, phase_space.random_dim()))])
+        total = lab[:, :2].sum(axis=1)
+        rapidity = np.arctanh(total[:, 3] / total[:, 0])[:, None]
+        self.assertGreater(rapidity.std(), 0.3)
+        at_rest = lab.copy()
+        at_rest[..., 0] = lab[..., 0] * np.cosh(rapidity) - lab[..., 3] * np.sinh(rapidity)
+        at_rest[..., 3] = lab[..., 3] * np.cosh(rapidity) - lab[..., 0] * np.sinh(rapidity)
+        others = np.full(count, ALPHA_S), random.random(count)
+        for found, wanted in zip(element(lab, *others), element(at_rest, *others), strict=True):
+            np.testing.assert_allclose(found, wanted, rtol=1e-8, atol=1e-12)
+
     def test_the_event_generator_finds_the_closed_form(self):
         context = ms.Context(thread_count=2)
         library = context.load_matrix_element(self.library, self.card)
