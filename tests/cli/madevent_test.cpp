@@ -174,6 +174,20 @@ TEST_CASE("the bridge refuses by name what it cannot honour, and takes a generat
     CHECK(strong.at(event).at(0) == close_to(256 * usual.at(event).at(0)));
 }
 
+TEST_CASE("the bridge gives a rare broken event no weight") {
+  const BridgeWorkspace here;
+  if (!here.can_link()) return;
+  here.switch_and_link();
+  const Rows found = here.rows(
+      "(echo 1300 4; for time in $(seq 100); do cat batch; done | awk 'NR == 5 { $1 = 1 } { print $0, 0 }') "
+      "| "
+      "(cd P && ./madevent_cpp) 2> messages");
+  CHECK(found.at(4).at(0) == 0);
+  CHECK(found.at(4 + events).at(0) > 0);
+  CHECK(found.at(5) == found.at(5 + events));
+  CHECK(contains(here.output("cat messages"), "gets the value 0"));
+}
+
 TEST_CASE("the bridge uses the folder's own model, wherever the folder has moved") {
   const BridgeWorkspace here;
   if (!here.can_link()) return;

@@ -9,6 +9,7 @@
 
 #include "service/hosts/madevent/helicity_sum.h"
 #include "service/hosts/madevent/run_settings.h"
+#include "service/hosts/stamp/lost_events.h"
 #include "service/hosts/stamp/stamped_process.h"
 
 namespace feynjit::madevent {
@@ -128,6 +129,11 @@ class Bridge {
   }
 
   void inspect_status(const Sequence& sequence) {
+    if (!lost_events_.are_rare_after(status_)) {
+      throw std::runtime_error(
+          explain_momenta(sequence) +
+          "\nIf Cards/param_card.dat has changed since madevent was built, build that again.");
+    }
     for (std::size_t event = 0; event < status_.size(); ++event) {
       if (status_[event] == FJ_EVENT_OK) continue;
       if (status_[event] == FJ_EVENT_BAD_CHANNEL && sequence.channels != nullptr) {
@@ -137,9 +143,8 @@ class Bridge {
       if (status_[event] == FJ_EVENT_BAD_RANDOM_NUMBER)
         throw std::runtime_error(name_of(event) + ": a random number lies outside [0, 1]");
       if (status_[event] == FJ_EVENT_BAD_MOMENTA) {
-        throw std::runtime_error(
-            explain_momenta(sequence) +
-            "\nIf Cards/param_card.dat has changed since madevent was built, build that again.");
+        sequence.values[event] = 0;
+        continue;
       }
       // The Fortran matrix element too leaves such a value to MadEvent.
       if (!has_warned_)
@@ -154,6 +159,7 @@ class Bridge {
   std::optional<HelicitySum> helicity_sum_;
   std::vector<std::int32_t> colour_channels_;
   std::vector<std::uint8_t> status_;
+  LostEvents lost_events_;
   bool has_warned_ = false;
 };
 

@@ -1,5 +1,5 @@
 # What a template links. It must stay thin, so it takes none of the engine's libraries.
-add_library(feynjit_stamped STATIC stamp.cpp stamped_process.cpp)
+add_library(feynjit_stamped STATIC lost_events.cpp stamp.cpp stamped_process.cpp)
 target_include_directories(feynjit_stamped PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/service/include)
 target_link_libraries(feynjit_stamped PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
 

@@ -10,6 +10,7 @@
 
 #include <strings.h>
 
+#include "service/hosts/stamp/lost_events.h"
 #include "service/hosts/stamp/stamped_process.h"
 #include "service/hosts/umami/batch.h"
 
@@ -112,13 +113,44 @@ class Instance {
     if (batch.results.colour != nullptr) {
       supply(batch.results.diagram, diagrams_, count, "DIAGRAM_INDEX along with COLOR_INDEX");
     }
-    check(FJ_ENGINE(fj_evaluate)(handle(), process_.subprocess(), &batch.events, &batch.results));
+    // Without a status, the engine fails with the cause. Nothing can be inspected of a GPU's queued work.
+    if (device() != Device::cpu || !passes_inspection(batch)) run(batch.events, batch.results);
     report_warnings();
   }
 
   [[nodiscard]] fj_process* handle() const { return process_.handle(); }
 
  private:
+  void run(const fj_events& events, const fj_results& results) const {
+    check(FJ_ENGINE(fj_evaluate)(handle(), process_.subprocess(), &events, &results));
+  }
+
+  /// Evaluates the batch. False if it has a fault that is the caller's.
+  bool passes_inspection(const Batch& batch) {
+    status_.resize(batch.events.count);
+    fj_results results = batch.results;
+    results.status = status_.data();
+    run(batch.events, results);
+    const auto is_misuse = [](std::uint8_t status) {
+      return status == FJ_EVENT_BAD_CHANNEL || status == FJ_EVENT_BAD_RANDOM_NUMBER;
+    };
+    if (std::ranges::any_of(status_, is_misuse) || !lost_events_.are_rare_after(status_)) return false;
+    for (std::size_t event = 0; event < status_.size(); ++event) {
+      if (status_[event] == FJ_EVENT_BAD_MOMENTA) give_no_weight(results, event);
+    }
+    return true;
+  }
+
+  /// The first channel gets the event, since madspace divides by the sum of the shares.
+  static void give_no_weight(const fj_results& results, std::size_t event) {
+    static const std::int32_t diagrams = own_stamp().integer("diagrams"),
+                              first = own_stamp().integers("channels").at(0) - 1;
+    results.values[event] = 0;
+    if (results.diagram != nullptr) results.diagram[event] = first;
+    for (std::int32_t diagram = 0; results.shares.data != nullptr && diagram < diagrams; ++diagram)
+      results.shares.data[event + diagram * results.shares.entry_stride] = diagram == first ? 1 : 0;
+  }
+
   static void check_flavours(const std::int32_t* flavours, std::size_t count) {
     const std::int32_t* bad = std::find_if(flavours, flavours + count, [](auto index) { return index != 0; });
     if (bad == flavours + count) return;
@@ -141,6 +173,8 @@ class Instance {
   double bwcutoff_ = number_in(own_stamp().find("bwcutoff").value_or("15"));
   std::vector<double> values_;
   std::vector<std::int32_t> diagrams_;
+  std::vector<std::uint8_t> status_;
+  LostEvents lost_events_;
 };
 
 Instance& instance(void* handle) { return *static_cast<Instance*>(required(handle, "the handle")); }

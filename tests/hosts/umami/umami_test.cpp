@@ -324,6 +324,26 @@ TEST_CASE(
       messages_of([&] { CHECK(library.run(handle, sample.call(answers)) == Status::error); }), "particle 3"));
 }
 
+TEST_CASE("one broken event in a thousand gets no weight, and more are an error") {
+  const Workspace workspace;
+  const Library library(make(workspace, "tt.dat --backend interpreter").at(0));
+  const Library::Handle handle = library.initialize();
+  Process process = reference_for("g g > t t~");
+  Sample good(process), broken(process);
+  broken.momenta[4] *= 3;
+  Answers answers(3);
+  CHECK(library.run(handle, broken.call(answers)) == Status::error);
+  for (std::size_t seen = 0; seen < 1000; seen += batch_size)
+    REQUIRE(library.run(handle, good.call(answers)) == Status::success);
+  CHECK(testing::contains(
+      messages_of([&] { CHECK(library.run(handle, broken.call(answers)) == Status::success); }),
+      "gets the value 0"));
+  CHECK(answers.values[4] == 0);
+  CHECK(answers.shares[4] + answers.shares[4 + batch_size] + answers.shares[4 + 2 * batch_size] == 1);
+  CHECK(answers.values[5] == close_to(good.expected.values[5]));
+  CHECK(library.run(handle, broken.call(answers)) == Status::error);
+}
+
 TEST_CASE("a stamp of the first release still works, with an engine from the loader's path") {
   const fs::path lib = FEYNJIT_PROGRAM_FOLDER "/../lib", data = testing::source_folder() / "tests/data";
   const Library engine(lib / "libfeynjit.so.1");
