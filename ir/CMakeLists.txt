@@ -15,6 +15,7 @@ feynjit_add_library(feynjit_ir
     diagrams/orders.cpp
     diagrams/subprocesses.cpp
     diagrams/vertex_index.cpp
+    lower.cpp
     passes/choose_pivots.cpp
     passes/colour_symmetries.cpp
     passes/current_pool.cpp
@@ -23,7 +24,7 @@ feynjit_add_library(feynjit_ir
     passes/group_diagrams.cpp
     passes/lay_out_events.cpp
     passes/list_diagrams.cpp
-    passes/make_tables.cpp
+    passes/make_tasks.cpp
     passes/match_numbering.cpp
     passes/number_flows.cpp
     passes/place_tasks.cpp
@@ -40,6 +41,7 @@ feynjit_add_library(feynjit_ir
     program/apply_rule.cpp
     program/builder.cpp
     program/code.cpp
+    program/colour_plan.cpp
     program/constants.cpp
     program/currents.cpp
     program/density.cpp

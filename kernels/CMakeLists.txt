@@ -1,10 +1,20 @@
-feynjit_add_library(feynjit_kernels SOURCES emit/bundles.cpp emit/emit.cpp emit/kernel_data.cpp emit/print_code.cpp LIBRARIES feynjit_ir)
+feynjit_add_library(feynjit_kernels
+  SOURCES
+    emit/kernel_data.cpp
+    emit/kernel_text.cpp
+    emit/print_code.cpp
+    schedules/bundles.cpp
+    schedules/cpu_tables.cpp
+    schedules/gpu_tables.cpp
+    schedules/unrolled.cpp
+  LIBRARIES feynjit_ir)
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
   ir/program/butterflies.h
   ir/program/portable.h
   ir/program/records.h
   ir/program/rounding.h
   ir/program/twofold.h
+  kernels/runtime/arrays.h
   kernels/runtime/colour.h
   kernels/runtime/cpu_colour.h
   kernels/runtime/cpu_tables.h

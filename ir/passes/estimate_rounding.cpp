@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "ir/passes/rounding_routines.h"
+
 namespace feynjit {
 namespace {
 
@@ -23,7 +25,32 @@ RoundingModel model_of(const Program& program, bool interferes) {
           .interferes = interferes};
 }
 
-}  // namespace
+class RoundingEstimate {
+ public:
+  explicit RoundingEstimate(TaskPool& pool);
+
+  /// In the group of these amplitudes.
+  void add(const std::vector<Amplitude>& amplitudes);
+  /// In the last group.
+  void finish();
+
+ private:
+  using Item = tasks::Item;
+  using Calls = std::vector<tasks::Call>;
+
+  Item* measure(int id);
+  /// Calls of the sums of short runs, which workers can share.
+  Calls in_runs(const Calls& calls);
+  /// A task that adds them up.
+  Item* total(Calls calls, int result = -1);
+
+  TaskPool& pool_;
+  const Currents& currents_;
+  RoundingRoutines routines_;
+  std::vector<Item*> measures_;
+  std::map<int, Calls> noises_;  // by order class
+  std::map<std::pair<LegSet, int>, tasks::Call> conditions_;
+};
 
 RoundingEstimate::RoundingEstimate(TaskPool& pool)
     : pool_(pool),
@@ -111,8 +138,19 @@ void RoundingEstimate::finish() {
   for (auto& [line, call] : conditions_) conditions.push_back(std::move(call));
   total(std::move(noise), noise_cell);
   total(std::move(conditions), condition_cell);
-  program.result_cells = rounding_cells;
+  FJ_CHECK(pool_.add_result_cells(rounding_cells) == 0);
   program.rounding = model_of(program, interferes);
+}
+
+}  // namespace
+
+void estimate_rounding(TaskPool& pool) {
+  RoundingEstimate estimate(pool);
+  for (int group = 0; const std::vector<Amplitude>& amplitudes : pool.currents().groups) {
+    pool.enter_group(group++);
+    estimate.add(amplitudes);
+  }
+  estimate.finish();
 }
 
 }  // namespace feynjit

@@ -62,4 +62,14 @@ DiagramList list_single_diagrams(DiagramGraph& graph, const std::vector<Group>& 
   return list;
 }
 
+std::string to_text(const DiagramList& list) {
+  std::string text = fmt::format("{} channels are weighed\n", list.channels.size());
+  for (const std::vector<std::size_t>& channel : list.channels) {
+    text += "  diagrams";
+    for (const std::size_t diagram : channel) text += fmt::format(" {}", diagram + 1);
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace feynjit

@@ -22,4 +22,6 @@ struct DiagramList {
 /// The graph gains the nodes of single sub-diagrams. Throws UserError if it has over a million diagrams.
 DiagramList list_single_diagrams(DiagramGraph& graph, const std::vector<Group>& groups, const Model& model);
 
+std::string to_text(const DiagramList& list);
+
 }  // namespace feynjit

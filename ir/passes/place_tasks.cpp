@@ -13,7 +13,7 @@ using tasks::Item;
 
 unsigned routine(const Call& call) { return routine_of(call.head); }
 
-/// Within a level, tasks that call the same routines become neighbours, so that a GPU's warps diverge least.
+/// Within a level, tasks that call the same routines become neighbours, so that workers diverge least.
 void sort_by_level(std::vector<Item*>& items) {
   for (Item* item : items) std::ranges::stable_sort(item->calls, {}, routine);
   const auto step = [](const Item* item) {
@@ -101,15 +101,15 @@ void write_group(const std::vector<Item*>& items, Program& program) {
 
 }  // namespace
 
-void place_tasks(std::vector<std::vector<Item*>> groups, Program& program) {
-  constexpr int warp = 32;
+void place_tasks(TaskPool& pool, std::uint64_t denominator) {
+  Program& program = pool.program();
   const Layout& layout = program.layout;
-  const bool rows_share_a_warp = layout.is_for_gpu() && program.amplitudes.states * layout.events < warp;
+  std::vector<std::vector<Item*>> groups = pool.by_group();
   Arena stored(layout);
   if (program.result_cells > 0) stored.allocate(program.result_cells, 1);
   for (std::vector<Item*>& items : groups) {
     sort_by_level(items);
-    if (!rows_share_a_warp && groups.size() == 1) {
+    if (program.amplitudes.states >= layout.states_in_lockstep && groups.size() == 1) {
       sort_by_sharing({std::ranges::find(items, StepKind::amplitudes, &Item::kind), items.end()});
     }
     Arena local(layout);
@@ -125,8 +125,15 @@ void place_tasks(std::vector<std::vector<Item*>> groups, Program& program) {
   }
   program.group_starts.push_back(static_cast<unsigned>(program.steps.size()));
   program.stored_cells = stored.cells();
-  // A GPU fetches the next call before it knows that there is one.
+  // A kernel may fetch the next call before it knows that there is one.
   program.calls.emplace_back();
+
+  const Number& common = pool.currents().common_factor;
+  program.maps = pool.maps().take_entries();
+  program.normalisation =
+      pool.library().normalisation(common * common.conjugate() * program.colour.factor *
+                                   Number::ratio(1, static_cast<std::int64_t>(denominator)));
+  std::move(pool.library()).move_to(program);
 }
 
 }  // namespace feynjit

@@ -196,7 +196,7 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
                                   ? out.slotted_coefficient({Constants::one, product.factor})
                                   : out.coefficient({Constants::one, product.factor});
         const int in_pivot = std::popcount(tile_in_pivot);
-        const int split = layout_.is_for_gpu() ? 1 << in_pivot : 0;
+        const int split = layout_.states_side_by_side ? 1 << in_pivot : 0;
         const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));
         if (product.strong_power != 0)
           coefficient = out.builder().load({SourceKind::operand, mapped, 0}) * coefficient;

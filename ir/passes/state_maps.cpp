@@ -34,12 +34,12 @@ StateMaps::StateMaps(const Currents& currents, Layout layout) : currents_(curren
   }
   // Slices differ in the highest digits, and read again the currents that lack those legs.
   std::ranges::stable_sort(std::span(digits_).subspan(tile_legs_), {}, [&](int leg) {
-    double sum = currents.states[leg] == 2 || !layout.is_for_gpu() ? 0 : HUGE_VAL;
+    double sum = currents.states[leg] == 2 || !layout.states_side_by_side ? 0 : HUGE_VAL;
     for (const auto& [legs, count] : loads)
       sum += contains(legs, leg) ? count * static_cast<double>(currents.state_count(legs)) : 0;
     return sum;
   });
-  if (!layout.is_for_gpu()) return;
+  if (!layout.states_side_by_side) return;
   const auto others = std::ranges::find_if(digits_, [&](int leg) { return currents.states[leg] != 2; });
   tile_start_ =
       static_cast<int>(std::rotate(digits_.begin(), digits_.begin() + tile_legs_, others) - digits_.begin());
@@ -62,7 +62,7 @@ std::pair<int, int> StateMaps::state(std::span<const std::size_t> choice) const 
 
 // The digits below the tile's are binary, so its offsets and those of the other legs simply add.
 std::vector<unsigned> StateMaps::tile_offsets(int id) const {
-  if (!layout_.is_for_gpu()) return {0};
+  if (!layout_.states_side_by_side) return {0};
   const Current& current = currents_.currents[id];
   const auto below = std::count_if(digits_.begin(), digits_.begin() + tile_start_,
                                    [&](int leg) { return contains(current.legs, leg); });

@@ -7,10 +7,9 @@
 
 namespace feynjit {
 
-/// A state is a number with a digit for each leg. On a CPU the legs of the tile are the lowest digits, so an
-/// amplitude's routine finds their states at fixed offsets. On a GPU they follow the other legs with two
-/// states, so that neighbouring threads read neighbouring cells, and each state of the tile is an operand of
-/// its own.
+/// A state is a number with a digit for each leg. The legs of the tile are the lowest digits, so an
+/// amplitude's routine finds their states at fixed offsets. With Layout::states_side_by_side they follow the
+/// other legs with two states instead, and each state of the tile is an operand of its own.
 class StateMaps {
  public:
   /// Chooses the tile's legs so that the products load the fewest numbers.

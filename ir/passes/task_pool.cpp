@@ -1,6 +1,9 @@
 #include "ir/passes/task_pool.h"
 
 #include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
 
 #include "ir/algebra/memo.h"
 
@@ -23,13 +26,15 @@ Item* TaskPool::add(Item item) {
   const auto depend_on = [&](const Call& call) {
     for (const auto& [operand, offset] : call.operands) {
       operand->stored = operand->stored || operand->group != group_;
+      // A later pass may need a seed sooner than the amplitudes did.
+      operand->group = std::min(operand->group, group_);
       item.level = std::max(item.level, operand->group == group_ ? operand->level + 1 : 1);
     }
   };
   std::ranges::for_each(item.calls, depend_on);
   depend_on(item.last);
   if (item.kind == StepKind::amplitudes) item.level = INT32_MAX;
-  return group_items_.emplace_back(&items_.emplace_back(std::move(item)));
+  return &items_.emplace_back(std::move(item));
 }
 
 Item* TaskPool::add_seed(const Use& use, LegSet legs, unsigned states) {
@@ -85,9 +90,34 @@ Item* TaskPool::add_sum(Item item, Shape shape) {
   return add(std::move(item));
 }
 
-std::vector<Item*> TaskPool::end_group() {
-  ++group_;
-  return std::exchange(group_items_, {});
+int TaskPool::add_result_cells(std::size_t count) {
+  return static_cast<int>(std::exchange(program_.result_cells, program_.result_cells + count));
+}
+
+std::vector<std::vector<Item*>> TaskPool::by_group() {
+  std::vector<std::vector<Item*>> groups(currents_.groups.size());
+  for (Item& item : items_) groups[item.group].push_back(&item);
+  return groups;
+}
+
+std::string to_text(const TaskPool& pool) {
+  constexpr std::array kinds = {"seed", "current", "amplitude"};
+  std::map<const Item*, std::size_t> numbers;
+  std::string text;
+  const auto add_call = [&](std::string_view verb, const Call& call) {
+    text += fmt::format("  {} routine {}", verb, routine_of(call.head));
+    for (const tasks::Operand& operand : call.operands) text += fmt::format(" t{}", numbers[operand.item]);
+    text += '\n';
+  };
+  for (const Item& item : pool.items()) {
+    const std::size_t number = numbers.emplace(&item, numbers.size()).first->second;
+    text += fmt::format("t{}: {} in group {} with {} states{}\n", number,
+                        kinds[static_cast<std::size_t>(item.kind)], item.group + 1, item.states,
+                        item.result >= 0 ? fmt::format(", result {}", item.result) : "");
+    for (const Call& call : item.calls) add_call("add", call);
+    if (item.kind != StepKind::amplitudes) add_call("write", item.last);
+  }
+  return text;
 }
 
 }  // namespace feynjit

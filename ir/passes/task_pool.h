@@ -37,8 +37,12 @@ class TaskPool {
   Item* denominator(LegSet legs, int line);
   Item* strong_power(int power);
 
-  /// Gives the tasks of the present group, and begins the next.
-  std::vector<Item*> end_group();
+  /// Makes it the present one.
+  void enter_group(int group) { group_ = group; }
+  /// Gives the number of the first.
+  int add_result_cells(std::size_t count);
+  [[nodiscard]] const std::deque<Item>& items() const { return items_; }
+  std::vector<std::vector<Item*>> by_group();
 
  private:
   Item* add_seed(const RoutineLibrary::Use& use, LegSet legs, unsigned states = 1);
@@ -49,10 +53,12 @@ class TaskPool {
   StateMaps maps_;
   int group_ = 0;
   std::deque<Item> items_;
-  std::vector<Item*> group_items_, current_items_;
+  std::vector<Item*> current_items_;
   std::map<LegSet, Item*> momenta_;
   std::map<std::pair<LegSet, int>, Item*> denominators_;
   std::map<int, Item*> strong_powers_;
 };
+
+std::string to_text(const TaskPool& pool);
 
 }  // namespace feynjit

@@ -108,11 +108,14 @@ class Recorder {
 
 }  // namespace
 
-Code unroll(const Program& program) {
+std::optional<Code> unroll(const Program& program, std::uint64_t most_operations) {
+  if (most_operations == 0 || program.operations() > most_saved_by_unrolling * most_operations)
+    return std::nullopt;
   Recorder recorder(program);
   std::vector<Value> inputs;
   for (int index = 0; index < input_legs + 4 * program.legs; ++index) inputs.push_back(recorder.input(index));
-  return recorder.finish(Walk(program, recorder).outputs(std::move(inputs)));
+  Code code = recorder.finish(Walk(program, recorder).outputs(std::move(inputs)));
+  return code.operations() <= most_operations ? std::optional(std::move(code)) : std::nullopt;
 }
 
 }  // namespace feynjit

@@ -22,8 +22,10 @@ class ChannelWeights {
         for (const Product& product : products) lowest_power = std::min(lowest_power, product.strong_power);
       }
     }
+    pool_.enter_group(static_cast<int>(currents_.groups.size()) - 1);
+    const int first_cell = pool_.add_result_cells(currents_.channels.size());
     for (int channel = 0; std::cmp_less(channel, currents_.channels.size()); ++channel) {
-      Item item{.result = channel};
+      Item item{.result = first_cell + channel};
       for (const std::vector<Product>& products : currents_.channels[channel]) {
         for (std::size_t i = 0; i < products.size(); ++i) {
           for (std::size_t j = 0; j <= i; ++j)
@@ -81,9 +83,6 @@ class ChannelWeights {
 
 }  // namespace
 
-void weigh_channels(TaskPool& pool) {
-  ChannelWeights(pool).add();
-  pool.program().result_cells = pool.currents().channels.size();
-}
+void weigh_channels(TaskPool& pool) { ChannelWeights(pool).add(); }
 
 }  // namespace feynjit

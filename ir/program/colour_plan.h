@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ir/algebra/number.h"
@@ -101,5 +102,7 @@ struct ColourPlan {
     return all;
   }
 };
+
+std::string to_text(const ColourPlan& plan);
 
 }  // namespace feynjit

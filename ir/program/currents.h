@@ -89,6 +89,9 @@ struct Currents {
   int common_strong_power = 0;
 
   [[nodiscard]] std::uint64_t state_count(LegSet set) const;
+  [[nodiscard]] std::uint64_t all_states() const {
+    return state_count(first_legs(static_cast<int>(legs.size())));
+  }
   [[nodiscard]] std::vector<Shape> shapes_of(const std::vector<int>& ids) const;
   /// The real numbers in all currents.
   [[nodiscard]] std::uint64_t cells() const;

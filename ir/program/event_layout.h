@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "ir/algebra/colour.h"
@@ -20,5 +21,7 @@ struct EventLayout {
   /// Times the root of the normalisation, this makes an amplitude the coefficient of its flow.
   std::complex<double> amplitude_factor;
 };
+
+std::string to_text(const EventLayout& events);
 
 }  // namespace feynjit

@@ -57,12 +57,8 @@ std::string tables_text(const Program& program) {
         text += task_text(program, step.kind, program.tasks[step.first_task + k]);
     }
   }
-  text += fmt::format("colour sum over {} columns, with a group of {} elements\n", program.amplitudes.columns,
-                      program.colour.group.size());
-  for (const ColourPlan::Block& block : program.colour.blocks) {
-    text +=
-        fmt::format("  output {} += block of {} rows from {}\n", block.output, block.size, block.first_row);
-  }
+  text += fmt::format("for each of {} columns\n{}", program.amplitudes.columns,
+                      program.column_sum ? to_text(*program.column_sum) : to_text(program.colour));
   return text;
 }
 
@@ -84,6 +80,15 @@ std::vector<double> Program::slot_values(const Parameters& parameters, const Mod
     if (precision == Precision::quad) numbers.push_back(part.low);
   }
   return numbers;
+}
+
+std::string to_text(const EventLayout& events) {
+  std::string text;
+  for (const auto& [helicities, column] : events.helicity_columns)
+    text += fmt::format("helicities {}: column {}\n", fmt::join(helicities, " "), column);
+  for (const RotationPass& pass : events.rotation_passes)
+    text += fmt::format("rotate {} legs in {} columns\n", pass.size, pass.count);
+  return text;
 }
 
 std::string to_text(const Program& program) {

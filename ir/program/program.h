@@ -18,23 +18,26 @@ inline bool has_single(Precision precision) {
   return precision == Precision::mixed || precision == Precision::fp32;
 }
 
-/// How a back end wants memory laid out.
+/// How a schedule wants memory laid out.
 struct Layout {
   /// This many consecutive states of a current lie side by side, component by component. A power of two.
-  /// Neighbouring GPU threads then read neighbouring cells.
   int interleave = 1;
   /// A call of an amplitude works on up to this many states at once. A power of two.
   int tile = 1;
-  int events = 0;  ///< GPU: the events of a page, which lie side by side in each cell
+  int events = 0;  ///< that lie side by side in each cell; zero if the kernel's vectors decide
   /// The amplitudes are computed and their colours summed in up to this many turns, each for its own states,
   /// so that they stay in a cache. A power of two. It takes one group, and no per-event outputs.
   int slices = 1;
-  /// Costs a few products, and halves the routines: they then fit a GPU's instruction cache.
+  /// Costs a few products, and halves the routines.
   bool signs_in_slots = false;
-  bool for_events = false;   ///< the per-event outputs are wanted
-  bool with_errors = false;  ///< or the estimate of the value's error
+  /// For workers that take a state each: neighbouring states are neighbouring cells, in amplitudes too.
+  /// Otherwise the states of a tile are.
+  bool states_side_by_side = false;
+  /// This many states run in lockstep. Amplitudes with fewer are ordered by routine, so as not to diverge.
+  int states_in_lockstep = 1;
+  /// Unless it is zero, a row of amplitudes takes an odd multiple of this many cells.
+  int row_unit = 0;
 
-  [[nodiscard]] bool is_for_gpu() const { return events > 0; }
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.
   [[nodiscard]] int offset(int size, int state) const {
@@ -84,7 +87,7 @@ struct Program {
   std::vector<Step> steps;
   std::vector<unsigned> group_starts;  ///< in `steps`, and then their end
   unsigned local_cells = 0, stored_cells = 0;
-  /// The first stored cells: each channel's squared amplitude, or what the estimate of the error needs.
+  /// The first stored cells: what the estimate of the error needs, and then each channel's squared amplitude.
   unsigned result_cells = 0;
   int sum_size = 1;  ///< the most accumulators that a current needs
   AmplitudeLayout amplitudes;
@@ -111,6 +114,7 @@ struct Program {
   [[nodiscard]] std::size_t amplitude_cells() const {
     return static_cast<std::size_t>(colour.rows()) * amplitudes.row_stride;
   }
+  [[nodiscard]] bool can_be_frozen() const { return unrolled && precision != Precision::quad; }
   /// For one event.
   [[nodiscard]] std::uint64_t operations() const;
   /// In quad precision each slot is a Twofold: two numbers.

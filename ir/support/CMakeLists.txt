@@ -1,6 +1,6 @@
 find_package(ZLIB REQUIRED)
 
 feynjit_add_library(feynjit_support
-  SOURCES files.cpp input_file.cpp output_file.cpp pending_file.cpp read_log.cpp text.cpp thread_pool.cpp
+  SOURCES files.cpp input_file.cpp output_file.cpp pending_file.cpp read_log.cpp text.cpp thread_pool.cpp words.cpp
   LIBRARIES ZLIB::ZLIB)
 target_compile_definitions(feynjit_support PRIVATE ZLIB_CONST)

@@ -10,8 +10,6 @@ namespace {
 
 using runtime::ColourMethod;
 
-std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
-
 void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, double scale,
                    std::vector<double>& entries) {
   const auto append = [&](int i, int j) {
@@ -36,6 +34,7 @@ void describe_events(const Program& program, runtime::Tables& tables) {
   tables.columns = program.amplitudes.columns;
   tables.row_stride = program.amplitudes.row_stride;
   tables.imaginary_offset = program.amplitudes.sum_stride;
+  tables.outputs = program.outputs;
   tables.channels = static_cast<int>(program.channels);
   tables.amplitude_factor[0] = program.events->amplitude_factor.real();
   tables.amplitude_factor[1] = program.events->amplitude_factor.imag();
@@ -76,6 +75,7 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
 NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched) {
   const auto find = [](const auto& map, const auto& key) { return map.contains(key) ? map.at(key) : -1; };
   NumberingData data{.channel_cells = matched.channels, .allowed_starts = {0}};
+  for (int& cell : data.channel_cells) cell += cell >= 0 && program.rounding ? rounding_cells : 0;
   for (const std::vector<int>& helicities : matched.numbering.helicities) {
     data.helicity_columns.push_back(find(program.events->helicity_columns, helicities));
   }
@@ -123,9 +123,10 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
   if (program.events) {
     tables.flow_weights_at = take(program.colour.rows());
     const bool sums_by_block = shape.dialect != Dialect::cpp && !program.column_sum;
+    const std::size_t parts = sums_by_block ? program.colour.blocks.size() : program.outputs;
     // A sum in one part takes the place of the first row.
-    tables.column_sums_at = sums_by_block ? take(program.colour.blocks.size() * program.amplitudes.columns)
-                                          : tables.amplitudes_at;
+    tables.column_sums_at =
+        sums_by_block || parts > 1 ? take(parts * program.amplitudes.columns) : tables.amplitudes_at;
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
   } else if (program.column_sum) {
@@ -150,22 +151,6 @@ std::size_t sum_cells(const Program& program) {
     if (step.kind == StepKind::currents) states = std::max<std::size_t>(states, step.states);
   }
   return states * program.sum_size;
-}
-
-std::size_t stage_size(const Program& program, const KernelShape& shape) {
-  const std::size_t width = shape.staged_columns * shape.events_per_block;
-  return width == 0 ? 0 : round_up(program.colour.rows() * (width + runtime::stage_padding), 32);
-}
-
-std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
-  if (program.unrolled) return 0;
-  const runtime::Tables tables = table_outline(program, shape);
-  const std::size_t cells =
-      (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
-  const std::size_t inputs = 3 * round_up((4 * program.legs + 1) * shape.events_per_block, 16);
-  return shape.threads * std::max(sizeof(double), real_bytes(program.precision)) + inputs * sizeof(double) +
-         stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
-         cells * shape.events_per_block * real_bytes(program.precision);
 }
 
 }  // namespace feynjit

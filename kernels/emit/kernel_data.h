@@ -11,6 +11,8 @@ namespace feynjit {
 
 using Bytes = std::vector<std::byte>;
 
+inline std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
+
 /// As floats or as doubles.
 Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each);
 
@@ -81,10 +83,5 @@ void for_each_launch(const runtime::Job& whole, const Program& program, const au
 
 /// What a CPU needs after the local cells, to add up the states of one current.
 std::size_t sum_cells(const Program& program);
-
-/// The numbers in the stage of a GPU block.
-std::size_t stage_size(const Program& program, const KernelShape& shape);
-/// Of a GPU block.
-std::size_t shared_bytes(const Program& program, const KernelShape& shape);
 
 }  // namespace feynjit

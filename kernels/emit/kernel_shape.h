@@ -15,7 +15,10 @@ struct KernelShape {
   int lanes = 1;  ///< CPU: the events in a vector
 
   // GPU
-  int events_per_block = 1, threads = 128;
+  int cell = 1;          ///< the events that lie side by side in each cell of memory
+  int block_events = 1;  ///< that a block works on at a time
+  int threads = 128;
+  std::size_t shared_bytes = 0;
   int blocks_per_multiprocessor = 1;  ///< that the compiler must leave registers for
   bool local_is_shared = false, page_is_shared = false;
 
@@ -33,6 +36,10 @@ struct KernelShape {
 inline std::size_t scalar_bytes(Precision precision) { return precision == Precision::fp32 ? 4 : 8; }
 inline std::size_t real_bytes(Precision precision) {
   return precision == Precision::quad ? 16 : scalar_bytes(precision);
+}
+
+inline int lanes_of(int vector_bytes, Precision precision) {
+  return vector_bytes / static_cast<int>(scalar_bytes(precision));
 }
 
 /// Of the transformed amplitudes. Tensor cores work in double precision, so there `mixed` narrows nothing.

@@ -19,23 +19,24 @@ struct EventOutputs {
   unsigned worker;
 
   /// Leaves the weights of the flows and the helicities in the stored cells. `factors` has a number for each
-  /// lane, which only the amplitudes need.
+  /// lane, which only the amplitudes and the orders need.
   FJ_INLINE void weigh(const double* factors) const {
     const unsigned rows = job.orbits << K::symmetries;
     // A single worker finishes each row while it is in the cache. The classes of a flow come after its row.
     const unsigned together = on_gpu ? rows : 1;
     for (unsigned row = 0; row < rows; row += together) {
-      if (job.picked_colour.data != nullptr) weigh_flows(row, together);
+      if (job.out.colour.data != nullptr) weigh_flows(row, together);
       for (unsigned k = 0; k < job.pass_count; ++k)
         rotate<most_rotations>(job.rotation_passes[k], row, together);
     }
-    if (job.amplitudes.data != nullptr) write_amplitudes(factors);
+    if (job.out.amplitudes.data != nullptr) write_amplitudes(factors);
     if constexpr (K::has_column_sum) {
       sum_columns();
     } else {
       transform();
       sum_blocks();
     }
+    if (job.out.orders.data != nullptr) write_orders(factors);
     weigh_helicities();
   }
 
@@ -43,8 +44,8 @@ struct EventOutputs {
   FJ_INLINE void run(const double* factors, const double* status) const {
     weigh(factors);
     for (int lane = 0; lane < lanes(); ++lane) {
-      write_event(job, first + lane, factors[lane], status[lane], Team<1>(),
-                  [&](Count k) { return in_lane(cell(k), lane); });
+      write_event<K>(job, first + lane, factors[lane], status[lane], Team<1>(),
+                     [&](Count k) { return in_lane(cell(k), lane); });
     }
   }
 
@@ -163,8 +164,9 @@ struct EventOutputs {
         const double root = FJ_SCALAR_SQRT(factors[lane]), x = root * in_lane(re, lane),
                      y = root * in_lane(im, lane);
         const Count entry = 2 * (Count{helicity} * job.flows + flow);
-        put(job.amplitudes, first + lane, entry, job.amplitude_factor[0] * x - job.amplitude_factor[1] * y);
-        put(job.amplitudes, first + lane, entry + 1,
+        put(job.out.amplitudes, first + lane, entry,
+            job.amplitude_factor[0] * x - job.amplitude_factor[1] * y);
+        put(job.out.amplitudes, first + lane, entry + 1,
             job.amplitude_factor[0] * y + job.amplitude_factor[1] * x);
       }
     });
@@ -182,9 +184,15 @@ struct EventOutputs {
     });
   }
 
-  /// A column's colour sum comes in parts: on a GPU one for each block, which workers can take in parallel.
-  [[nodiscard]] FJ_INLINE unsigned sum_parts() const {
-    return on_gpu && !K::has_column_sum ? job.block_count : 1;
+  /// A column's colour sum comes in parts: one for each output, or on a GPU one for each block, which workers
+  /// can take in parallel.
+  static constexpr bool sums_by_block = on_gpu && !K::has_column_sum;
+  [[nodiscard]] FJ_INLINE unsigned sum_parts() const { return sums_by_block ? job.block_count : job.outputs; }
+  [[nodiscard]] FJ_INLINE unsigned first_part(unsigned output) const {
+    return sums_by_block ? job.output_starts[output] : output;
+  }
+  [[nodiscard]] FJ_INLINE const ColourBlock* first_block(unsigned part) const {
+    return job.blocks + (sums_by_block ? part : job.output_starts[part]);
   }
   [[nodiscard]] FJ_INLINE Real& column_sum(unsigned part, unsigned column) const {
     return cell(job.column_sums_at + Count{part} * job.columns + column);
@@ -195,8 +203,8 @@ struct EventOutputs {
       Real sums[K::outputs] = {};
       const Real* rows = &amplitude(0, column);
       K::column_sum(sums, &rows);
-      for (int output = 1; output < K::outputs; ++output) sums[0] += sums[output];
-      column_sum(0, column) = sums[0];
+      FJ_UNROLL
+      for (int output = 0; output < K::outputs; ++output) column_sum(output, column) = sums[output];
     });
   }
 
@@ -205,8 +213,8 @@ struct EventOutputs {
     constexpr int tile = K::column_tile;
     for_each(sum_parts(), (job.columns + tile - 1) / tile, [&](unsigned part, unsigned number) {
       Real totals[tile] = {};
-      const ColourBlock* const end = job.blocks + (on_gpu ? part + 1 : job.block_count);
-      for (const ColourBlock* block = job.blocks + part; block != end; ++block) {
+      const ColourBlock* const end = first_block(part + 1);
+      for (const ColourBlock* block = first_block(part); block != end; ++block) {
         const Real* rows = &amplitude(block->first_row, number * tile);
         const Count stride = job.row_stride;
         add_quadratic_forms<K::panel_rows, tile>(
@@ -215,6 +223,17 @@ struct EventOutputs {
       }
       for (int k = 0; k < tile && number * tile + k < job.columns; ++k)
         column_sum(part, number * tile + k) = totals[k];
+    });
+  }
+
+  FJ_INLINE void write_orders(const double* factors) const {
+    for_each(1, job.outputs, [&](unsigned, unsigned output) {
+      Real sum(0);
+      for (unsigned part = first_part(output); part < first_part(output + 1); ++part) {
+        for (unsigned column = 0; column < job.columns; ++column) sum += column_sum(part, column);
+      }
+      for (int lane = 0; lane < lanes(); ++lane)
+        put(job.out.orders, first + lane, output, factors[lane] * in_lane(sum, lane));
     });
   }
 

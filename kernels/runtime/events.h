@@ -63,8 +63,8 @@ FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
     if constexpr (K::boosts) return in_rest_frame(job, K::legs, K::incoming, given, k / 4, k % 4);
     return given(k / 4, k % 4);
   }
-  return four_pi * (job.alpha_s != nullptr ? gather<K>(job.alpha_s, 1, first, job.count)
-                                           : Doubles(job.default_alpha_s));
+  return four_pi * (job.in.alpha_s != nullptr ? gather<K>(job.in.alpha_s, 1, first, job.count)
+                                              : Doubles(job.default_alpha_s));
 }
 
 /// The inputs of unrolled code, as ir/program/records.h numbers them.
@@ -121,25 +121,21 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   for (int output = 1; output < K::outputs; ++output) sum += outputs[output];
   const typename K::Doubles value = leading(sum) * factor;
   const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
-  for (int lane = 0; lane < lanes; ++lane) job.values.data[first + lane] = lane_of<K>(value, lane);
-  for (int lane = 0; job.status.data != nullptr && lane < lanes; ++lane) {
-    const unsigned char of_value = lane_of<K>(value, lane) * 0.0 == 0 ? status_ok : status_not_finite;
-    const auto of_input = static_cast<unsigned char>(lane_of<K>(status, lane));
-    job.status.data[first + lane] = of_input == status_ok ? of_value : of_input;
-  }
-  for (int lane = 0; job.orders.data != nullptr && lane < lanes; ++lane) {
+  for (int lane = 0; lane < lanes; ++lane) job.out.values.data[first + lane] = lane_of<K>(value, lane);
+  for (int lane = 0; job.out.status.data != nullptr && lane < lanes; ++lane)
+    job.out.status.data[first + lane] = status_of(lane_of<K>(status, lane), lane_of<K>(value, lane));
+  for (int lane = 0; job.out.orders.data != nullptr && lane < lanes; ++lane) {
     FJ_UNROLL
     for (int output = 0; output < K::outputs; ++output) {
-      job.orders.data[(first + lane) * K::outputs + output] =
-          lane_of<K>(leading(outputs[output]) * factor, lane);
+      put(job.out.orders, first + lane, output, lane_of<K>(leading(outputs[output]) * factor, lane));
     }
   }
   if constexpr (K::with_errors) {
     const typename K::Doubles error = nan_unless_ok(
         status, relative_error(K::rounding(), leading(sum), leading(outputs[K::outputs + noise_cell]),
                                leading(outputs[K::outputs + condition_cell])));
-    for (int lane = 0; job.errors.data != nullptr && lane < lanes; ++lane)
-      job.errors.data[first + lane] = lane_of<K>(error, lane);
+    for (int lane = 0; job.out.errors.data != nullptr && lane < lanes; ++lane)
+      job.out.errors.data[first + lane] = lane_of<K>(error, lane);
   }
 }
 

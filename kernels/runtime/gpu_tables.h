@@ -118,7 +118,8 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
   const Job& job = work.job;
   work.run_steps(0);
   if ((job.phases & phase_colour_sum) == 0) return;
-  const double factor = job.amplitudes.data != nullptr ? work.normalisation().factor : 0;
+  const bool needs_factor = job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
+  const double factor = needs_factor ? work.normalisation().factor : 0;
   EventOutputs<K>{job, work.page.stored, work.page.amplitudes, work.event, FJ_THREAD / K::cell}.weigh(
       &factor);
   constexpr int warps = K::threads / warp_threads;
@@ -127,8 +128,8 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
     const GpuPage<K> other{job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
     if (other.event >= job.count) return;
     const Normalisation<K> normalisation = other.normalisation();
-    write_event(job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
-                [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
+    write_event<K>(job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
+                   [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
   }
 }
 

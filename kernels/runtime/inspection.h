@@ -77,8 +77,9 @@ FJ_INLINE Lanes inspect(const Job& job, int legs, int incoming, Components p, co
     FJ_UNROLL
     for (int leg = 0; leg < legs; ++leg) worst = larger(worst, shell_fault(p, leg, job.masses[leg], s));
   }
-  const Lanes bad_input(status_bad_input);
-  Lanes status = if_positive(worst, Lanes(status_bad_momenta), Lanes(status_ok));
+  const Lanes bad_input(as_number(EventStatus::bad_input));
+  Lanes status =
+      if_positive(worst, Lanes(as_number(EventStatus::bad_momenta)), Lanes(as_number(EventStatus::ok)));
   status = (balance + coupling) * 0.0 == Lanes(0) ? status : bad_input;
   status = coupling < Lanes(0) ? bad_input : status;
   return job.allows_large_alpha_s ? status

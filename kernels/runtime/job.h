@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/program/records.h"
+#include "kernels/runtime/arrays.h"
 #include "kernels/runtime/portability.h"
 
 namespace feynjit::runtime {
@@ -11,11 +12,6 @@ using Count = unsigned long long;
 /// The parts of the calculation that a launch performs.
 constexpr unsigned phase_currents = 1, phase_amplitudes = 2, phase_transform = 4, phase_colour_sum = 8;
 constexpr unsigned all_phases = 15;
-
-/// The values of EventStatus.
-constexpr unsigned char status_ok = 0, status_bad_input = 1, status_not_finite = 2;
-constexpr unsigned char status_bad_channel = 3, status_bad_random_number = 4, status_bad_helicity = 5;
-constexpr unsigned char status_bad_momenta = 6;
 
 constexpr double four_pi = 12.566370614359172954;
 
@@ -63,7 +59,7 @@ struct Tables {
   const RotationPass* rotation_passes;
   const unsigned* rotated_columns;
   unsigned pass_count, block_count, orbits_of_a_class, columns, row_stride, imaginary_offset;
-  int channels;
+  int channels, outputs;
   Count flow_weights_at, helicity_weights_at, column_sums_at;
   double amplitude_factor[2];
 
@@ -86,9 +82,23 @@ struct Rows {
   FJ_EQUALITY(Rows)
 };
 
+struct JobInputs {
+#define FJ_MEMBER(name, Type, ...) const Type* name;
+  FJ_INPUTS(FJ_MEMBER)
+#undef FJ_MEMBER
+  FJ_EQUALITY(JobInputs)
+};
+
+struct JobOutputs {
+#define FJ_MEMBER(name, Type, ...) Rows<Type> name;
+  FJ_OUTPUTS(FJ_MEMBER, FJ_MEMBER)
+#undef FJ_MEMBER
+  FJ_EQUALITY(JobOutputs)
+};
+
 /// Events and Results say what these mean. All arrays but the momenta and the values may be null.
 struct Job : Tables {
-  const double *momenta, *alpha_s;
+  const double* momenta;
   Count count, event_stride, component_stride;
   double default_alpha_s;
   int positions[16];  ///< of each leg in an event
@@ -97,16 +107,25 @@ struct Job : Tables {
   unsigned phases;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory
-  Rows<double> values, orders, errors;
-  Rows<unsigned char> status;
-
-  const int *channel, *colour_channel, *helicity;
-  const double *random_helicity, *random_colour, *random_diagram;
   int first_number;
-  Rows<double> weighted, at_helicity, shares, helicity_values, amplitudes;
-  Rows<int> picked_helicity, picked_colour, picked_diagram;
+  JobInputs in;
+  JobOutputs out;
 
   FJ_EQUALITY(Job)
 };
+
+template <class T>
+FJ_INLINE void put(const Rows<T>& rows, Count event, Count entry, T value) {
+  if (rows.data != nullptr) rows.data[event * rows.event_stride + entry * rows.entry_stride] = value;
+}
+
+/// A vector of statuses holds them as doubles.
+FJ_INLINE constexpr double as_number(EventStatus status) { return static_cast<int>(status); }
+
+/// An event whose input is good has the status of its value.
+FJ_INLINE EventStatus status_of(double of_input, double value) {
+  if (of_input != 0) return static_cast<EventStatus>(static_cast<int>(of_input));
+  return value * 0 == 0 ? EventStatus::ok : EventStatus::not_finite;
+}
 
 }  // namespace feynjit::runtime

@@ -2,6 +2,7 @@
 // too.
 #pragma once
 
+#include "ir/program/rounding.h"
 #include "kernels/runtime/job.h"
 #include "kernels/runtime/team.h"
 
@@ -57,29 +58,24 @@ struct Wishes {
                               : no_number;
     };
     const auto random = [event](const double* array) { return array != nullptr ? array[event] : 0.5; };
-    channel = number(job.channel);
-    colour_channel = number(job.colour_channel);
-    helicity = number(job.helicity);
-    random_helicity = random(job.random_helicity);
-    random_colour = random(job.random_colour);
-    random_diagram = random(job.random_diagram);
+    channel = number(job.in.channel);
+    colour_channel = number(job.in.colour_channel);
+    helicity = number(job.in.helicity);
+    random_helicity = random(job.in.random_helicity);
+    random_colour = random(job.in.random_colour);
+    random_diagram = random(job.in.random_diagram);
   }
 
-  [[nodiscard]] FJ_INLINE unsigned char status(const Job& job) const {
+  [[nodiscard]] FJ_INLINE EventStatus status(const Job& job) const {
     const auto is_random = [](double r) { return r >= 0 && r <= 1; };
-    if (!is_channel(job, channel) || !is_channel(job, colour_channel)) return status_bad_channel;
+    if (!is_channel(job, channel) || !is_channel(job, colour_channel)) return EventStatus::bad_channel;
     if (!is_random(random_helicity) || !is_random(random_colour) || !is_random(random_diagram))
-      return status_bad_random_number;
-    return job.at_helicity.data == nullptr || (helicity >= 0 && helicity < job.helicities)
-               ? status_ok
-               : status_bad_helicity;
+      return EventStatus::bad_random_number;
+    return job.out.at_helicity.data == nullptr || (helicity >= 0 && helicity < job.helicities)
+               ? EventStatus::ok
+               : EventStatus::bad_helicity;
   }
 };
-
-template <class T>
-FJ_INLINE void put(const Rows<T>& rows, Count event, Count entry, T value) {
-  if (rows.data != nullptr) rows.data[event * rows.event_stride + entry * rows.entry_stride] = value;
-}
 
 /// The colour flow of an event in this channel: among those that it allows, or else among all.
 template <int size, class Cell>
@@ -95,24 +91,23 @@ FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size>
   return pick(team, job.flows, total_of(team, job.flows, of_flow), random, of_flow);
 }
 
-/// Writes all results of an event but its amplitudes. `cell(k)` reads its stored cell k, and `factor` makes
-/// values of the helicities' weights.
-template <int size, class Cell>
+/// Writes all results of an event but its amplitudes and orders. `cell(k)` reads its stored cell k, and
+/// `factor` makes values of the helicities' weights.
+template <class K, int size, class Cell>
 FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
                            Team<size> team, Cell cell) {
   const Wishes wishes(job, event);
-  const unsigned char fault =
-      status_of_input != status_ok ? static_cast<unsigned char>(status_of_input) : wishes.status(job);
-  const bool is_good = fault == status_ok;
+  const double fault = status_of_input != 0 ? status_of_input : as_number(wishes.status(job));
+  const bool is_good = fault == 0;
   if (!is_good) factor = FJ_NAN;
   const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };
   const auto size_of_part = [&](int h) { return part(h) < 0 ? -part(h) : part(h); };
-  const double value = factor * total_of(team, job.helicities, part);
+  const double sum = total_of(team, job.helicities, part), value = factor * sum;
   const double sizes = is_good ? total_of(team, job.helicities, size_of_part) : 0;
   const bool vanishes = !(sizes * factor > 0);
-  for (int h = team.rank; job.helicity_values.data != nullptr && h < job.helicities; h += size)
-    put(job.helicity_values, event, h, factor * part(h));
-  const int helicity = job.picked_helicity.data == nullptr || vanishes
+  for (int h = team.rank; job.out.helicity_values.data != nullptr && h < job.helicities; h += size)
+    put(job.out.helicity_values, event, h, factor * part(h));
+  const int helicity = job.out.helicity.data == nullptr || vanishes
                            ? no_number
                            : pick(team, job.helicities, sizes, wishes.random_helicity, size_of_part);
 
@@ -123,27 +118,31 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
     // Rounding can leave a vanishing square just below zero.
     const auto weight = [&](int d) { return square(d) < 0 ? 0.0 : square(d); };
     const double total = is_good ? total_of(team, job.diagrams, weight) : factor;
-    if (job.picked_diagram.data != nullptr && channel == no_number)
+    if (job.out.diagram.data != nullptr && channel == no_number)
       channel = pick(team, job.diagrams, total, wishes.random_diagram, weight);
     if (channel != no_number && total != 0) share = weight(channel) / total;
-    for (int d = team.rank; job.shares.data != nullptr && d < job.diagrams; d += size)
-      put(job.shares, event, d, total != 0 ? weight(d) / total : 0.0);
+    for (int d = team.rank; job.out.shares.data != nullptr && d < job.diagrams; d += size)
+      put(job.out.shares, event, d, total != 0 ? weight(d) / total : 0.0);
   }
 
   const int colour_channel = wishes.colour_channel != no_number ? wishes.colour_channel : channel;
-  const bool has_colour = job.picked_colour.data != nullptr && colour_channel != no_number && !vanishes;
+  const bool has_colour = job.out.colour.data != nullptr && colour_channel != no_number && !vanishes;
   const int colour =
       has_colour ? pick_colour(job, colour_channel, wishes.random_colour, team, cell) : no_number;
 
   if (team.rank != 0) return;
-  put(job.values, event, 0, value);
-  put<unsigned char>(job.status, event, 0, is_good && value * 0 != 0 ? status_not_finite : fault);
-  put(job.weighted, event, 0, value * share);
-  if (job.at_helicity.data != nullptr)
-    put(job.at_helicity, event, 0, is_good ? factor * part(wishes.helicity) : factor);
-  put(job.picked_helicity, event, 0, helicity + job.first_number);
-  put(job.picked_diagram, event, 0, channel + job.first_number);
-  put(job.picked_colour, event, 0, colour + job.first_number);
+  put(job.out.values, event, 0, value);
+  put(job.out.status, event, 0, status_of(fault, value));
+  if constexpr (K::with_errors) {
+    put(job.out.errors, event, 0,
+        is_good ? relative_error(K::rounding(), sum, cell(noise_cell), cell(condition_cell)) : factor);
+  }
+  put(job.out.weighted, event, 0, value * share);
+  if (job.out.at_helicity.data != nullptr)
+    put(job.out.at_helicity, event, 0, is_good ? factor * part(wishes.helicity) : factor);
+  put(job.out.helicity, event, 0, helicity + job.first_number);
+  put(job.out.diagram, event, 0, channel + job.first_number);
+  put(job.out.colour, event, 0, colour + job.first_number);
 }
 
 }  // namespace feynjit::runtime

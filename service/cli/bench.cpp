@@ -67,7 +67,8 @@ void run_bench(const Request& request, Console& console, const ranks::Ranks& ran
   Process process = load_process(request, console);
   ranks.require_same_files();
   const std::size_t subprocess = choose_one(request, process);
-  const KernelInfo kernel = compile_to_run(process, subprocess);
+  const OutputSet outputs = outputs_for(request.columns);
+  const KernelInfo kernel = compile_to_run(process, subprocess, outputs.needs());
   Measurement own{.host = ranks::host_name(),
                   .device = kernel.device,
                   .threads = request.options.threads,
@@ -76,7 +77,7 @@ void run_bench(const Request& request, Console& console, const ranks::Ranks& ran
   console.step("preparing a batch");
   RandomEvents random = random_events_for(request, process, subprocess);
   random.seed += ranks.rank();
-  tune::Bench bench(process, subprocess, random);
+  tune::Bench bench(process, subprocess, random, outputs);
   const tune::Batch batch = request.batch ? bench.make_batch(*request.batch) : bench.choose_batch();
   own.batch = batch.count;
 

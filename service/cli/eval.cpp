@@ -108,7 +108,7 @@ class Evaluation {
 
   void compile_what_is_new(const EventChunk& chunk) {
     const auto compile = [this](std::size_t subprocess) {
-      if (compiled_.insert(subprocess).second) compile_to_run(process_, subprocess, table_.detail());
+      if (compiled_.insert(subprocess).second) compile_to_run(process_, subprocess, table_.needs());
     };
     if (subprocess_) compile(*subprocess_);
     std::ranges::for_each(chunk.subprocess, compile);
@@ -151,7 +151,7 @@ class Evaluation {
   }
 
   void require_good_status(const Task& task) {
-    const std::vector<EventStatus>& status = table_.status();
+    const std::span<const EventStatus> status = table_.status();
     const auto bad = std::ranges::find_if(status, [](EventStatus one) { return one != EventStatus::ok; });
     if (bad == status.end()) return;
     const auto row = static_cast<std::size_t>(bad - status.begin());

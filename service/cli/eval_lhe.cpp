@@ -63,7 +63,7 @@ bool has_lhe_events(const Request& request) {
 }
 
 void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& ranks) {
-  if (request.subprocess || request.numbering || request.columns != std::vector{Column::value}) {
+  if (request.subprocess || request.numbering || request.columns != std::vector{Column::values}) {
     throw UserError({},
                     "a Les Houches event file gives the values alone, and each event finds its own "
                     "subprocess; drop --columns, --numbering and --subprocess");

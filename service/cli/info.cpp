@@ -33,10 +33,13 @@ Report full_entry(Process& process, std::size_t index) {
 
 /// Leaves what fits the width of a terminal.
 void abridge(Report& entry) {
-  for (const char* key : {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "tile",
-                          "slices", "events_per_block", "threads_per_block", "currents", "operations"}) {
+  for (const char* key :
+       {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "currents", "operations"}) {
     entry.erase(key);
   }
+  Report knobs;
+  add_shape(knobs, {});
+  for (const auto& knob : knobs.items()) entry.erase(knob.key());
   entry["groups"] = entry["groups"].size();
 }
 

@@ -8,7 +8,6 @@
 #include "service/cli/on_ranks.h"
 #include "service/cli/outputs.h"
 #include "service/cli/verbs.h"
-#include "service/net/remote/remote.h"
 #include "service/tools/ranks/job.h"
 #include "service/tools/ranks/launcher.h"
 
@@ -20,7 +19,6 @@ constexpr int fault_in_input = 2;
 
 void run(const Request& request, std::span<char*> arguments) {
   reserve_outputs(request);
-  Process::connect_with(remote::connect);
   Console console(request.verbosity, request.verb != Verb::serve);
   if (ranks::launched_ranks() > 1) return run_on_ranks(request, arguments, console);
   switch (request.verb) {

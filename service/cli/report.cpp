@@ -55,14 +55,10 @@ std::string table_text(const Report& list) {
 
 }  // namespace
 
-void add_shape(Report& report, const LaunchShape& shape) {
-  const auto add = [&report](const char* key, int value) {
-    report[key] = value > 0 ? Report(value) : Report();
-  };
-  add("tile", shape.tile);
-  add("slices", shape.slices);
-  add("events_per_block", shape.threads_per_block > 0 ? shape.events_per_block : 0);
-  add("threads_per_block", shape.threads_per_block);
+void add_shape(Report& report, const LaunchShape& shape, bool with_gpu_knobs) {
+  for_each_shape_knob(shape, [&](const Knob& knob, int value, const auto& /*words*/) {
+    if (with_gpu_knobs || !knob.is_for_gpu) report[json_key(knob.key)] = value > 0 ? Report(value) : Report();
+  });
 }
 
 void add_summary(Report& report, const Summary& summary) {

@@ -12,7 +12,7 @@ namespace feynjit::cli {
 using Report = nlohmann::ordered_json;
 
 /// What does not apply is null.
-void add_shape(Report& report, const LaunchShape& shape);
+void add_shape(Report& report, const LaunchShape& shape, bool with_gpu_knobs = true);
 void add_summary(Report& report, const Summary& summary);
 
 /// As JSON, or as a line for each key and a table for each list of objects.

@@ -34,20 +34,12 @@ enum class Verb : std::uint8_t {
   serve,
   umami
 };
+/// The outputs come first, in their own order.
 enum class Column : std::uint8_t {
-  value,
-  status,
-  orders,
-  error,
-  weighted,
-  helicity,
-  colour,
-  tags,
-  diagram,
-  at_helicity,
-  shares,
-  helicity_values,
-  amplitudes,
+#define FJ_NAME(name, ...) name,
+  FJ_OUTPUTS(FJ_NAME, FJ_NAME)
+#undef FJ_NAME
+      tags,
   // The input
   momenta,
   alpha_s,
@@ -79,7 +71,7 @@ struct Request {
   std::optional<std::uint64_t> random;
   std::optional<double> energy;
   std::uint64_t seed = 1;
-  std::vector<Column> columns = {Column::value};
+  std::vector<Column> columns = {Column::values};
 
   // reweight, whose file is `events`; eval takes the helicity and the frame too
   std::filesystem::path output;
@@ -105,7 +97,7 @@ struct Request {
   server::Settings serve;
 
   // emit
-  Stage stage = Stage::source;
+  Stage stage = source_stage;
 
   // tune, whose plot is the output
   double tune_seconds = 60;

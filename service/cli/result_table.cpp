@@ -31,97 +31,56 @@ Number input(const std::vector<Number>& column, std::size_t event, Number absent
   return column.empty() ? absent : column[event];
 }
 
-std::size_t announce_orders(const std::vector<std::string>& orders) {
-  for (std::size_t i = 0; i < orders.size(); ++i)
-    spdlog::info("orders, column {} of {}: {}", i + 1, orders.size(), orders[i]);
-  return orders.size();
+ResultLayout layout_for(const std::vector<Column>& columns, Process& process,
+                        std::optional<std::size_t> subprocess) {
+  OutputSet outputs = outputs_for(columns);
+  outputs.add(Output::values);
+  outputs.add(Output::status);
+  for (const OutputInfo& info : output_table()) {
+    if (subprocess || !outputs.has(info.id) || info.extents.empty()) continue;
+    throw UserError({},
+                    "--columns {0} needs events of one subprocess, since each has its own {0}; pick one with "
+                    "--subprocess",
+                    info.name);
+  }
+  return {outputs, subprocess ? process.extents(*subprocess, outputs) : Extents()};
 }
 
 }  // namespace
 
 ResultTable::ResultTable(const Request& request, Process& process, std::optional<std::size_t> subprocess)
-    : columns_(request.columns), process_(process), subprocess_(subprocess) {
-  for (const Column column : columns_) size_column(column);
-}
-
-std::size_t ResultTable::only_subprocess(Column column) const {
-  if (subprocess_) return *subprocess_;
-  throw UserError({},
-                  "--columns {0} needs events of one subprocess, since each has its own {0}; pick one with "
-                  "--subprocess",
-                  column_words().word_for(column));
-}
-
-void ResultTable::size_column(Column column) {
-  switch (column) {
-    case Column::orders:
-      orders_.width = announce_orders(process_.summary(only_subprocess(column)).squared_orders);
-      break;
-    case Column::error:
-      errors_.width = 1;
-      break;
-    case Column::weighted:
-      weighted_.width = 1;
-      break;
-    case Column::helicity:
-      helicity_.width = 1;
-      break;
-    case Column::colour:
-    case Column::tags:
-      colour_.width = 1;
-      break;
-    case Column::diagram:
-      diagram_.width = 1;
-      break;
-    case Column::at_helicity:
-      at_helicity_.width = 1;
-      break;
-    case Column::shares:
-      shares_.width = process_.subprocesses()[only_subprocess(column)].diagrams;
-      break;
-    case Column::helicity_values:
-      helicity_values_.width = process_.numbering(only_subprocess(column)).helicities.size();
-      break;
-    case Column::amplitudes: {
-      const Numbering& numbering = process_.numbering(only_subprocess(column));
-      amplitudes_.width = 2 * numbering.helicities.size() * numbering.flows.size();
-      break;
-    }
-    default:
-      break;
-  }
-}
-
-Detail ResultTable::detail() const {
-  if (weighted_.width + diagram_.width + shares_.width > 0) return Detail::diagrams;
-  const std::size_t by_helicity =
-      helicity_.width + colour_.width + at_helicity_.width + helicity_values_.width + amplitudes_.width;
-  return by_helicity > 0 ? Detail::helicities : Detail::value;
-}
-
-std::size_t ResultTable::row_numbers() const {
-  return orders_.width + shares_.width + helicity_values_.width + amplitudes_.width;
+    : columns_(request.columns),
+      process_(process),
+      subprocess_(subprocess),
+      buffers_(layout_for(columns_, process, subprocess)) {
+  if (!request.has_column(Column::orders)) return;
+  const std::vector<std::string> orders = process.summary(subprocess.value_or(0)).squared_orders;
+  for (std::size_t i = 0; i < orders.size(); ++i)
+    spdlog::info("orders, column {} of {}: {}", i + 1, orders.size(), orders[i]);
 }
 
 Results ResultTable::make_room(std::size_t events) {
-  status_.resize(events);
-  return {.values = values_.make_room(events),
-          .status = status_.data(),
-          .orders = orders_.make_room(events),
-          .errors = errors_.make_room(events),
-          .weighted = weighted_.make_room(events),
-          .at_helicity = at_helicity_.make_room(events),
-          .helicity = helicity_.make_room(events),
-          .colour = colour_.make_room(events),
-          .diagram = diagram_.make_room(events),
-          .shares = {shares_.make_room(events)},
-          .helicity_values = {helicity_values_.make_room(events)},
-          .amplitudes = {amplitudes_.make_room(events)}};
+  count_ = events;
+  return buffers_.make_room(events);
+}
+
+void ResultTable::append_output(Output output, std::size_t event) {
+  const OutputInfo& info = info_of(output);
+  const char* data = rows_of(buffers_.results(), output).data;
+  const std::size_t width = info.width(buffers_.layout().extents);
+  for (std::size_t k = event * width; k < (event + 1) * width; ++k) {
+    if (info.entry == Entry::float64) {
+      append(text_, reinterpret_cast<const double*>(data)[k]);
+    } else {
+      append(text_, info.entry == Entry::int32 ? reinterpret_cast<const std::int32_t*>(data)[k]
+                                               : std::int32_t{data[k]});
+    }
+  }
 }
 
 void ResultTable::append_tags(const EventChunk& chunk, std::size_t event) {
   const auto& flows = process_.numbering(subprocess_ ? *subprocess_ : chunk.subprocess[event]).flows;
-  const std::int32_t flow = colour_.numbers[event];
+  const std::int32_t flow = buffers_.results().colour[event];
   for (std::size_t leg = 0; leg < chunk.momenta.size() / chunk.count / 4; ++leg) {
     const ColourTags tags = flow > 0 ? flows.at(flow - 1).at(leg) : ColourTags{};
     append(text_, tags.colour);
@@ -133,32 +92,8 @@ void ResultTable::append_column(Column column, const EventChunk& chunk, std::siz
   constexpr double no_random_number = 0.5;
   const std::size_t components = chunk.momenta.size() / chunk.count;
   switch (column) {
-    case Column::value:
-      return append(text_, values_.row(event));
-    case Column::status:
-      return append(text_, static_cast<std::int32_t>(status_[event]));
-    case Column::orders:
-      return append(text_, orders_.row(event));
-    case Column::error:
-      return append(text_, errors_.row(event));
-    case Column::weighted:
-      return append(text_, weighted_.row(event));
-    case Column::helicity:
-      return append(text_, helicity_.row(event));
-    case Column::colour:
-      return append(text_, colour_.row(event));
     case Column::tags:
       return append_tags(chunk, event);
-    case Column::diagram:
-      return append(text_, diagram_.row(event));
-    case Column::at_helicity:
-      return append(text_, at_helicity_.row(event));
-    case Column::shares:
-      return append(text_, shares_.row(event));
-    case Column::helicity_values:
-      return append(text_, helicity_values_.row(event));
-    case Column::amplitudes:
-      return append(text_, amplitudes_.row(event));
     case Column::momenta:
       return append(text_, std::span(chunk.momenta).subspan(event * components, components));
     case Column::alpha_s:
@@ -173,6 +108,8 @@ void ResultTable::append_column(Column column, const EventChunk& chunk, std::siz
       return append(text_, input(chunk.random_colour, event, no_random_number));
     case Column::random_diagram:
       return append(text_, input(chunk.random_diagram, event, no_random_number));
+    default:
+      return append_output(static_cast<Output>(column), event);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "service/engine/frontend/process_text.h"
 #include "service/engine/process_numbering.h"
 #include "service/formats/lhe/reader.h"
+#include "service/net/remote/remote.h"
 
 namespace feynjit::cli {
 namespace {
@@ -35,6 +36,7 @@ void check_model_path(const Request& request) {
 
 Options options_with_steps(const Request& request, Console& console) {
   Options options = request.options;
+  options.connect = remote::connect;
   if (!options.on_step) options.on_step = [&console](std::string_view step) { console.step(step); };
   return options;
 }
@@ -115,8 +117,8 @@ Process load_process(const Request& request, Console& console, ProcessCard card)
   return process;
 }
 
-KernelInfo compile_to_run(Process& process, std::size_t subprocess, Detail detail) {
-  KernelInfo kernel = process.compile(subprocess, detail);
+KernelInfo compile_to_run(Process& process, std::size_t subprocess, Needs needs) {
+  KernelInfo kernel = process.compile(subprocess, needs);
   if (!kernel.runs_here) {
     throw SystemError(
         "the kernel for {} is in the cache, but this machine cannot run it; `feynjit compile` only compiles",

@@ -38,7 +38,7 @@ Process load_process(const Request& request, Console& console);
 Process load_process(const Request& request, Console& console, ProcessCard card);
 
 /// Compiles a subprocess, and throws SystemError if the result is for other hardware.
-KernelInfo compile_to_run(Process& process, std::size_t subprocess, Detail detail = Detail::value);
+KernelInfo compile_to_run(Process& process, std::size_t subprocess, Needs needs = {});
 
 /// The seed and the energy of the request's random events. The count is left at zero.
 RandomEvents random_events_for(const Request& request, const Process& process, std::size_t subprocess);

@@ -23,12 +23,11 @@ Report trial_row(const Request& request, const tune::Tuning& tuning, std::size_t
                 {"diagrams_per_group", trial.largest_group()},
                 {"fusion", fusion_words().word_for(trial.summary.fusion)},
                 {"unrolled", trial.summary.unrolled}};
-  add_shape(row, trial.summary.shape);
-  if (request.json || is_gpu(request.options.backend)) {
+  const bool with_gpu_knobs = request.json || is_gpu(request.options.backend);
+  add_shape(row, trial.summary.shape, with_gpu_knobs);
+  if (with_gpu_knobs) {
     row["colour_sum"] = colour_sum_words().word_for(trial.kernel.colour_sum);
     row["graphs"] = trial.kernel.graphs;
-  } else {
-    for (const char* key : {"events_per_block", "threads_per_block"}) row.erase(key);
   }
   row["events_per_second"] = trial.rate;
   row["relative"] = tuning.relative_rate(index);

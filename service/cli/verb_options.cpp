@@ -143,6 +143,13 @@ void add_reweight_options(Section& section, Request& request) {
   add_lhe_options(section, request);
 }
 
+void add_columns_option(Section& section, Request& request, const std::string& help) {
+  section.option("--columns", "A,B,...", help, [&request](const std::string& word) {
+    request.columns = parse_columns("--columns", word);
+    request.options.split_orders = request.has_column(Column::orders);
+  });
+}
+
 void add_eval_options(Section& section, Request& request) {
   section.text("--events", "FILE",
                "a table with the header E1 px1 py1 pz1 E2 ... [alpha_s] (- is standard input), or FILE.lhe",
@@ -153,11 +160,7 @@ void add_eval_options(Section& section, Request& request) {
   add_lhe_options(section, request);
   section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
   add_random_options(section, request);
-  section.option("--columns", "A,B,...", "of " + column_words().list() + " (default: value)",
-                 [&request](const std::string& word) {
-                   request.columns = parse_columns("--columns", word);
-                   request.options.split_orders = request.has_column(Column::orders);
-                 });
+  add_columns_option(section, request, "of " + column_words().list() + " (default: value)");
 }
 
 void add_info_options(Section& section, Request& request) {
@@ -228,6 +231,7 @@ void add_serve_options(Section& section, Request& request) {
 
 void add_emit_options(Section& section, Request& request) {
   section.choice("--stage", stage_words(), "default: source", request.stage);
+  add_columns_option(section, request, "the kernel that these columns of `eval` need");
 }
 
 void add_bench_options(Section& section, Request& request) {
@@ -237,6 +241,7 @@ void add_bench_options(Section& section, Request& request) {
   });
   section.count("--batch", 1, std::uint64_t{1} << 28U, "events in each call (default: from a first timing)",
                 request.batch);
+  add_columns_option(section, request, "time what these columns of `eval` need (default: value)");
   add_random_options(section, request);
 }
 

@@ -23,27 +23,33 @@ const Words<Verb>& verb_words() {
 }
 
 const Words<Column>& column_words() {
-  static const Words<Column> words{{{"value", Column::value},
-                                    {"status", Column::status},
-                                    {"orders", Column::orders},
-                                    {"error", Column::error},
-                                    {"weighted", Column::weighted},
-                                    {"helicity", Column::helicity},
-                                    {"colour", Column::colour},
-                                    {"tags", Column::tags},
-                                    {"diagram", Column::diagram},
-                                    {"at_helicity", Column::at_helicity},
-                                    {"shares", Column::shares},
-                                    {"helicity_values", Column::helicity_values},
-                                    {"amplitudes", Column::amplitudes},
-                                    {"momenta", Column::momenta},
-                                    {"alpha_s", Column::alpha_s},
-                                    {"channel", Column::channel},
-                                    {"given_helicity", Column::given_helicity},
-                                    {"rnd_helicity", Column::random_helicity},
-                                    {"rnd_colour", Column::random_colour},
-                                    {"rnd_diagram", Column::random_diagram}}};
+  static const Words<Column> words = [] {
+    Words<Column> all;
+    for (const OutputInfo& info : output_table())
+      all.known.emplace_back(info.name, static_cast<Column>(info.id));
+    // A column is one event's.
+    all.known[static_cast<std::size_t>(Output::values)].first = "value";
+    all.known[static_cast<std::size_t>(Output::errors)].first = "error";
+    all.known.insert(all.known.end(), {{"tags", Column::tags},
+                                       {"momenta", Column::momenta},
+                                       {"alpha_s", Column::alpha_s},
+                                       {"channel", Column::channel},
+                                       {"given_helicity", Column::given_helicity},
+                                       {"rnd_helicity", Column::random_helicity},
+                                       {"rnd_colour", Column::random_colour},
+                                       {"rnd_diagram", Column::random_diagram}});
+    return all;
+  }();
   return words;
+}
+
+OutputSet outputs_for(const std::vector<Column>& columns) {
+  OutputSet outputs;
+  for (const Column column : columns) {
+    if (column < Column::tags) outputs.add(static_cast<Output>(column));
+    if (column == Column::tags) outputs.add(Output::colour);
+  }
+  return outputs;
 }
 
 std::vector<Column> parse_columns(std::string_view option, std::string_view word) {

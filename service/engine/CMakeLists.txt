@@ -1,25 +1,26 @@
 feynjit_add_library(feynjit_engine
   SOURCES
-    check_options.cpp
+    arrays.cpp
     cpu_runner.cpp
-    cpu_shape.cpp
     gpu_card.cpp
     gpu_context.cpp
     gpu_runner.cpp
-    gpu_shape.cpp
     interpreter_runner.cpp
     input_faults.cpp
     job_arrays.cpp
+    loaded_card.cpp
+    local_engine.cpp
     machine.cpp
     mixed_batch.cpp
+    options.cpp
     plan.cpp
     precision_warning.cpp
     process.cpp
-    process_state.cpp
     random_events.cpp
     rescue.cpp
+    result_buffers.cpp
     runner.cpp
-    schedule.cpp
     scratch.cpp
     selection.cpp
+    stored_tuning.cpp
   LIBRARIES feynjit_events feynjit_kernels feynjit_jit)

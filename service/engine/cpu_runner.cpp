@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "jit/cpu/cpu.h"
-#include "kernels/emit/emit.h"
+#include "kernels/emit/entry.h"
 #include "kernels/emit/kernel_data.h"
-#include "service/engine/cpu_shape.h"
 #include "service/engine/machine.h"
 #include "service/engine/quiet_arithmetic.h"
 #include "service/engine/runner.h"
@@ -17,6 +16,13 @@ using runtime::Job;
 /// A thread takes about this many vector operations at a time: long beside a hand-over, short beside a batch.
 constexpr std::uint64_t operations_in_a_turn = 100'000;
 
+KernelShape shape_on(const Plan& plan, const jit::CpuTarget& cpu) {
+  KernelSpec spec = plan.spec;
+  spec.target.vector_bytes = cpu.vector_bytes;
+  spec.target.vector_registers = cpu.vector_registers;
+  return plan.scheduler->shape(plan.program, spec);
+}
+
 class CpuRunner final : public Runner {
  public:
   CpuRunner(const Plan& plan, const Options& options, ThreadPool& pool)
@@ -24,11 +30,11 @@ class CpuRunner final : public Runner {
         is_split_(plan.summary.fusion == Fusion::split),
         pool_(pool),
         target_(jit::cpu_target(options.cpu_arch)),
-        shape_(cpu_shape(program_, target_)),
+        shape_(shape_on(plan, target_)),
         tables_(table_outline(program_, shape_)),
         scratch_(pool.size()),
         pages_in_a_turn_(operations_in_a_turn / (plan.summary.operations + 100) + 1) {
-    const jit::Source source = kernel_source(emit_kernel(program_, shape_));
+    const jit::Source source = kernel_source(plan.scheduler->source(program_, shape_));
     if (!target_.runs_here) {
       jit::compile_for_cpu(source, target_);
       return;
@@ -123,7 +129,7 @@ std::unique_ptr<Runner> make_cpu_runner(const Plan& plan, const Options& options
 }
 
 std::string cpu_source(const Plan& plan, const Options& options) {
-  return emit_kernel(plan.program, cpu_shape(plan.program, jit::cpu_target(options.cpu_arch)));
+  return plan.scheduler->source(plan.program, shape_on(plan, jit::cpu_target(options.cpu_arch)));
 }
 
 }  // namespace feynjit

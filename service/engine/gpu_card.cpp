@@ -4,8 +4,8 @@
 
 #include <spdlog/spdlog.h>
 
-#include "kernels/emit/bundles.h"
-#include "kernels/emit/emit.h"
+#include "kernels/emit/entry.h"
+#include "kernels/schedules/bundles.h"
 #include "service/engine/runner.h"
 
 namespace feynjit {
@@ -28,7 +28,7 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
       context_(context),
       kernel_(gpu::Module(context.device, source), std::string(entry_name)),
       uses_graphs_(uses_graphs),
-      shared_bytes_(shared_bytes(plan.program, plan.shape)),
+      shared_bytes_(plan.shape.shared_bytes),
       resident_blocks_(kernel_.blocks_per_multiprocessor(plan.shape.threads, shared_bytes_) *
                        context.device.info().multiprocessors),
       tables_(table_outline(plan.program, plan.shape)),
@@ -61,10 +61,6 @@ GpuCard::~GpuCard() {
   }
 }
 
-std::size_t GpuCard::events_of_a_block() const {
-  return plan_.program.unrolled ? plan_.shape.threads : plan_.shape.events_per_block;
-}
-
 template <class T>
 const T* GpuCard::upload(const std::vector<T>& array, std::vector<gpu::Buffer>& owner) {
   const std::size_t bytes = array.size() * sizeof(T);
@@ -95,13 +91,13 @@ void GpuCard::set_slots(std::span<const double> slots) {
 void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
   static_cast<runtime::Tables&>(job) = tables_;
   const KernelShape& shape = plan_.shape;
-  const std::size_t cell_bytes = shape.events_per_block * real_bytes(plan_.program.precision);
+  const std::size_t cell_bytes = shape.cell * real_bytes(plan_.program.precision);
   const std::size_t page_bytes = shape.page_is_shared ? 0 : job.page_cells * cell_bytes;
   const std::size_t local_bytes = shape.local_is_shared ? 0 : job.local_cells * cell_bytes;
   const std::size_t fitting = context_.scratch_limit / (page_bytes + local_bytes + 1);
   resident_blocks_ = std::clamp<std::size_t>(fitting, 1, resident_blocks_);
 
-  std::size_t pages = std::min(divide_up(job.count, events_of_a_block()), most_blocks);
+  std::size_t pages = std::min(divide_up(job.count, plan_.shape.block_events), most_blocks);
   if (job.keeps_pages) {
     const std::size_t waves = std::min(fitting, usual_scratch / page_bytes) / resident_blocks_;
     pages = std::min(pages, std::max<std::size_t>(waves, 1) * resident_blocks_);
@@ -114,8 +110,8 @@ void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
   job.local = scratch + all_pages;
 
   stream.wait(context_.last_work);
-  for (std::size_t first = 0; first < job.count; first += pages * events_of_a_block()) {
-    const Job piece = slice(job, first, pages * events_of_a_block());
+  for (std::size_t first = 0; first < job.count; first += pages * plan_.shape.block_events) {
+    const Job piece = slice(job, first, pages * plan_.shape.block_events);
     if (const gpu::Graph* graph = uses_graphs_ ? graph_for(piece) : nullptr) {
       graph->launch(stream);
     } else {
@@ -126,7 +122,7 @@ void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
 }
 
 void GpuCard::launch(const Job& job, const gpu::Stream& stream) const {
-  const std::size_t pages = divide_up(job.count, events_of_a_block());
+  const std::size_t pages = divide_up(job.count, plan_.shape.block_events);
   const std::size_t blocks = plan_.program.unrolled ? pages : std::min(pages, resident_blocks_);
   kernel_.launch(
       stream, {{static_cast<unsigned>(blocks)}, {static_cast<unsigned>(plan_.shape.threads)}, shared_bytes_},
@@ -157,7 +153,7 @@ void GpuCard::launch_sequence(const Job& job, const gpu::Stream& stream) const {
 /// To BLAS the rows of a page are columns, and a block's rows make the transposed matrix.
 template <class Number>
 void GpuCard::multiply_by_colour_blocks(const Job& job, const gpu::Stream& stream) const {
-  const int events = plan_.shape.events_per_block, width = plan_.program.amplitudes.columns * events;
+  const int events = plan_.shape.cell, width = plan_.program.amplitudes.columns * events;
   const auto cell = static_cast<std::int64_t>(events * real_bytes(plan_.program.precision) / sizeof(Number));
   const auto page = static_cast<std::int64_t>(job.page_cells) * cell;
   auto* pages = static_cast<Number*>(job.pages);

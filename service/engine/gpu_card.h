@@ -19,7 +19,7 @@ class GpuCard {
 
   [[nodiscard]] GpuContext& context() const { return context_; }
   /// The events that the card works on at once.
-  [[nodiscard]] std::size_t wave() const { return resident_blocks_ * events_of_a_block(); }
+  [[nodiscard]] std::size_t wave() const { return resident_blocks_ * plan_.shape.block_events; }
 
   void set_slots(std::span<const double> slots);
   void set_numbering(const NumberingData& numbering);
@@ -27,7 +27,6 @@ class GpuCard {
   void enqueue(runtime::Job job, const jit::gpu::Stream& stream);
 
  private:
-  [[nodiscard]] std::size_t events_of_a_block() const;
   template <class T>
   const T* upload(const std::vector<T>& array, std::vector<jit::gpu::Buffer>& owner);
   void launch(const runtime::Job& job, const jit::gpu::Stream& stream) const;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "jit/gpu/compiler.h"
-#include "kernels/emit/emit.h"
 #include "service/engine/gpu_card.h"
 
 namespace feynjit {
@@ -48,12 +47,13 @@ class HostPipeline {
 
   template <class T>
   static std::size_t bytes_of(const runtime::Rows<T>& rows, std::size_t count) {
-    return rows.data != nullptr ? count * rows.width * sizeof(T) : 0;
+    return rows.data != nullptr ? round_up(count * rows.width * sizeof(T), sizeof(double)) : 0;
   }
 
   static std::size_t result_bytes(Job job) {
     std::size_t bytes = 0;
-    for_each_result(job, [&](const auto& rows) { bytes += bytes_of(rows, job.count); });
+    for_each_output(job.out,
+                    [&](const OutputInfo&, const auto& rows) { bytes += bytes_of(rows, job.count); });
     return bytes;
   }
 
@@ -65,8 +65,9 @@ class HostPipeline {
     const std::size_t numbers = column + (components_ - 1) * job.component_stride;
     // Each input takes as much room as doubles would, which keeps the next aligned.
     std::size_t input_bytes = numbers * sizeof(double);
-    for_each_input(
-        job, [&](const auto* array) { input_bytes += array != nullptr ? job.count * sizeof(double) : 0; });
+    for_each_input(job.in, [&](const InputInfo&, const auto* array) {
+      input_bytes += array != nullptr ? job.count * sizeof(double) : 0;
+    });
     const std::size_t output_bytes = result_bytes(job);
     std::byte* next = transfer.on_device.reserve(context_.device, input_bytes + output_bytes, transfer.done);
     std::byte* results = transfer.results.reserve(context_.device, output_bytes, transfer.done);
@@ -80,13 +81,13 @@ class HostPipeline {
       stream.copy(gpu::Direction::to_device, next, piece.momenta, numbers * sizeof(double));
     }
     job.momenta = reinterpret_cast<double*>(std::exchange(next, next + numbers * sizeof(double)));
-    for_each_input(job, [&]<class T>(const T*& array) {
+    for_each_input(job.in, [&]<class T>(const InputInfo&, const T*& array) {
       if (array == nullptr) return;
       stream.copy(gpu::Direction::to_device, next, array, job.count * sizeof(T));
       array = reinterpret_cast<T*>(std::exchange(next, next + job.count * sizeof(double)));
     });
     const std::byte* outputs = next;
-    for_each_result(job, [&]<class T>(runtime::Rows<T>& rows) {
+    for_each_output(job.out, [&]<class T>(const OutputInfo&, runtime::Rows<T>& rows) {
       if (rows.data == nullptr) return;
       rows = {reinterpret_cast<T*>(std::exchange(next, next + bytes_of(rows, job.count))), rows.width, 1,
               rows.width};
@@ -102,7 +103,7 @@ class HostPipeline {
     Piece& piece = on_their_way_.front();
     piece.transfer->done.synchronise();
     const std::size_t count = piece.job.count;
-    for_each_result(piece.job, [&]<class T>(const runtime::Rows<T>& rows) {
+    for_each_output(piece.job.out, [&]<class T>(const OutputInfo&, const runtime::Rows<T>& rows) {
       if (rows.data == nullptr) return;
       const auto* source =
           reinterpret_cast<const T*>(std::exchange(piece.results, piece.results + bytes_of(rows, count)));
@@ -129,12 +130,13 @@ class GpuRunner final : public Runner {
   GpuRunner(const Plan& plan, const Options& options, std::span<const std::unique_ptr<GpuContext>> contexts)
       : program_(plan.program), feeders_(static_cast<int>(contexts.size())) {
     constexpr std::array methods = {ColourSum::kernel, ColourSum::blas, ColourSum::tensor};
+    const Switch graphs = plan.spec.schedule.graphs;
     const bool graphs_win = plan.summary.launches >= launches_for_a_graph;
     info_ = {.device = contexts.empty() ? options.gpu_arch : contexts[0]->device.info().name,
              .colour_sum = methods[static_cast<std::size_t>(plan.shape.colour_method)],
-             .graphs = options.graphs == Switch::automatic ? graphs_win : options.graphs == Switch::on,
+             .graphs = graphs == Switch::automatic ? graphs_win : graphs == Switch::on,
              .runs_here = !contexts.empty()};
-    const jit::Source source = kernel_source(emit_kernel(program_, plan.shape));
+    const jit::Source source = kernel_source(plan.scheduler->source(program_, plan.shape));
     if (contexts.empty()) gpu::compile(vendor_of(options.backend), source, options.gpu_arch);
     for (const auto& context : contexts) cards_.emplace_back(plan, source, *context, info_.graphs);
   }

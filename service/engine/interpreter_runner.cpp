@@ -18,7 +18,7 @@ struct HostKernel {
   using Real = double;
   using Scalar = double;
   static constexpr int lanes = 1, cell = 1, symmetries = count, panel_rows = 1, column_tile = 1;
-  static constexpr bool has_column_sum = false;
+  static constexpr bool has_column_sum = false, with_errors = false;
 };
 
 template <int count = max_symmetries>
@@ -66,10 +66,11 @@ class InterpreterRunner final : public Runner {
       momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(job, legs, incoming, given, k / 4, k % 4)
                                           : given(k / 4, k % 4);
     }
-    const double alpha_s = job.alpha_s != nullptr ? *job.alpha_s : job.default_alpha_s;
+    const double alpha_s = job.in.alpha_s != nullptr ? *job.in.alpha_s : job.default_alpha_s;
     const double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
     Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
     const double faults = runtime::nan_unless_ok(status, 0.);
+    runtime::put(job.out.errors, 0, 0, outcome.error + faults);
     if (program_.events) {
       static_cast<runtime::Tables&>(job) = tables_;
       std::vector<double> page(job.page_cells);
@@ -78,14 +79,10 @@ class InterpreterRunner final : public Runner {
       return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
                                  outcome.normalisation + faults, status);
     }
-    for (double& output : outcome.outputs) output += faults;
-    *job.values.data = outcome.value + faults;
-    if (job.orders.data != nullptr) std::ranges::copy(outcome.outputs, job.orders.data);
-    if (job.errors.data != nullptr) *job.errors.data = outcome.error + faults;
-    const unsigned char of_value =
-        std::isfinite(*job.values.data) ? runtime::status_ok : runtime::status_not_finite;
-    if (job.status.data != nullptr)
-      *job.status.data = faults == 0 ? of_value : static_cast<unsigned char>(status);
+    for (std::size_t k = 0; k < outcome.outputs.size(); ++k)
+      runtime::put(job.out.orders, 0, k, outcome.outputs[k] + faults);
+    runtime::put(job.out.values, 0, 0, outcome.value + faults);
+    runtime::put(job.out.status, 0, 0, runtime::status_of(status, outcome.value));
   }
 
   const Program& program_;

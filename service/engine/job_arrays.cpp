@@ -8,64 +8,41 @@ namespace feynjit {
 namespace {
 
 template <class T>
-runtime::Rows<T> rows_of(T* data, std::size_t width = 1) {
-  return {data, width, 1, width};
+runtime::Rows<T> job_rows(T* data, std::size_t /*width*/) {
+  return {data, 1, 1, 1};
 }
 
-runtime::Rows<double> rows_of(const ResultRows& rows, std::size_t width) {
+runtime::Rows<double> job_rows(const ResultRows& rows, std::size_t width) {
   return {rows.data, rows.event_stride != 0 ? rows.event_stride : width, rows.entry_stride, width};
 }
 
 }  // namespace
 
-Detail detail_for(const Events& events, const Results& results) {
-  const bool weighs = results.weighted != nullptr && events.channel != nullptr;
-  if (weighs || results.diagram != nullptr || results.shares.data != nullptr) return Detail::diagrams;
-  const bool is_plain = results.weighted == nullptr && results.at_helicity == nullptr &&
-                        results.helicity == nullptr && results.colour == nullptr &&
-                        results.helicity_values.data == nullptr && results.amplitudes.data == nullptr;
-  return is_plain ? Detail::value : Detail::helicities;
-}
-
-runtime::Job job_for(const Plan& plan, const Events& events, const Results& results,
-                     const MatchedNumbering* numbering) {
+runtime::Job job_for(const Plan& plan, const Events& events, const Results& results, const Extents& extents) {
   runtime::Job job{};
   job.momenta = events.momenta;
-  job.alpha_s = events.alpha_s;
   job.count = events.count;
   job.event_stride = events.event_stride != 0 ? events.event_stride : 4 * plan.positions.size();
   job.component_stride = events.component_stride;
   std::ranges::copy(plan.positions, job.positions);
-  job.values = rows_of(results.values);
-  job.status = rows_of(reinterpret_cast<unsigned char*>(results.status));
-  if (numbering == nullptr) {
-    job.orders = rows_of(results.orders, plan.program.outputs);
-    job.errors = rows_of(results.errors);
-    return job;
-  }
-  job.channel = events.channel;
-  job.colour_channel = events.colour_channel;
-  job.helicity = events.helicity;
-  job.random_helicity = events.random_helicity;
-  job.random_colour = events.random_colour;
-  job.random_diagram = events.random_diagram;
   job.first_number = events.first_number;
-  job.weighted = rows_of(results.weighted);
-  job.at_helicity = rows_of(results.at_helicity);
-  job.picked_helicity = rows_of(results.helicity);
-  job.picked_colour = rows_of(results.colour);
-  job.picked_diagram = rows_of(results.diagram);
-  job.shares = rows_of(results.shares, numbering->channels.size());
-  job.helicity_values = rows_of(results.helicity_values, plan.program.helicities);
-  job.amplitudes = rows_of(results.amplitudes, 2 * plan.program.helicities * numbering->flows.size());
+#define FJ_COPY(name, ...) job.in.name = events.name;
+  FJ_INPUTS(FJ_COPY)
+#undef FJ_COPY
+#define FJ_ONE(name, ...) job.out.name = job_rows(results.name, 1);
+#define FJ_ROWS(name, ...) job.out.name = job_rows(results.name, info_of(Output::name).width(extents));
+  FJ_OUTPUTS(FJ_ONE, FJ_ROWS)
+#undef FJ_ONE
+#undef FJ_ROWS
   return job;
 }
 
 runtime::Job slice(runtime::Job job, std::size_t first, std::size_t count) {
   job.momenta += first * job.event_stride;
-  for_each_input(job, [first](auto*& array) { array += array != nullptr ? first : 0; });
-  for_each_result(job,
-                  [first](auto& rows) { rows.data += rows.data != nullptr ? first * rows.event_stride : 0; });
+  for_each_input(job.in, [first](const InputInfo&, auto*& array) { array += array != nullptr ? first : 0; });
+  for_each_output(job.out, [first](const OutputInfo&, auto& rows) {
+    rows.data += rows.data != nullptr ? first * rows.event_stride : 0;
+  });
   job.count = std::min<std::size_t>(count, job.count - first);
   return job;
 }
@@ -79,16 +56,16 @@ void check_wishes(const runtime::Job& job, const MatchedNumbering& numbering) {
     const runtime::Wishes wishes(job, event);
     const std::size_t number = event + job.first_number;
     switch (wishes.status(numbered)) {
-      case runtime::status_bad_channel:
+      case EventStatus::bad_channel:
         throw UserError(
             {}, "event {}: diagram {} is not a channel; {} stands for none", number,
-            (runtime::is_channel(numbered, wishes.channel) ? job.colour_channel : job.channel)[event],
+            (runtime::is_channel(numbered, wishes.channel) ? job.in.colour_channel : job.in.channel)[event],
             job.first_number - 1);
-      case runtime::status_bad_random_number:
+      case EventStatus::bad_random_number:
         throw UserError({}, "event {}: a random number lies outside [0, 1]", number);
-      case runtime::status_bad_helicity:
+      case EventStatus::bad_helicity:
         throw UserError({}, "event {}: there is no helicity combination {}; they run from {} to {}", number,
-                        job.helicity[event], job.first_number, numbered.helicities + job.first_number - 1);
+                        job.in.helicity[event], job.first_number, numbered.helicities + job.first_number - 1);
       default:
         break;
     }

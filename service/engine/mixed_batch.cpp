@@ -15,8 +15,10 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
                        const Results& results) {
   if (events.memory != Memory::host)
     throw UserError({}, "a batch that mixes subprocesses must be in host memory");
-  if (results.orders != nullptr || results.shares.data != nullptr ||
-      results.helicity_values.data != nullptr || results.amplitudes.data != nullptr) {
+  const auto has_rows = [outputs = OutputSet(results)](const OutputInfo& info) {
+    return outputs.has(info.id) && !info.extents.empty();
+  };
+  if (std::ranges::any_of(output_table(), has_rows)) {
     throw UserError({},
                     "a batch that mixes subprocesses can't have results by order, diagram, helicity or flow, "
                     "whose number differs between them");
@@ -41,7 +43,7 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
   if (results.status == nullptr) with_status.status = status.data();
   for (const auto& member : members) {
     evaluate_selection(
-        member.second, rows, with_status, {width_of(subprocesses()[member.first])},
+        member.second, rows, with_status, extents(member.first, {}),
         [&](const Events& some, const Results& theirs) { evaluate(member.first, some, theirs); });
   }
   for (std::size_t event = 0; event < status.size(); ++event) {

@@ -3,34 +3,25 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "ir/cards/process_card.h"
-#include "ir/program/precision.h"
+#include "kernels/schedules/knobs.h"
 
 namespace feynjit {
 
 enum class Backend : std::uint8_t { cpu, cuda, hip, interpreter, remote };
-enum class ColourSum : std::uint8_t { automatic, kernel, blas, tensor };
-enum class Switch : std::uint8_t { automatic, on, off };
 
 inline bool is_gpu(Backend backend) { return backend == Backend::cuda || backend == Backend::hip; }
 
 /// In Options::devices: the card that is current on the thread that makes the Process.
 constexpr int current_card = -1;
 
-/// How a kernel's work is laid over the hardware. Zero leaves the choice to the cost model.
-struct LaunchShape {
-  int events_per_block = 0;   ///< GPU: a power of two, up to 32
-  int threads_per_block = 0;  ///< GPU
-  int tile = 0;               ///< helicity combinations that one step of the amplitude keeps in registers
-  int slices = 0;             ///< turns in which the helicities are gone through; more need less memory
-
-  bool operator==(const LaunchShape&) const = default;
-};
+class Engine;
+struct LoadedCard;
 
 struct Options {
   Backend backend = Backend::cpu;
@@ -66,6 +57,11 @@ struct Options {
   std::optional<int> gauge_shifted;
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;
+  /// Makes the remote back end's engine, which lies above this folder.
+  std::unique_ptr<Engine> (*connect)(LoadedCard& card) = nullptr;
 };
+
+Schedule schedule_of(const Options& options);
+Options with_schedule(Options options, const Schedule& schedule);
 
 }  // namespace feynjit

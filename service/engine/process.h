@@ -8,20 +8,14 @@
 #include <vector>
 
 #include "ir/model/parameters.h"
-#include "service/engine/batch.h"
+#include "service/engine/arrays.h"
 #include "service/engine/summary.h"
 
 namespace feynjit {
 
-class RemoteEngine;
-
 /// One thread at a time may use a Process. Separate ones share nothing that changes.
 class Process {
  public:
-  using Connect = std::unique_ptr<RemoteEngine> (*)(const ProcessCard& card, const Process& process);
-  /// Gives this program the remote back end, which the core does not contain.
-  static void connect_with(Connect connect);
-
   /// Finds the subprocesses and their diagrams. Throws UserError if a line has none.
   Process(ProcessCard card, Options options);
   /// A new process of the other's card, without the search for its subprocesses. Any number of threads may
@@ -54,7 +48,7 @@ class Process {
   /// Works out every summary now, on Options::threads threads.
   void plan_all();
   /// The IR after a pass, or the source text for the back end.
-  [[nodiscard]] std::string emit(std::size_t subprocess, Stage stage);
+  [[nodiscard]] std::string emit(std::size_t subprocess, Stage stage, Needs needs = {});
   /// Diagram k + 1 of our own numbering, with its group. Throws UserError if there are over a million.
   [[nodiscard]] std::vector<ListedDiagram> diagrams(std::size_t subprocess);
   /// Our own, until another is set.
@@ -62,10 +56,13 @@ class Process {
   /// Matches it to the subprocess by structure. On a mismatch it throws UserError, and nothing changes.
   void set_numbering(std::size_t subprocess, Numbering numbering);
 
+  /// The legs, and the lengths that these outputs run over.
+  [[nodiscard]] Extents extents(std::size_t subprocess, OutputSet outputs);
+
   /// Compiles now rather than at first use.
-  KernelInfo compile(std::size_t subprocess, Detail detail = Detail::value);
+  KernelInfo compile(std::size_t subprocess, Needs needs = {});
   /// These two work on Options::threads threads. No subprocess may be named twice.
-  void compile(std::span<const std::size_t> subprocesses, Detail detail);
+  void compile(std::span<const std::size_t> subprocesses, Needs needs);
   void compile_all();
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results);
@@ -81,16 +78,16 @@ class Process {
   /// GPU back ends: page-locked host memory, which copies fastest.
   [[nodiscard]] std::shared_ptr<void> allocate_pinned(std::size_t bytes);
   void copy_to_host(void* host, const void* device, std::size_t bytes);
+  void copy_to_device(void* device, const void* host, std::size_t bytes);
   /// Fills rows of momenta that lie end to end, and alpha_s. In device memory, the device makes them.
   void random_events(std::size_t subprocess, const RandomEvents& request, Memory memory, double* momenta,
                      double* alpha_s);
 
-  /// Null unless the back end is remote.
-  [[nodiscard]] RemoteEngine* remote();
+  [[nodiscard]] Engine& engine() { return *engine_; }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<LoadedCard> card_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace feynjit

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/emit/emit.h"
+#include "kernels/emit/entry.h"
 #include "kernels/runtime/rambo.h"
 #include "service/engine/quiet_arithmetic.h"
 #include "service/engine/runner.h"

@@ -1,6 +1,6 @@
 #include "service/engine/runner.h"
 
-#include "kernels/emit/emit.h"
+#include "kernels/emit/entry.h"
 
 namespace feynjit {
 

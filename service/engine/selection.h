@@ -4,18 +4,13 @@
 #include <functional>
 #include <span>
 
-#include "service/engine/batch.h"
+#include "service/engine/arrays.h"
 
 namespace feynjit {
 
-/// The numbers that one event has in each array of rows.
-struct RowWidths {
-  std::size_t momenta = 0, orders = 0, shares = 0, helicity_values = 0, amplitudes = 0;
-};
-
 /// Calls `evaluate` on the events of the list, and puts its results in their places.
-void evaluate_selection(std::span<const std::size_t> list, Events events, Results results,
-                        const RowWidths& widths,
+void evaluate_selection(std::span<const std::size_t> list, Events events, const Results& results,
+                        const Extents& extents,
                         const std::function<void(const Events&, const Results&)>& evaluate);
 
 }  // namespace feynjit

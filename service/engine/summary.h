@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ir/diagrams/listing.h"
-#include "service/engine/schedule.h"
+#include "service/engine/options.h"
 
 namespace feynjit {
 
@@ -35,13 +35,6 @@ struct ListedDiagram {
   std::size_t group = 0;  ///< an index into Summary::groups
 };
 
-/// A subprocess has a kernel for each of these, and a call takes the first that gives what it asks for.
-enum class Detail : std::uint8_t {
-  value,
-  helicities,  ///< and colour flows
-  diagrams,
-};
-
 /// Seconds that a batch spends in each part of the calculation.
 struct PhaseSeconds {
   double currents = 0, amplitudes = 0, colour_sum = 0;
@@ -55,6 +48,8 @@ struct KernelInfo {
   bool runs_here = true;  ///< false if it was compiled for other hardware, into the cache alone
 };
 
-enum class Stage : std::uint8_t { diagrams, groups, currents, program, source };
+/// The name of a pass of ir/lower.cpp, or else this.
+using Stage = std::string_view;
+constexpr Stage source_stage = "source";
 
 }  // namespace feynjit

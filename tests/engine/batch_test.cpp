@@ -117,7 +117,7 @@ TEST_CASE("the columns of orders add up to the value, and each is that of its ow
     REQUIRE(names == std::vector<std::string>{"QED^2=0", "QED^2=2", "QED^2=4"});
     const Sample sample = random_sample(process, 11);
     Values values(sample.size()), orders(3 * sample.size()), sums(sample.size());
-    process.evaluate(0, sample.events(), {.values = values.data(), .orders = orders.data()});
+    process.evaluate(0, sample.events(), {.values = values.data(), .orders = {orders.data()}});
     for (std::size_t order = 0; order < 3; ++order) {
       Values column(sample.size());
       for (std::size_t k = 0; k < sample.size(); ++k) sums[k] += column[k] = orders[3 * k + order];

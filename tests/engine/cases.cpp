@@ -217,14 +217,20 @@ void check_bad_events(Process& process) {
   sample.momenta[3 * sample.width + 9] = NAN;
   sample.momenta[64 * sample.width] = HUGE_VAL;
   sample.alpha_s[199] = -0.1;
-  std::fill_n(&sample.momenta[100 * sample.width], sample.width, 0);
+  std::fill_n(&sample.momenta[100 * sample.width], 2 * sample.width, 0);
+  // Top quarks back to back, and gluons without energy.
+  const double momentum = std::sqrt(500. * 500 - 173 * 173);
+  std::ranges::copy(Values{500, 0, 0, 500, 500, 0, 0, -500, 500, momentum, 0, 0, 500, -momentum, 0, 0},
+                    &sample.momenta[100 * sample.width]);
   Values values(sample.size());
   process.evaluate(0, sample.events(), {values.data(), status.data()});
-  for (const std::size_t bad : {3, 64, 100, 199}) {
+  for (const std::size_t bad : {3, 64, 100, 101, 199}) {
     CHECK(!std::isfinite(values[bad]));
     values[bad] = expected[bad];
-    expected_status[bad] = bad == 100 ? EventStatus::not_finite : EventStatus::bad_input;
+    expected_status[bad] = EventStatus::bad_input;
   }
+  expected_status[100] = EventStatus::not_finite;
+  expected_status[101] = EventStatus::bad_momenta;
   CHECK(same_bits(values, expected));
   CHECK(status == expected_status);
 }

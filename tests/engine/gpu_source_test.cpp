@@ -5,7 +5,7 @@
 
 #include "ir/program/interpreter.h"
 #include "jit/gpu/compiler.h"
-#include "kernels/emit/emit.h"
+#include "kernels/emit/entry.h"
 #include "service/engine/runner.h"
 #include "tests/engine/cases.h"
 
@@ -16,13 +16,13 @@ namespace gpu = jit::gpu;
 
 /// A case with the plan that the options give it.
 struct Planned {
-  explicit Planned(const Trial& trial, Detail detail = Detail::value)
+  explicit Planned(const Trial& trial, Needs needs = {})
       : reference(read_case(trial.name)),
         list(read_card(reference.card), false),
         parameters(list.card().model) {
     for (const auto& [name, value] : reference.settings) parameters.set(name, value);
     plan.emplace(make_plan(list.all().at(0), parameters, trial.options,
-                           {detail, trial.options.precision, trial.options.rescue > 0}));
+                           {needs | Needs{.errors = trial.options.rescue > 0}, trial.options.precision}));
   }
 
   Case reference;
@@ -92,15 +92,15 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
   };
   const Backend backend = vendor == gpu::Vendor::cuda ? Backend::cuda : Backend::hip;
   check_each(for_target(list, backend, architecture), [&](const Trial& trial) {
-    return fault_of(load(read_case(trial.name), trial.options).emit(0, Stage::source));
+    return fault_of(load(read_case(trial.name), trial.options).emit(0, source_stage));
   });
   CHECK(fault_of(emit_rambo_kernel()).empty());
   // Quad has no straight-line colour sum, so it covers that by blocks.
   const auto per_event =
-      trials({"gg_tt"}, {{}, {.precision = Precision::fp32}, {.precision = Precision::quad}});
+      trials({"gg_tt"}, {{}, {.precision = Precision::fp32, .rescue = 1e-5}, {.precision = Precision::quad}});
   check_each(for_target(per_event, backend, architecture), [&](const Trial& trial) {
-    const Planned planned(trial, Detail::diagrams);
-    return fault_of(emit_kernel(planned.plan->program, planned.plan->shape));
+    const Planned planned(trial, {.helicities = true, .diagrams = true});
+    return fault_of(planned.plan->scheduler->source(planned.plan->program, planned.plan->shape));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "jit/gpu/stream.h"
+#include "tests/engine/kinematics.h"
 #include "tests/engine/per_event.h"
 #include "tests/engine/rescue.h"
 
@@ -253,7 +254,7 @@ TEST_CASE("the columns of orders are the interpreter's") {
     const Sample sample = random_sample(process, 67);
     Values values(sample.size()), orders(3 * sample.size());
     REQUIRE(process.summary(0).squared_orders.size() == 3);
-    process.evaluate(0, sample.events(), {.values = values.data(), .orders = orders.data()});
+    process.evaluate(0, sample.events(), {.values = values.data(), .orders = {orders.data()}});
     return orders;
   };
   const Values expected = columns({.backend = Backend::interpreter});
@@ -303,6 +304,21 @@ TEST_CASE("a card that is not there, and memory that is not there, are clear err
   expect_system_error([&] { CHECK(process.allocate_on_device(std::size_t{1} << 50U)); }, "memory");
   const Case reference = read_case("gg_tt");
   CHECK(distance(evaluate(process, reference.sample), reference.expected) < 1e-10);
+}
+
+TEST_CASE("the card inspects, boosts and excludes as the host does") {
+  if (!has_card()) return;
+  for (const Switch unroll : {Switch::on, Switch::off}) {
+    const Options options{.backend = Backend::cuda, .unroll = unroll};
+    check_inspection(options);
+    check_rest_frame(options);
+    check_excluded_resonance(options);
+  }
+}
+
+TEST_CASE("one kernel gives any set of outputs on the card") {
+  if (!has_card()) return;
+  check_combined_outputs({.backend = Backend::cuda});
 }
 
 TEST_CASE("per-event outputs on the card") {

@@ -72,6 +72,35 @@ void check_per_event_reference(const Options& options) {
   }
 }
 
+void check_combined_outputs(Options options) {
+  INFO(describe(options));
+  int kernels = 0;
+  options.split_orders = true;
+  options.on_step = [&kernels](std::string_view step) { kernels += step.starts_with("compiling") ? 1 : 0; };
+  // The colour sum of the second is too large for straight-line code.
+  for (const char* card : {"generate u u~ > t t~ QED<=2", "generate u u~ > t t~ g g g QED<=2"}) {
+    kernels = 0;
+    Process process = load(card, options);
+    PerEvent together(process, random_sample(process, 5), {1, 2}), alone = together;
+    const std::size_t count = together.values.size();
+    Values orders(3 * count), errors(count), plain_orders = orders, plain_errors = errors;
+    Results all = together.results();
+    all.orders = {orders.data()};
+    all.errors = errors.data();
+    process.evaluate(0, together.events(), all);
+    CHECK(kernels == 1);
+    process.evaluate(
+        0, alone.events(),
+        {.values = alone.values.data(), .orders = {plain_orders.data()}, .errors = plain_errors.data()});
+    for (std::size_t k = 0; k < orders.size(); ++k)
+      CHECK(std::abs(orders[k] - plain_orders[k]) < 1e-12 * alone.values[k / 3]);
+    CHECK(distance(errors, plain_errors) < 1e-6);
+    process.evaluate(0, alone.events(), alone.results());
+    CHECK(distance(together.weighted, alone.weighted) < 1e-12);
+    CHECK(together.colour == alone.colour);
+  }
+}
+
 void check_channel_patterns(const Options& options) {
   constexpr std::size_t count = 37;
   INFO(describe(options));

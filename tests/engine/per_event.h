@@ -20,6 +20,8 @@ struct PerEvent {
 
 /// Weight, helicity and colour against tests/data/per_event.
 void check_per_event_reference(const Options& options);
+/// Orders and errors beside the per-event outputs, from one kernel, against those of the plain one.
+void check_combined_outputs(Options options);
 /// Patterns of channels in an odd batch against one event a call.
 void check_channel_patterns(const Options& options);
 

@@ -123,6 +123,11 @@ TEST_CASE("diagrams that differ only in a flavour are one channel, and their amp
   CHECK(distance(std::span(found).last(2), std::span(expected).last(2)) < 1e-11);
 }
 
+TEST_CASE("one kernel gives any set of outputs") {
+  for (const Options& options : {interpreted, Options{.diagrams_per_group = 200}})
+    check_combined_outputs(options);
+}
+
 TEST_CASE("degenerate events") {
   Process process = load("generate g g > t t~ g", interpreted);
   const std::int32_t channel = static_cast<std::int32_t>(process.numbering(0).channels[0].diagram);

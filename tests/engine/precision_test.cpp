@@ -117,7 +117,7 @@ TEST_CASE("the per-event outputs work in quad precision") {
 }
 
 TEST_CASE("a bad event is not redone, and an exact zero has no error") {
-  Process rescued = load(read_case("gg_tt"),
+  Process rescued = load(read_case("gg_ttg"),
                          {.backend = Backend::interpreter, .precision = Precision::fp32, .rescue = 1e-5});
   check_bad_events(rescued);
   Process empty = load("generate e+{L} e-{L} > mu+ mu-", {.backend = Backend::interpreter});

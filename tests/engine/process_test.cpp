@@ -117,7 +117,7 @@ TEST_CASE("subprocesses that differ in flavour or in the order of the beams shar
         load("generate p p > t t~ j", {.backend = Backend::cuda, .unroll = unroll, .gpu_arch = "sm_90"});
     REQUIRE(process.subprocesses().size() == 25);
     std::set<std::string> sources;
-    for (std::size_t k = 0; k < 25; ++k) sources.insert(process.emit(k, Stage::source));
+    for (std::size_t k = 0; k < 25; ++k) sources.insert(process.emit(k, source_stage));
     CHECK(sources.size() <= 4);
   }
 }
@@ -126,7 +126,7 @@ TEST_CASE("a source holds no parameter's value") {
   const auto source = [](double mass) {
     Process process = load("generate g g > t t~ h", {.backend = Backend::cuda, .gpu_arch = "sm_90"});
     set_parameter(process, "MT", mass);
-    return process.emit(0, Stage::source);
+    return process.emit(0, source_stage);
   };
   CHECK((source(173) == source(160.5)));
 }
@@ -218,7 +218,7 @@ TEST_CASE("a faulty call is refused") {
   expect_user_error([&] { evaluate(process, sample, 1); }, "no subprocess 1");
   expect_user_error([&] { process.evaluate(0, {.count = 1}, {&value}); }, "momenta");
   expect_user_error([&] { process.evaluate(0, on_device, {&value}); }, "device memory");
-  expect_user_error([&] { process.evaluate(0, sample.events(), {.values = &value, .orders = &value}); },
+  expect_user_error([&] { process.evaluate(0, sample.events(), {.values = &value, .orders = {&value}}); },
                     "the option `orders`");
   expect_user_error([&] { random_sample(process, 1, 0, 300); }, "threshold");
   expect_user_error([&] { process.set_parameters(load("generate g g > t t~", interpreted).parameters()); },

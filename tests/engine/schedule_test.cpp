@@ -1,5 +1,6 @@
 // Schedules, stored tunings, frozen parameters, and the refusal of what is too large.
 #include "jit/cache.h"
+#include "service/engine/stored_tuning.h"
 #include "tests/engine/cases.h"
 
 namespace feynjit::testing {
@@ -114,10 +115,10 @@ TEST_CASE("frozen parameters give the same values, and follow a change") {
           plain = load("generate e+ e- > mu+ mu-", interpreted);
   const Sample sample = random_sample(plain, 3, 0, 90);
   CHECK(distance(evaluate(frozen, sample), evaluate(plain, sample)) < 1e-12);
-  const std::string source = frozen.emit(0, Stage::source);
+  const std::string source = frozen.emit(0, source_stage);
   for (Process* process : {&frozen, &plain}) set_parameter(*process, "MZ", 95);
   CHECK(distance(evaluate(frozen, sample), evaluate(plain, sample)) < 1e-12);
-  CHECK(frozen.emit(0, Stage::source) != source);
+  CHECK(frozen.emit(0, source_stage) != source);
 }
 
 TEST_CASE("a process that no machine holds is refused, with what it would need") {

@@ -7,7 +7,7 @@
 #include "jit/cache.h"
 #include "service/engine/frontend/engine_options.h"
 #include "service/engine/frontend/subprocess_names.h"
-#include "service/engine/schedule.h"
+#include "service/engine/stored_tuning.h"
 #include "service/hosts/stamp/stamp.h"
 #include "service/net/protocol/token.h"
 #include "tests/fuzz/targets.h"

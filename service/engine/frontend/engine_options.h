@@ -1,4 +1,4 @@
-// The members of Options by name: one table for the command line and the C interface.
+// The members of Options by name: one table for the command line, the C interface, the wire and the manual.
 #pragma once
 
 #include <functional>
@@ -16,6 +16,8 @@ struct EngineOption {
   std::string help;
   /// `name` is for messages.
   std::function<void(Options& options, std::string_view name, std::string_view word)> set;
+  /// The word that sets what the options hold. Null for the hardware, which a server's client can't choose.
+  std::function<std::string(const Options& options)> get;
 };
 
 const std::vector<EngineOption>& engine_options();

@@ -1,9 +1,8 @@
 #include "service/engine/frontend/words.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
+#include "ir/lower.h"
 #include "ir/support/text.h"
 
 namespace feynjit {
@@ -17,27 +16,27 @@ const Words<Backend>& backend_words() {
   return words;
 }
 
-const Words<Stage>& stage_words() {
-  static const Words<Stage> words{{{"diagrams", Stage::diagrams},
-                                   {"groups", Stage::groups},
-                                   {"currents", Stage::currents},
-                                   {"program", Stage::program},
-                                   {"source", Stage::source}}};
+const Words<Needs>& detail_words() {
+  static const Words<Needs> words{{{"value", {}},
+                                   {"helicities", {.helicities = true}},
+                                   {"diagrams", {.helicities = true, .diagrams = true}}}};
   return words;
 }
 
-std::uint64_t parse_in_range(std::string_view option, std::string_view word, std::uint64_t least,
-                             std::uint64_t most) {
-  constexpr double exact_in_a_double = 1e15;
-  auto count = parse_count(word);
-  const auto real = parse_double(word);
-  if (!count && real && *real >= 0 && *real <= exact_in_a_double && *real == std::floor(*real)) {
-    count = static_cast<std::uint64_t>(*real);
-  }
-  if (count && *count >= least && *count <= most) return *count;
-  const bool unbounded = most == std::numeric_limits<std::uint64_t>::max();
-  throw UserError({}, "{}: '{}' is not a whole number from {} {}", option, word, least,
-                  unbounded ? "up" : fmt::format("to {}", most));
+const Words<Stage>& stage_words() {
+  static const Words<Stage> words = [] {
+    Words<Stage> all;
+    for (const Stage stage : stages()) all.known.emplace_back(stage, stage);
+    all.known.emplace_back(source_stage, source_stage);
+    return all;
+  }();
+  return words;
+}
+
+std::string json_key(std::string_view key) {
+  std::string name(key);
+  std::ranges::replace(name, '-', '_');
+  return name;
 }
 
 bool parse_flag(std::string_view option, std::string_view word) {

@@ -5,17 +5,19 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/request.h"
 #include "service/engine/summary.h"
-#include "service/engine/words.h"
 
 namespace feynjit {
 
 const Words<Backend>& backend_words();
 const Words<Stage>& stage_words();
+/// What the interfaces call a kernel's detail, in the order of FJ_DETAIL_VALUE and its kin.
+const Words<Needs>& detail_words();
 
-/// A whole number within the limits, in digits or as "1e6". `option` is for the message.
-std::uint64_t parse_in_range(std::string_view option, std::string_view word, std::uint64_t least,
-                             std::uint64_t most);
+/// An option's key with '_' for its '-', as all names in JSON have.
+std::string json_key(std::string_view key);
+
 /// "on" or "off".
 bool parse_flag(std::string_view option, std::string_view word);
 /// A finite number above zero.

@@ -20,48 +20,45 @@ Memory memory_of(std::uint64_t flags, std::uint64_t other_known_flags) {
 
 std::size_t or_else(std::size_t stride, std::size_t usual) { return stride != 0 ? stride : usual; }
 
-ResultRows view(const fj_rows& rows) { return {rows.data, rows.event_stride, or_else(rows.entry_stride, 1)}; }
-
-Results view(const fj_results& results) {
-  return {.values = results.values,
-          .status = reinterpret_cast<EventStatus*>(results.status),
-          .orders = results.orders,
-          .errors = results.errors,
-          .weighted = results.weighted,
-          .at_helicity = results.at_helicity,
-          .helicity = results.helicity,
-          .colour = results.colour,
-          .diagram = results.diagram,
-          .shares = view(results.shares),
-          .helicity_values = view(results.helicity_values),
-          .amplitudes = view(results.amplitudes)};
+void view(const fj_rows& given, ResultRows& rows) {
+  rows = {given.data, given.event_stride, or_else(given.entry_stride, 1)};
+}
+void view(double* given, ResultRows& rows) { rows = {given}; }
+void view(std::uint8_t* given, EventStatus*& array) { array = reinterpret_cast<EventStatus*>(given); }
+template <class T>
+void view(T* given, T*& array) {
+  array = given;
 }
 
-Events view(const fj_events& events, std::size_t legs) {
-  return {.count = events.count,
-          .momenta = events.momenta,
-          .event_stride = or_else(events.event_stride, 4 * legs),
-          .component_stride = or_else(events.component_stride, 1),
-          .alpha_s = events.alpha_s,
-          .memory = memory_of(events.flags, FJ_COUNT_FROM_ZERO),
-          .stream = events.stream,
-          .channel = events.channel,
-          .colour_channel = events.colour_channel,
-          .helicity = events.helicity,
-          .random_helicity = events.random_helicity,
-          .random_colour = events.random_colour,
-          .random_diagram = events.random_diagram,
-          .first_number = (events.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
+Results view(const fj_results& given) {
+  Results made;
+#define FJ_VIEW(name, ...) view(given.name, made.name);
+  FJ_OUTPUTS(FJ_VIEW, FJ_VIEW)
+  return made;
+}
+
+Events view(const fj_events& given, std::size_t legs) {
+  Events made{.count = given.count,
+              .momenta = given.momenta,
+              .event_stride = or_else(given.event_stride, 4 * legs),
+              .component_stride = or_else(given.component_stride, 1),
+              .memory = memory_of(given.flags, FJ_COUNT_FROM_ZERO),
+              .stream = given.stream,
+              .first_number = (given.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
+  FJ_INPUTS(FJ_VIEW)
+#undef FJ_VIEW
+  return made;
 }
 
 /// An event stride of zero lays events end to end, where other strides would make them overlap.
-void check_strides(const fj_events& events, const fj_results& results, std::size_t legs) {
+void check_strides(const fj_events& events, const Results& results, std::size_t legs) {
   if (events.count < 2) return;
   const std::size_t of_component = or_else(events.component_stride, 1);
   const std::size_t last = (legs - 1) * or_else(events.leg_stride, 4 * of_component) + 3 * of_component;
   if (events.event_stride == 0 && last >= 4 * legs)
     throw UserError({}, "with these strides the events would overlap; give fj_events.event_stride too");
-  for (const fj_rows& rows : {results.shares, results.helicity_values, results.amplitudes}) {
+  for (const OutputInfo& info : output_table()) {
+    const AnyRows rows = rows_of(results, info.id);
     if (rows.data != nullptr && rows.event_stride == 0 && rows.entry_stride > 1)
       throw UserError({}, "with an entry_stride the rows would overlap; give fj_rows.event_stride too");
   }
@@ -81,22 +78,36 @@ std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t
 
 }  // namespace
 
+std::string describe_outputs() {
+  constexpr std::array keys = {"orders", "diagrams", "helicities", "colour-flows", "parts"};
+  std::string lines;
+  const fj_results any{};
+  for_each_output(any, [&](const OutputInfo& info, const auto& member) {
+    lines += fmt::format("{} {} {}", info.name, type_name(info.entry),
+                         reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&any));
+    for (const Extent extent : info.extents)
+      lines += fmt::format(" {}", keys[static_cast<std::size_t>(extent)]);
+    lines += '\n';
+  });
+  return lines;
+}
+
 void evaluate(Session& session, std::int32_t subprocess, const fj_events& events, const fj_results& results) {
   const std::size_t legs = room_for_legs(session, subprocess, events.legs);
   Events batch = view(events, legs);
   if (batch.count == 0) return;
   required(batch.momenta, "fj_events.momenta");
   required(results.values, "fj_results.values");
-  check_strides(events, results, legs);
+  const Results wanted = view(results);
+  check_strides(events, wanted, legs);
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");
   Process& process = session.process();
   session.leg_order.arrange(batch, events.leg_stride, legs, process.options());
   if (subprocess == FJ_ALL) {
-    process.evaluate({reinterpret_cast<const std::uint32_t*>(events.subprocess), batch.count}, batch,
-                     view(results));
+    process.evaluate({reinterpret_cast<const std::uint32_t*>(events.subprocess), batch.count}, batch, wanted);
   } else {
-    process.evaluate(subprocess, batch, view(results));
+    process.evaluate(subprocess, batch, wanted);
   }
   session.leg_order.release(batch);
 }

@@ -5,6 +5,9 @@
 
 namespace feynjit::capi {
 
+/// The text of the query "outputs".
+std::string describe_outputs();
+
 /// The structs' sizes have been checked.
 void evaluate(Session& session, std::int32_t subprocess, const fj_events& events, const fj_results& results);
 

@@ -112,15 +112,12 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
 }
 
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail) {
-  static_assert(static_cast<int>(Detail::helicities) == FJ_DETAIL_HELICITIES &&
-                static_cast<int>(Detail::diagrams) == FJ_DETAIL_DIAGRAMS);
   return with_session(process, [&](Session& session) {
     if (detail < FJ_DETAIL_VALUE || detail > FJ_DETAIL_DIAGRAMS)
       throw UserError({}, "there is no detail {}", detail);
     Process& loaded = session.process();
-    if (subprocess == FJ_ALL && detail == FJ_DETAIL_VALUE) return loaded.compile_all();
     const auto chosen = subprocess == FJ_ALL ? all_subprocesses(loaded.subprocesses())
                                              : std::vector{session.checked(subprocess)};
-    for (const std::size_t each : chosen) loaded.compile(each, static_cast<Detail>(detail));
+    loaded.compile(chosen, detail_words().known[detail].second);
   });
 }

@@ -4,7 +4,7 @@
 #include "ir/model/param_card.h"
 #include "ir/model/ufo_folder.h"
 #include "service/engine/frontend/words.h"
-#include "service/hosts/capi/handles.h"
+#include "service/hosts/capi/batches.h"
 #include "service/tools/draw/svg.h"
 
 namespace feynjit::capi {
@@ -75,6 +75,7 @@ std::string parameter_names(const Model& model, bool only_inputs) {
 
 std::string text_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
+  if (key == "outputs") return describe_outputs();
   if (key == "model") return process.model().name;
   if (key == "model-folder") return ufo_folder(process.model()).string();
   if (key == "param-card") return write_param_card(process.parameters());

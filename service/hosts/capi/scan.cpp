@@ -103,7 +103,7 @@ class Scan {
     if (results.status != nullptr) results.status += skipped;
     if (results.orders != nullptr)
       results.orders +=
-          skipped * session_.process().summary(session_.checked(subprocess_)).squared_orders.size();
+          skipped * session_.process().extents(session_.checked(subprocess_), {Output::orders}).orders;
     try {
       evaluate(session_, subprocess_, events, results);
     } catch (const UserError& error) {

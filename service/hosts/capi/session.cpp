@@ -13,7 +13,7 @@ Session::~Session() { drop_process(); }
 void Session::build(Recipe next, const Parameters* parameters) {
   Options options = next.options;
   options.on_step = [](std::string_view step) { spdlog::debug("{}", step); };
-  Process::connect_with(remote::connect);
+  options.connect = remote::connect;
   auto made = std::make_unique<Process>(next.card, std::move(options));
   if (parameters != nullptr) made->set_parameters(*parameters);
   for (const auto& [subprocess, numbering] : next.numberings) made->set_numbering(subprocess, numbering);

@@ -101,10 +101,11 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
  *           model*, param-card*
  *           model-folder*  where its files were found; empty for a built-in model
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
- *           orders  a line for each column of fj_results.orders
- *           svg  a picture of each diagram, up to a thousand, each followed by a form feed
- *           device  what the kernel was compiled for
- *           diagrams, groups, currents, program, source  what `feynjit emit --stage` prints */
+ *           outputs*  a line for each array of fj_results: its name, type and offset in bytes, and the keys
+ * of its extents; "parts" are the real and the imaginary one orders  a line for each column of
+ * fj_results.orders svg  a picture of each diagram, up to a thousand, each followed by a form feed device
+ * what the kernel was compiled for diagrams, groups, currents, program, source and the other stages  what
+ * `feynjit emit` prints */
 fj_status fj_query_integers(fj_process* process, int32_t subprocess, const char* key, const int64_t** values,
                             size_t* count);
 fj_status fj_query_reals(fj_process* process, int32_t subprocess, const char* key, const double** values,

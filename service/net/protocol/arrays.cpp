@@ -9,47 +9,7 @@
 namespace feynjit::protocol {
 namespace {
 
-/// Each visitor gets a name and a pointer, and the width if the array has rows.
-void for_each_input(Events& events, const Extents& extents, const auto& visit) {
-  visit("momenta", events.momenta, 4 * extents.legs);
-  visit("alpha_s", events.alpha_s);
-  visit("channel", events.channel);
-  visit("colour_channel", events.colour_channel);
-  visit("helicity", events.helicity);
-  visit("random_helicity", events.random_helicity);
-  visit("random_colour", events.random_colour);
-  visit("random_diagram", events.random_diagram);
-}
-
-void for_each_output(Results& results, const Extents& extents, const auto& visit) {
-  visit("values", results.values);
-  visit("status", results.status);
-  visit("orders", results.orders, extents.orders);
-  visit("errors", results.errors);
-  visit("weighted", results.weighted);
-  visit("at_helicity", results.at_helicity);
-  visit("helicity", results.helicity);
-  visit("colour", results.colour);
-  visit("diagram", results.diagram);
-  visit("shares", results.shares.data, extents.diagrams);
-  visit("helicity_values", results.helicity_values.data, extents.helicities);
-  visit("amplitudes", results.amplitudes.data, 2 * extents.helicities * extents.flows);
-}
-
-auto collector(std::vector<Array>& arrays) {
-  return [&arrays]<class T>(std::string_view name, T* data, auto... width) {
-    arrays.push_back({name, static_cast<Entry>(sizeof(T)), (width * ... * std::size_t{1}),
-                      sizeof...(width) > 0,
-                      reinterpret_cast<char*>(const_cast<std::remove_const_t<T>*>(data))});
-  };
-}
-
-auto binder(const std::vector<Array>& arrays, std::size_t first) {
-  return [&arrays, first]<class T>(std::string_view name, T*& data, auto...) {
-    const auto found = std::ranges::find(arrays, name, &Array::name);
-    if (found != arrays.end()) data = reinterpret_cast<T*>(found->row(first));
-  };
-}
+char* bytes_of(const void* data) { return static_cast<char*>(const_cast<void*>(data)); }
 
 std::size_t padded_bytes(const Array& array, std::size_t count) {
   return (count * array.row_bytes() + 7) / 8 * 8;
@@ -57,28 +17,53 @@ std::size_t padded_bytes(const Array& array, std::size_t count) {
 
 }  // namespace
 
+bool Batch::has_input(std::string_view name) const {
+  return std::ranges::count(inputs, name, &Array::name) > 0;
+}
+
+OutputSet Batch::output_set() const {
+  OutputSet set;
+  for (const Array& array : outputs) set.add(output_named(array.name).id);
+  return set;
+}
+
 Events Batch::events(std::size_t first, std::size_t number) const {
   Events made{.count = number, .first_number = first_number};
-  for_each_input(made, {}, binder(inputs, first));
+  const auto bind = [&]<class T>(std::string_view name, T*& data) {
+    const auto found = std::ranges::find(inputs, name, &Array::name);
+    if (found != inputs.end()) data = reinterpret_cast<T*>(found->row(first));
+  };
+  bind("momenta", made.momenta);
+  for_each_input(made, [&](const InputInfo& info, auto& data) { bind(info.name, data); });
   return made;
 }
 
 Results Batch::results(std::size_t first) const {
   Results made;
-  for_each_output(made, {}, binder(outputs, first));
+  for (const Array& array : outputs) point_at(made, output_named(array.name).id, array.row(first));
   return made;
 }
 
 std::vector<Array> inputs_of(Events events, const Extents& extents) {
-  std::vector<Array> arrays;
-  for_each_input(events, extents, collector(arrays));
+  std::vector<Array> arrays = {{"momenta", Entry::float64, 4 * extents.legs, true, bytes_of(events.momenta)}};
+  for_each_input(events, [&](const InputInfo& info, const void* data) {
+    arrays.push_back({info.name, info.entry, 1, false, bytes_of(data)});
+  });
   return arrays;
 }
 
-std::vector<Array> outputs_of(Results results, const Extents& extents) {
+std::vector<Array> outputs_of(const Results& results, const Extents& extents) {
   std::vector<Array> arrays;
-  for_each_output(results, extents, collector(arrays));
+  for (const OutputInfo& info : output_table())
+    arrays.push_back(
+        {info.name, info.entry, info.width(extents), !info.extents.empty(), rows_of(results, info.id).data});
   return arrays;
+}
+
+const OutputInfo& output_named(std::string_view name) {
+  const auto found = std::ranges::find(output_table(), name, &OutputInfo::name);
+  FJ_CHECK(found != output_table().end());
+  return *found;
 }
 
 std::vector<Array> pick(const std::vector<Array>& all, std::span<const std::string_view> names) {
@@ -107,15 +92,6 @@ void lay_out(std::span<Array> arrays, std::size_t count, char* body) {
     array.data = body;
     body += padded_bytes(array, count);
   }
-}
-
-ResultRows rows_of(const Results& results, const Array& output) {
-  ResultRows found;
-  for (const ResultRows& rows : {results.shares, results.helicity_values, results.amplitudes}) {
-    if (reinterpret_cast<char*>(rows.data) == output.data) found = rows;
-  }
-  if (found.event_stride == 0) found.event_stride = output.width;
-  return found;
 }
 
 }  // namespace feynjit::protocol

@@ -6,21 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "service/engine/batch.h"
+#include "service/engine/arrays.h"
 
 namespace feynjit::protocol {
 
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view binary_type = "application/octet-stream", json_type = "application/json";
-
-/// What the lengths of rows depend on.
-struct Extents {
-  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0;
-};
-
-/// The value is its size in bytes.
-enum class Entry : std::uint8_t { uint8 = 1, int32 = 4, float64 = 8 };
 
 /// Its rows, one for each event, lie end to end.
 struct Array {
@@ -39,6 +31,8 @@ struct Batch {
   std::int32_t first_number = 1;
   std::vector<Array> inputs, outputs;
 
+  [[nodiscard]] bool has_input(std::string_view name) const;
+  [[nodiscard]] OutputSet output_set() const;
   /// From the event `first` on.
   [[nodiscard]] Events events(std::size_t first, std::size_t number) const;
   [[nodiscard]] Results results(std::size_t first) const;
@@ -46,7 +40,9 @@ struct Batch {
 
 /// Every array, with these pointers. The momenta come first.
 std::vector<Array> inputs_of(Events events, const Extents& extents);
-std::vector<Array> outputs_of(Results results, const Extents& extents);
+std::vector<Array> outputs_of(const Results& results, const Extents& extents);
+
+const OutputInfo& output_named(std::string_view name);
 
 /// Throws UserError for a name that is unknown or repeated.
 std::vector<Array> pick(const std::vector<Array>& all, std::span<const std::string_view> names);
@@ -55,8 +51,5 @@ std::vector<Array> pick(const std::vector<Array>& all, std::span<const std::stri
 std::size_t body_bytes(std::span<const Array> arrays, std::size_t count);
 /// Points them into such a body.
 void lay_out(std::span<Array> arrays, std::size_t count, char* body);
-
-/// A caller's array of this output, with its strides.
-ResultRows rows_of(const Results& results, const Array& output);
 
 }  // namespace feynjit::protocol

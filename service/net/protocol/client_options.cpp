@@ -9,28 +9,11 @@ namespace feynjit::protocol {
 namespace {
 
 OptionWords all_words(const Options& options) {
-  const auto flag = [](bool is_on) { return is_on ? "on" : "off"; };
-  const auto& group = options.diagrams_per_group;
-  return {{"precision", precision_words().word_for(options.precision)},
-          {"rescue", fmt::format("{}", options.rescue)},
-          {"diagrams_per_group", !group ? "" : (*group == 0 ? "auto" : std::to_string(*group))},
-          {"fusion", options.fusion ? fusion_words().word_for(*options.fusion) : ""},
-          {"unroll", switch_words().word_for(options.unroll)},
-          {"colour_sum", colour_sum_words().word_for(options.colour_sum)},
-          {"graphs", switch_words().word_for(options.graphs)},
-          {"tile", std::to_string(options.shape.tile)},
-          {"slices", std::to_string(options.shape.slices)},
-          {"events_per_block", std::to_string(options.shape.events_per_block)},
-          {"threads_per_block", std::to_string(options.shape.threads_per_block)},
-          {"zero_t_channel_widths", flag(options.zero_t_channel_widths)},
-          {"bwcutoff", fmt::format("{}", options.bwcutoff)},
-          {"small_width_treatment", fmt::format("{}", options.small_width_treatment)},
-          {"rest_frame", switch_words().word_for(options.rest_frame)},
-          {"allow_off_shell", flag(options.allow_off_shell)},
-          {"allow_large_alpha_s", flag(options.allow_large_alpha_s)},
-          {"all_helicities", flag(options.all_helicities)},
-          {"freeze_parameters", flag(options.freeze_parameters)},
-          {"orders", flag(options.split_orders)}};
+  OptionWords words = {{"orders", options.split_orders ? "on" : "off"}};
+  for (const EngineOption& option : engine_options()) {
+    if (option.get) words[json_key(option.key)] = option.get(options);
+  }
+  return words;
 }
 
 const OptionWords& defaults() {

@@ -26,28 +26,15 @@ void require(bool condition, std::string_view name, std::string_view kind) {
   if (!condition) throw UserError({}, "{} must be {}", name, kind);
 }
 
-const Words<Detail>& detail_words() {
-  static const Words<Detail> words{
-      {{"value", Detail::value}, {"helicities", Detail::helicities}, {"diagrams", Detail::diagrams}}};
-  return words;
-}
-
 /// Visitors get a key and a member, and then its words or its largest value.
-void for_each_member(LaunchShape& shape, const auto& visit) {
-  visit("tile", shape.tile, 16);
-  visit("slices", shape.slices, 1024);
-  visit("events_per_block", shape.events_per_block, 32);
-  visit("threads_per_block", shape.threads_per_block, 1024);
+auto as_members(const auto& visit) {
+  return [&visit](const Knob& knob, auto& member, const auto& words) {
+    visit(json_key(knob.key).c_str(), member, words);
+  };
 }
 
-void for_each_member(Schedule& schedule, const auto& visit) {
-  visit("diagrams_per_group", schedule.diagrams_per_group);
-  visit("fusion", schedule.fusion, fusion_words());
-  visit("unroll", schedule.unroll, switch_words());
-  visit("colour_sum", schedule.colour_sum, colour_sum_words());
-  visit("graphs", schedule.graphs, switch_words());
-  for_each_member(schedule.shape, visit);
-}
+void for_each_member(LaunchShape& shape, const auto& visit) { for_each_shape_knob(shape, as_members(visit)); }
+void for_each_member(Schedule& schedule, const auto& visit) { for_each_knob(schedule, as_members(visit)); }
 
 void for_each_member(Summary& summary, const auto& visit) {
   visit("helicities", summary.helicities);
@@ -98,12 +85,9 @@ void read_entry(const Json& given, const char* key, bool& entry) { entry = read_
 void read_entry(const Json& given, const char* key, double& entry) { entry = read_real(given, key); }
 void read_entry(const Json& given, const char* key, std::string& entry) { entry = read_text(given, key); }
 
-void read_entry(const Json& given, const char* key, std::uint64_t& entry) {
-  entry = given == "auto" ? 0 : read_count(given, key);
-}
-
-void read_entry(const Json& given, const char* key, int& entry, int most = INT_MAX) {
-  entry = given == "auto" ? 0 : static_cast<int>(read_count(given, key, most));
+template <std::integral Number>
+void read_entry(const Json& given, const char* key, Number& entry, Counts<Number> counts = {}) {
+  entry = given == "auto" ? 0 : static_cast<Number>(read_count(given, key, counts.most));
 }
 
 template <class Value>
@@ -207,14 +191,6 @@ bool read_flag(const Json& value, std::string_view name) {
   return value.get<bool>();
 }
 
-std::string_view word_for(Detail detail) {
-  return detail_words().known[static_cast<std::size_t>(detail)].first;
-}
-
-Detail read_detail(const Json& value, std::string_view name) {
-  return detail_words().parse(name, read_text(value, name));
-}
-
 std::string read_card(const Json& load) {
   const auto card = read_optional(load, "card", read_text), line = read_optional(load, "process", read_text),
              model = read_optional(load, "model", read_text);
@@ -265,10 +241,10 @@ Json json_of(const tune::Trial& trial) {
 }
 
 Schedule read_schedule(const Json& json, bool is_request) {
-  std::vector<std::string_view> keys;
+  std::vector<std::string> keys;
   Schedule any;
   for_each_member(any, [&](const char* key, const auto&...) { keys.emplace_back(key); });
-  if (is_request) check_members(json, "a schedule", keys);
+  if (is_request) check_members(json, "a schedule", {keys.begin(), keys.end()});
   return read_members<Schedule>(json);
 }
 

@@ -36,9 +36,6 @@ auto read_optional(const Json& object, const std::string& key, const Read& read)
   return value.is_null() ? std::nullopt : std::optional(read(value, key));
 }
 
-std::string_view word_for(Detail detail);
-Detail read_detail(const Json& value, std::string_view name);
-
 /// Of a request to load: the text of its `card`, or of a card for its `process` and `model`.
 std::string read_card(const Json& load);
 /// A number or a flag stands for its word. Null stands for no options.

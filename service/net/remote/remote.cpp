@@ -10,6 +10,7 @@
 #include "ir/program/program.h"
 #include "ir/support/text.h"
 #include "service/engine/frontend/words.h"
+#include "service/engine/loaded_card.h"
 #include "service/net/protocol/client_options.h"
 #include "service/net/protocol/fingerprint.h"
 #include "service/net/protocol/json_forms.h"
@@ -74,6 +75,11 @@ bool is_the_users_fault(const http::Response& response) {
       [&](http::Fault fault) { return has_fault(response, fault); });
 }
 
+std::string detail_of(Needs needs) {
+  needs.errors = false;
+  return detail_words().word_for(needs);
+}
+
 void refuse_local_options(const Options& options) {
   if (!options.cpu_arch.empty() || !options.gpu_arch.empty() || options.devices != Options().devices)
     throw UserError(
@@ -84,29 +90,41 @@ void refuse_local_options(const Options& options) {
 
 /// It keeps all that it has told the server, so that it can load again after a restart or an eviction, or if
 /// its handle is not at the revision at which it has left it.
-class Engine final : public RemoteEngine {
+class RemoteEngine final : public Engine {
  public:
-  Engine(const ProcessCard& card, const Process& process)
-      : client_(process.options().server),
-        card_(card_for_server(card)),
-        model_(card.model->name),
-        fingerprint_(fingerprint(card)),
-        options_(process.options()),
-        subprocesses_(process.subprocesses()),
-        inputs_(inputs_of(process.parameters())) {
+  explicit RemoteEngine(LoadedCard& card)
+      : loaded_(card),
+        client_(options_.server),
+        card_(card_for_server(card.list.card())),
+        model_(card.parameters.model().name),
+        fingerprint_(fingerprint(card.list.card())),
+        inputs_(inputs_of(card.parameters)) {
     refuse_local_options(options_);
   }
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
-  ~Engine() override { unload(); }
+  RemoteEngine(const RemoteEngine&) = delete;
+  RemoteEngine& operator=(const RemoteEngine&) = delete;
+  ~RemoteEngine() override { unload(); }
 
-  void set_parameters(const Parameters& parameters) override {
-    inputs_ = inputs_of(parameters);
+  void note_new_parameters() override {
+    inputs_ = inputs_of(loaded_.parameters);
     has_new_inputs_ = true;
   }
 
-  void set_numbering(std::size_t subprocess, const Numbering& numbering) override {
-    settings_[{subprocess, "/numbering"}] = {json_of(numbering)};
+  void note_new_numbering(std::size_t subprocess) override {
+    settings_[{subprocess, "/numbering"}] = {json_of(loaded_.numbering(subprocess).numbering)};
+  }
+
+  void store_schedule(std::size_t /*subprocess*/) override {
+    throw UserError({}, "a server stores only the schedules that it has tuned itself");
+  }
+
+  PhaseSeconds time_phases(std::size_t /*subprocess*/, const Events& /*events*/,
+                           const Results& /*results*/) override {
+    throw UserError({}, "the remote back end cannot time the parts of a kernel");
+  }
+
+  GpuContext& first_card() override {
+    throw UserError({}, "device memory needs the cuda or the hip back end");
   }
 
   Schedule schedule(std::size_t subprocess) override {
@@ -126,14 +144,16 @@ class Engine final : public RemoteEngine {
     return summaries_[subprocess];
   }
 
-  std::string emit(std::size_t subprocess, Stage stage) override {
-    return std::string(
-        send(subprocess, request_for("GET", "/emit?stage=" + stage_words().word_for(stage))).body.text());
+  std::string emit(std::size_t subprocess, Stage stage, Needs needs) override {
+    const std::string target = fmt::format("/emit?stage={}&detail={}&errors={}", stage, detail_of(needs),
+                                           needs.errors ? "on" : "off");
+    return std::string(send(subprocess, request_for("GET", target)).body.text());
   }
 
-  KernelInfo compile(std::size_t subprocess, Detail detail) override {
-    if (options_.on_step) options_.on_step("the server compiles " + subprocesses_[subprocess].name);
-    const Json answer = ask("POST", subprocess, "/compile", {{"detail", word_for(detail)}});
+  KernelInfo compile(std::size_t subprocess, Needs needs) override {
+    loaded_.announce("the server compiles", subprocess);
+    const Json answer =
+        ask("POST", subprocess, "/compile", {{"detail", detail_of(needs)}, {"errors", needs.errors}});
     for (const Json& warning : read_list(member(answer, "warnings"), "warnings")) {
       if (!std::exchange(has_warned_, true)) spdlog::warn("{}", read_text(warning, "a warning"));
     }
@@ -142,22 +162,13 @@ class Engine final : public RemoteEngine {
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results) override {
     // For the warning that a lower precision may bring.
-    if (has_single(options_.precision) && compiled_.insert(subprocess).second)
-      compile(subprocess, Detail::value);
-    const SubprocessInfo& info = subprocesses_[subprocess];
-    Extents extents{.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
-    if (results.orders != nullptr || results.helicity_values.data != nullptr ||
-        results.amplitudes.data != nullptr) {
-      const Summary known = summary(subprocess);
-      extents = {extents.legs, known.squared_orders.size(), extents.diagrams, known.helicities,
-                 known.colour_flows};
-    }
+    if (has_single(options_.precision) && compiled_.insert(subprocess).second) compile(subprocess, {});
     if (most_body_bytes_ == 0) {
       http::Request request = request_for("GET", std::string(health_path));
       most_body_bytes_ =
           read_count(member(json_in(client_.send(request)), "max_body_bytes"), "max_body_bytes");
     }
-    transfer(events, results, extents, most_body_bytes_,
+    transfer(events, results, loaded_.extents(subprocess, OutputSet(results)), most_body_bytes_,
              [&](http::Request request) { return send(subprocess, std::move(request)); });
   }
 
@@ -242,7 +253,7 @@ class Engine final : public RemoteEngine {
       return member(theirs, "name") == ours.name && member(theirs, "diagrams") == ours.diagrams;
     };
     if (member(answer, "fingerprint") != fingerprint_ ||
-        !std::ranges::equal(read_list(member(answer, "subprocesses"), "subprocesses"), subprocesses_,
+        !std::ranges::equal(read_list(member(answer, "subprocesses"), "subprocesses"), loaded_.infos,
                             is_same)) {
       unload();
       throw UserError(
@@ -311,10 +322,10 @@ class Engine final : public RemoteEngine {
     return json_in(send(subprocess, request_for(method, target, body)));
   }
 
+  LoadedCard& loaded_;
+  const Options& options_ = loaded_.options;
   Client client_;
   std::string card_, model_, fingerprint_;
-  Options options_;
-  std::vector<SubprocessInfo> subprocesses_;
   Json inputs_, sent_inputs_ = Json::object();
   bool has_new_inputs_ = false, has_warned_ = false;
   std::map<std::pair<std::size_t, std::string>, Setting> settings_;  // by subprocess and route
@@ -327,12 +338,10 @@ class Engine final : public RemoteEngine {
 
 }  // namespace
 
-std::unique_ptr<RemoteEngine> connect(const ProcessCard& card, const Process& process) {
-  return std::make_unique<Engine>(card, process);
-}
+std::unique_ptr<Engine> connect(LoadedCard& card) { return std::make_unique<RemoteEngine>(card); }
 
 tune::Outcome tune_where_it_runs(Process& process, std::size_t subprocess, const tune::TuneOptions& options) {
-  auto* const engine = dynamic_cast<Engine*>(process.remote());
+  auto* const engine = dynamic_cast<RemoteEngine*>(&process.engine());
   return engine != nullptr ? engine->tune(subprocess, options)
                            : tune::tune_subprocess(process, subprocess, options);
 }

@@ -52,17 +52,10 @@ void unpack(const http::Bytes& body, const Results& results, const Arrays& outpu
     throw SystemError("the server's answer has {} bytes, and not {}", body.size(), bytes);
   Arrays packed = outputs;
   protocol::lay_out(packed, count, body.data());
-  for (std::size_t k = 0; k < outputs.size(); ++k) {
-    const ResultRows rows = protocol::rows_of(results, outputs[k]);
-    if (rows.data == nullptr) {
-      std::memcpy(outputs[k].row(first), packed[k].data, count * outputs[k].row_bytes());
-      continue;
-    }
-    const auto* source = reinterpret_cast<const double*>(packed[k].data);
-    for (std::size_t event = first; event < first + count; ++event) {
-      for (std::size_t entry = 0; entry < outputs[k].width; ++entry)
-        rows.data[event * rows.event_stride + entry * rows.entry_stride] = *source++;
-    }
+  for (const Array& array : packed) {
+    const AnyRows rows = rows_of(results, protocol::output_named(array.name).id);
+    for (std::size_t event = 0; event < count; ++event)
+      scatter_row(array.row(event), rows, first + event, array.entry, array.width);
   }
 }
 
@@ -80,7 +73,7 @@ void refuse_bad_wishes(const std::vector<EventStatus>& status, std::int32_t firs
 
 }  // namespace
 
-void transfer(const Events& events, const Results& results, const protocol::Extents& extents,
+void transfer(const Events& events, const Results& results, const Extents& extents,
               std::size_t most_body_bytes, const std::function<http::Response(http::Request)>& send) {
   std::vector<EventStatus> status(results.status == nullptr ? events.count : 0);
   Results with_status = results;
@@ -97,7 +90,7 @@ void transfer(const Events& events, const Results& results, const protocol::Exte
                                                 names_of(std::span(inputs).subspan(1)), names_of(outputs))};
     request.fields["Content-Type"] = protocol::binary_type;
     request.body = pack(events, inputs, first, count);
-    unpack(send(std::move(request)).body, results, outputs, first, count);
+    unpack(send(std::move(request)).body, with_status, outputs, first, count);
   }
   refuse_bad_wishes(status, events.first_number);
 }

@@ -9,7 +9,7 @@
 namespace feynjit::remote {
 
 /// Sends the events in as many requests as their size needs, and fills the results.
-void transfer(const Events& events, const Results& results, const protocol::Extents& extents,
+void transfer(const Events& events, const Results& results, const Extents& extents,
               std::size_t most_body_bytes, const std::function<http::Response(http::Request)>& send);
 
 }  // namespace feynjit::remote

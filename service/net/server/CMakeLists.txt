@@ -4,6 +4,7 @@ feynjit_add_library(feynjit_server
     call.cpp
     cards.cpp
     context.cpp
+    description.cpp
     gate.cpp
     handle.cpp
     kernel.cpp

@@ -5,7 +5,6 @@
 #include "service/engine/frontend/phase_space.h"
 #include "service/engine/frontend/words.h"
 #include "service/engine/input_faults.h"
-#include "service/engine/job_arrays.h"
 #include "service/net/protocol/batch_forms.h"
 #include "service/net/protocol/target.h"
 #include "service/net/server/answers.h"
@@ -22,19 +21,13 @@ std::size_t legs_of(const Call& call) {
   return info.incoming.size() + info.outgoing.size();
 }
 
-Kind kind_for(Batch batch, const Options& options) {
-  // Only whether each array is there counts.
-  double any = 0;
-  for (Array& array : batch.outputs) array.data = reinterpret_cast<char*>(&any);
-  for (Array& array : batch.inputs) array.data = reinterpret_cast<char*>(&any);
-  const Events events = batch.events(0, 0);
-  const Results results = batch.results(0);
-  if (results.orders != nullptr && !options.split_orders)
+Needs needs_of(const Batch& batch, const Options& options) {
+  const OutputSet outputs = batch.output_set();
+  if (outputs.has(Output::orders) && !options.split_orders)
     throw UserError({}, "the output `orders` needs a process that was loaded with the option `orders`");
-  if (results.at_helicity != nullptr && events.helicity == nullptr)
+  if (outputs.has(Output::at_helicity) && !batch.has_input("helicity"))
     throw UserError({}, "the output `at_helicity` needs the input `helicity`");
-  const Detail detail = detail_for(events, results);
-  return {detail, results.errors != nullptr, results.orders != nullptr && detail != Detail::value};
+  return outputs.needs(batch.has_input("channel"));
 }
 
 /// A process that never runs, with these masses and the handle's idea of good momenta.
@@ -66,7 +59,7 @@ std::optional<std::string> first_mistake(const Call& call, const Batch& batch, c
 
 /// Gives the batch's outputs their widths and values. Returns their memory, which is a binary body.
 http::Bytes run(Call& call, Batch& batch, bool is_json, Warnings& warnings) {
-  const Use use = kernel_for(call, kind_for(batch, call.loaded.handle->options));
+  const Use use = kernel_for(call, needs_of(batch, call.loaded.handle->options));
   const std::size_t asked = batch.outputs.size();
   Names outputs;
   for (const Array& array : batch.outputs) outputs.push_back(array.name);

@@ -33,7 +33,9 @@ void require_right_to_end(const Call& call) {
   if (!call.has_token || call.loaded.is_permanent) changeable(call);
 }
 
-Use kernel_for(Call& call, Kind kind) { return call.loaded.handle->use(call.subprocess, kind, call.asker); }
+Use kernel_for(Call& call, Needs needs) {
+  return call.loaded.handle->use(call.subprocess, needs, call.asker);
+}
 
 Recipe recipe_for(Call& call) { return call.loaded.handle->recipe(call.subprocess, call.asker); }
 

@@ -27,7 +27,7 @@ Handle& changeable(const Call& call);
 /// For an unload or the end of a tuning. Neither can go unnoticed, so the token allows them under any id.
 void require_right_to_end(const Call& call);
 /// Of the subprocess that the path names.
-Use kernel_for(Call& call, Kind kind = {});
+Use kernel_for(Call& call, Needs needs = {});
 Recipe recipe_for(Call& call);
 
 http::Response respond(const nlohmann::json& json, int status = 200);

@@ -20,13 +20,12 @@ Handle::Handle(std::shared_ptr<const Card> loaded, const Options& chosen, Parame
       workshop.bytes_for(process, largest, process.options().diagrams_per_group.value_or(0), false));
 }
 
-Recipe Handle::recipe_under_lock(std::size_t subprocess, Kind kind) {
+Recipe Handle::recipe_under_lock(std::size_t subprocess, Needs needs) {
   Entry& entry = entries_[subprocess];
   if (!entry.schedule) entry.schedule = Process(card->process, options).schedule(subprocess);
-  return {card,        options,
-          subprocess,  *entry.schedule,
-          parameters_, kind.detail != Detail::value ? entry.numbering : nullptr,
-          kind};
+  return {
+      card, options, subprocess, *entry.schedule, parameters_, needs.helicities ? entry.numbering : nullptr,
+      needs};
 }
 
 void Handle::check_under_lock(Asker& asker) const {
@@ -53,15 +52,16 @@ void Handle::check_revision(Asker& asker) {
 Recipe Handle::recipe(std::size_t subprocess, Asker& asker) {
   const std::lock_guard lock(mutex_);
   check_under_lock(asker);
-  return recipe_under_lock(subprocess, {Detail::diagrams});
+  return recipe_under_lock(subprocess, {.helicities = true});
 }
 
-Use Handle::use(std::size_t subprocess, Kind kind, Asker& asker) {
+Use Handle::use(std::size_t subprocess, Needs needs, Asker& asker) {
   std::unique_lock lock(mutex_);
   check_under_lock(asker);
   Slots& slots = entries_[subprocess].slots;
-  if (!slots.contains(kind)) slots.emplace(kind, kernels_.shared_slot(recipe_under_lock(subprocess, kind)));
-  const std::shared_ptr<Slot> slot = slots[kind];
+  if (!slots.contains(needs))
+    slots.emplace(needs, kernels_.shared_slot(recipe_under_lock(subprocess, needs)));
+  const std::shared_ptr<Slot> slot = slots[needs];
   const SharedParameters parameters = parameters_;
   lock.unlock();
   return {kernels_.open(*slot), {slot->is_shared ? nullptr : parameters, asker.check_presence}, parameters};
@@ -86,7 +86,7 @@ void Handle::change_parameters(const std::function<void(Parameters&)>& change, A
   change(*next);
   const std::lock_guard lock(mutex_);
   for (auto& [subprocess, entry] : entries_) {
-    for (auto& [kind, slot] : entry.slots) {
+    for (auto& [needs, slot] : entry.slots) {
       if (slot->is_shared) slot = kernels_.own_slot(slot->recipe);
     }
   }
@@ -103,7 +103,7 @@ void Handle::set_numbering(std::size_t subprocess, Numbering numbering, Asker& a
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[subprocess];
   entry.numbering = std::make_shared<const Numbering>(std::move(numbering));
-  std::erase_if(entry.slots, [](const auto& slot) { return slot.first.detail != Detail::value; });
+  std::erase_if(entry.slots, [](const auto& slot) { return slot.first.helicities; });
   revise_under_lock(asker);
 }
 
@@ -116,13 +116,13 @@ void Handle::set_schedule(std::size_t subprocess, const Schedule& schedule, Aske
   Slots next = entry.slots;
   std::erase_if(next, [this](const auto& slot) { return !kernels_.is_compiled(*slot.second); });
   if (next.empty()) next[{}] = nullptr;
-  for (auto& [kind, slot] : next) {
-    Recipe recipe = recipe_under_lock(subprocess, kind);
+  for (auto& [needs, slot] : next) {
+    Recipe recipe = recipe_under_lock(subprocess, needs);
     recipe.schedule = schedule;
     slot = kernels_.shared_slot(std::move(recipe));
   }
   lock.unlock();
-  for (const auto& [kind, slot] : next) kernels_.open(*slot)->compile({nullptr, asker.check_presence});
+  for (const auto& [needs, slot] : next) kernels_.open(*slot)->compile({nullptr, asker.check_presence});
   lock.lock();
   entry.schedule = schedule;
   entry.slots.swap(next);

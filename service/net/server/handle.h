@@ -32,7 +32,7 @@ class Handle {
   const Options options;
 
   void check_revision(Asker& asker);
-  Use use(std::size_t subprocess, Kind kind, Asker& asker);
+  Use use(std::size_t subprocess, Needs needs, Asker& asker);
   /// With the schedule and the numbering.
   Recipe recipe(std::size_t subprocess, Asker& asker);
   SharedParameters parameters(Asker& asker);
@@ -50,7 +50,7 @@ class Handle {
   std::atomic<bool> is_unloaded = false;
 
  private:
-  using Slots = std::map<Kind, std::shared_ptr<Slot>>;
+  using Slots = std::map<Needs, std::shared_ptr<Slot>>;
   struct Entry {
     std::optional<Schedule> schedule;  // settled at first use, as a later tuning may be stored
     std::shared_ptr<const Numbering> numbering;
@@ -58,7 +58,7 @@ class Handle {
     std::shared_ptr<TuningRecord> tuning;
   };
 
-  Recipe recipe_under_lock(std::size_t subprocess, Kind kind);
+  Recipe recipe_under_lock(std::size_t subprocess, Needs needs);
   void check_under_lock(Asker& asker) const;
   void revise_under_lock(Asker& asker);
 

@@ -19,11 +19,10 @@ std::size_t least_turn(const Options& options) {
 }
 
 std::string key_of(const Recipe& recipe) {
-  const Kind& kind = recipe.kind;
-  std::string key =
-      fmt::format("{} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, static_cast<int>(kind.detail),
-                  kind.has_errors, kind.adds_orders, protocol::fingerprint(*recipe.parameters),
-                  recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
+  const Needs& needs = recipe.needs;
+  std::string key = fmt::format("{} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, needs.errors,
+                                needs.helicities, needs.diagrams, protocol::fingerprint(*recipe.parameters),
+                                recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
   for (const auto& [name, word] : protocol::client_options(with_schedule(recipe.options, recipe.schedule)))
     key += fmt::format(" {}={}", name, word);
   return key;
@@ -58,7 +57,7 @@ Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
       metrics_(metrics),
       memory_(workshop.reserve(workshop.bytes_for(recipe_.card->process, recipe_.subprocess,
                                                   recipe_.schedule.diagrams_per_group,
-                                                  recipe_.kind.detail != Detail::value))),
+                                                  recipe_.needs.helicities))),
       process_(recipe_.make_process()),
       merger_(
           [this](const SharedParameters& parameters, const Events& events, const Results& results) {
@@ -97,35 +96,30 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
 }
 
 KernelInfo Kernel::warm_up() {
-  const auto [detail, has_errors, adds_orders] = recipe_.kind;
-  KernelInfo info;
-  if (detail != Detail::value || !has_errors) info = process_.compile(recipe_.subprocess, detail);
-  if (detail != Detail::value && !has_errors && !adds_orders) return info;
-  // Only a call compiles for the errors, and brings the warnings about precision.
+  const Needs& needs = recipe_.needs;
+  KernelInfo info = process_.compile(recipe_.subprocess, needs);
+  if (needs.helicities) return info;
+  // Only a call brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;
   EventStatus status{};
   process_.evaluate(recipe_.subprocess, {.count = 1, .momenta = momenta.data()},
-                    {.values = &value, .status = &status, .errors = has_errors ? &error : nullptr});
+                    {.values = &value, .status = &status, .errors = needs.errors ? &error : nullptr});
   return info;
 }
 
-const protocol::Extents& Kernel::extents(const Caller& caller) {
+const Extents& Kernel::extents(const Caller& caller) {
   if (has_extents_) return extents_;
   const auto lock = take(caller);
   if (has_extents_) return extents_;
   const auto permit = workshop_.compiling.enter(caller.check_presence);
   const std::size_t subprocess = recipe_.subprocess;
-  const SubprocessInfo& info = process_.subprocesses()[subprocess];
-  extents_ = {.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
-  const bool is_plain = recipe_.kind.detail == Detail::value;
-  if (recipe_.options.split_orders && (is_plain || recipe_.kind.adds_orders))
-    extents_.orders = process_.summary(subprocess).squared_orders.size();
-  if (!is_plain) {
-    if (recipe_.numbering) process_.set_numbering(subprocess, *recipe_.numbering);
-    extents_.helicities = process_.numbering(subprocess).helicities.size();
-    extents_.flows = process_.numbering(subprocess).flows.size();
+  OutputSet outputs;
+  for (const OutputInfo& info : output_table()) {
+    if ((info.needs | recipe_.needs) == recipe_.needs) outputs.add(info.id);
   }
+  if (recipe_.numbering && recipe_.needs.helicities) process_.set_numbering(subprocess, *recipe_.numbering);
+  extents_ = process_.extents(subprocess, outputs);
   has_extents_ = true;
   return extents_;
 }

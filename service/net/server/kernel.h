@@ -1,4 +1,4 @@
-// A subprocess, compiled for one kind of call, which all handles with the same recipe share. Each has a
+// A subprocess, compiled for one set of needs, which all handles with the same recipe share. Each has a
 // Process to itself, so that compiling one holds up no other.
 #pragma once
 
@@ -11,15 +11,6 @@ namespace feynjit::server {
 
 using SharedParameters = std::shared_ptr<const Parameters>;
 
-/// Calls that make a Process compile different things.
-struct Kind {
-  Detail detail = Detail::value;
-  bool has_errors = false;
-  bool adds_orders = false;  ///< to per-event outputs
-
-  auto operator<=>(const Kind&) const = default;
-};
-
 struct Recipe {
   std::shared_ptr<const Card> card;
   Options options;
@@ -27,7 +18,7 @@ struct Recipe {
   Schedule schedule;
   SharedParameters parameters;
   std::shared_ptr<const Numbering> numbering;  ///< null for our own
-  Kind kind;
+  Needs needs;
 
   /// A new Process that follows it. The caller has reserved its memory.
   [[nodiscard]] Process make_process() const;
@@ -47,7 +38,7 @@ class Kernel {
   /// Quick, as it leaves planning and compiling to the first call that needs them.
   Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics);
 
-  const protocol::Extents& extents(const Caller& caller);
+  const Extents& extents(const Caller& caller);
   Summary summary(const Caller& caller);
 
   struct Compiled {
@@ -62,7 +53,7 @@ class Kernel {
   /// The sole use of the process, at these parameters.
   [[nodiscard]] std::unique_lock<std::timed_mutex> take(const Caller& caller);
 
-  /// Compiles what calls of its kind need.
+  /// Compiles what its calls need.
   KernelInfo warm_up();
 
   Recipe recipe_;
@@ -75,7 +66,7 @@ class Kernel {
   bool is_size_checked_ = false;
   std::exception_ptr refusal_;  // of the recipe, which a second try would only repeat
   std::atomic<bool> has_extents_ = false, is_compiled_ = false;
-  protocol::Extents extents_;
+  Extents extents_;
   Compiled compiled_;
   Merger merger_;
 };

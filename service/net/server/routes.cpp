@@ -6,6 +6,7 @@
 #include "service/net/protocol/json_forms.h"
 #include "service/net/protocol/target.h"
 #include "service/net/server/answers.h"
+#include "service/net/server/description.h"
 
 namespace feynjit {
 std::span<const EmbeddedFile> server_files();
@@ -33,7 +34,9 @@ Response serve_file(const EmbeddedFile& file) {
       {".svg", "image/svg+xml"},
       {".json", json_type}};
   const auto type = types.find(std::filesystem::path(file.name).extension().string());
-  Response response(200, type != types.end() ? type->second : plain_text, http::Bytes(file.text));
+  Response response(
+      200, type != types.end() ? type->second : plain_text,
+      http::Bytes(file.name == "openapi.json" ? complete_description(file.text) : std::string(file.text)));
   response.fields["Content-Security-Policy"] =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
       "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

@@ -35,8 +35,10 @@ Response get_subprocess(Call& call) {
 
 Response compile(Call& call) {
   const Json json = json_body(call);
-  check_members(json, "a compilation", {"detail"});
-  const Use use = kernel_for(call, {read_optional(json, "detail", read_detail).value_or(Detail::value)});
+  check_members(json, "a compilation", {"detail", "errors"});
+  Needs needs = detail_words().parse("detail", read_optional(json, "detail", read_text).value_or("value"));
+  needs.errors = read_optional(json, "errors", read_flag).value_or(false);
+  const Use use = kernel_for(call, needs);
   const Kernel::Compiled& compiled = use.kernel->compile(use.caller);
   return respond({{"kernel", json_of(compiled.info)}, {"warnings", compiled.warnings}});
 }
@@ -61,10 +63,12 @@ Response draw_diagrams(Call& call) {
 Response emit(Call& call) {
   http::Fields query = call.exchange.request.query();
   const Stage stage = stage_words().parse("stage", query.emplace("stage", "source").first->second);
+  Needs needs = detail_words().parse("detail", query.emplace("detail", "value").first->second);
+  needs.errors = parse_flag("errors", query.emplace("errors", "off").first->second);
   const auto permit = call.context.workshop.compiling.enter(call.asker.check_presence);
   return respond_at_length(
       call, plain_text,
-      call.loaded.handle->errand(recipe_for(call), true).process.emit(call.subprocess, stage));
+      call.loaded.handle->errand(recipe_for(call), true).process.emit(call.subprocess, stage, needs));
 }
 
 Response get_numbering(Call& call) {

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from ._library import Events, InputError, Results
+from ._library import Events, InputError
 from ._memory import Memory
 
 _PIECE_SECONDS = 0.2
@@ -76,6 +76,3 @@ class Batch:
             stream=self.memory.stream,
             **{name: view.address + begin * _BYTES[view.dtype] for name, view in self._inputs.items()},
         )
-
-    def results(self, arrays: dict[str, Any], begin: int = 0) -> Results:
-        return Results(**{name: self.memory.view(array[begin:]).address for name, array in arrays.items()})

@@ -1,6 +1,8 @@
 """The results of a batch: at the process's parameters, or at each point of a scan."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from ctypes import c_void_p
 from typing import Any
 
@@ -8,48 +10,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._batch import Batch, pieces
-from ._library import ALL, InputError, Points, library, query_integers, to_c_list
+from ._library import InputError, Points, library, to_c_list
 from ._memory import HostMemory
-
-# The type of each output, and the keys of its extents after the event's.
-_OUTPUTS = {
-    "values": ("float64", ()),
-    "status": ("uint8", ()),
-    "orders": ("float64", ("orders",)),
-    "errors": ("float64", ()),
-    "weighted": ("float64", ()),
-    "at_helicity": ("float64", ()),
-    "helicity": ("int32", ()),
-    "colour": ("int32", ()),
-    "diagram": ("int32", ()),
-    "shares": ("float64", ("diagrams",)),
-    "helicity_values": ("float64", ("helicities",)),
-    "amplitudes": ("complex128", ("helicities", "colour-flows")),
-}
-_FAULTS = {3: "a number that is not a channel", 4: "a random number outside [0, 1]", 5: "no such helicity"}
+from ._outputs import allocate, results_in
 
 
-def _allocate(handle: c_void_p, subprocess: int, batch: Batch, name: str) -> Any:
-    if name not in _OUTPUTS:
-        raise InputError(f"there is no output {name!r}; choose from {', '.join(_OUTPUTS)}")
-    dtype, keys = _OUTPUTS[name]
-    if keys and subprocess == ALL:
-        raise InputError(f"the output {name!r} needs events of one subprocess")
-    extents = (query_integers(handle, subprocess, key)[0] for key in keys)
-    return batch.memory.empty((batch.count, *extents), dtype)
+@contextmanager
+def _counting_from(begin: int) -> Iterator[None]:
+    """The library counts a refused event from 1, within its piece."""
+    try:
+        yield
+    except InputError as error:
+        text = re.sub(r"\bevent (\d+):", lambda found: f"event {begin + int(found[1]) - 1}, counted from 0:", str(error), count=1)
+        raise InputError(text) from None
 
 
 def evaluate(handle: c_void_p, subprocess: int, batch: Batch, outputs: Iterable[str]) -> dict[str, Any]:
     names = ["values", *([outputs] if isinstance(outputs, str) else outputs)]
-    # The library would count a faulty event from the start of its piece.
-    checks = batch.has_picks and "status" not in names and not batch.memory.flags
-    arrays = {name: _allocate(handle, subprocess, batch, name) for name in names + ["status"] * checks}
+    arrays = {name: allocate(handle, subprocess, batch.memory, batch.count, name) for name in names}
     for begin, end in batch.ranges(256):
-        library.fj_evaluate(handle, subprocess, batch.events(begin, end), batch.results(arrays, begin))
-    if checks:
-        status = arrays.pop("status")
-        for event in np.flatnonzero(status >= min(_FAULTS)):
-            raise InputError(f"event {event}, counted from 0: {_FAULTS[status[event]]}")
+        results = results_in(handle, batch.memory, arrays, begin)
+        with _counting_from(begin):
+            library.fj_evaluate(handle, subprocess, batch.events(begin, end), results)
     return {name: array[0] for name, array in arrays.items()} if batch.is_single else arrays
 
 
@@ -65,9 +47,10 @@ def scan(handle: c_void_p, subprocess: int, batch: Batch, points: Mapping[str, A
     for begin, end in batch.ranges(4096, worth=len(table)):
         whole = end - begin == batch.count
         part = values if whole else batch.memory.empty((len(table), end - begin), "float64")
-        events, results = batch.events(begin, end), batch.results({"values": part})
+        events, results = batch.events(begin, end), results_in(handle, batch.memory, {"values": part})
         for request.begin, request.end in pieces(len(table), 1):
-            library.fj_scan(handle, subprocess, request, events, results)
+            with _counting_from(begin):
+                library.fj_scan(handle, subprocess, request, events, results)
         if not whole:
             values[:, begin:end] = part
     return values.reshape(columns[0].shape + (() if batch.is_single else (batch.count,)))

@@ -47,19 +47,13 @@ class Events(_Sized):
     ]
 
 
-def _rows(name: str) -> list[tuple[str, Any]]:
-    return [(name, c_void_p), (f"{name}_strides", c_size_t * 2)]
-
-
 class Results(_Sized):
-    _fields_ = [
-        ("size", c_size_t),
-        *_members(c_void_p, "values status orders weighted at_helicity helicity colour diagram"),
-        *_rows("shares"),
-        *_rows("helicity_values"),
-        *_rows("amplitudes"),
-        ("errors", c_void_p),
-    ]
+    """The library says where each array's address belongs, and takes a longer struct whose rest is zero."""
+
+    _fields_ = [("size", c_size_t), ("words", c_void_p * 127)]
+
+    def point(self, offset: int, address: int) -> None:
+        c_void_p.from_buffer(self, offset).value = address
 
 
 class Points(_Sized):

@@ -241,8 +241,8 @@ class Process:
     ) -> dict[str, Any]:
         """The arrays "values" and those in `outputs`, by name.
 
-        The outputs are status, orders, errors, weighted, at_helicity, helicity, colour, diagram, shares,
-        helicity_values and amplitudes. Each further input is a number, or one for each event.
+        The outputs are the arrays of the C interface, such as status, errors, weighted, helicity and colour;
+        an unknown name gives the whole list. Each further input is a number, or one for each event.
         """
         inputs = {
             "alpha_s": alpha_s,

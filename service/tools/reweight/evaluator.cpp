@@ -34,10 +34,10 @@ Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, co
 
 Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
   if (const auto known = batches_.find(key); known != batches_.end()) return known->second;
-  const auto [subprocess, detail] = key;
-  uncompiled_[detail].push_back(subprocess);
+  const auto [subprocess, needs] = key;
+  uncompiled_[needs].push_back(subprocess);
   Batch batch;
-  if (detail == Detail::helicities) {
+  if (needs.helicities) {
     std::int32_t number = 0;
     for (const std::vector<int>& row : process_.numbering(subprocess).helicities)
       batch.helicity_numbers.emplace(row, ++number);
@@ -58,8 +58,8 @@ void Evaluator::load(const lhe::Chunk& chunk, std::span<const lhe::Event> events
   }
   for (std::size_t index = 0; index < events.size(); ++index)
     add_event(events[index], index, chunk.place(index));
-  for (const auto& [detail, subprocesses] : std::exchange(uncompiled_, {}))
-    process_.compile(subprocesses, detail);
+  for (const auto& [needs, subprocesses] : std::exchange(uncompiled_, {}))
+    process_.compile(subprocesses, needs);
 }
 
 void Evaluator::add_event(const lhe::Event& event, std::size_t index, const EventPlace& place) {
@@ -88,12 +88,11 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
   }
   const bool sums =
       helicity_ == Helicity::sum || std::ranges::count(helicities_, lhe::Entry::unknown_helicity) > 0;
-  const Detail detail = sums ? Detail::value : Detail::helicities;
+  const Needs needs = sums ? Needs() : OutputSet{Output::at_helicity}.needs();
   if (boosts_) boost(matching, place);
 
   bool has_helicities = false;
-  for (const Match& match : matching.matches)
-    has_helicities |= add_match(match, detail, event.alpha_s, index);
+  for (const Match& match : matching.matches) has_helicities |= add_match(match, needs, event.alpha_s, index);
   if (has_helicities || may_lack_ != MayLack::nothing) return;
   throw UserError(place.location(),
                   "event {}: {} can't have the helicities {}; --helicity sum does without them", place.number,
@@ -112,9 +111,9 @@ void Evaluator::boost(const Matching& matching, const EventPlace& place) {
   }
 }
 
-bool Evaluator::add_match(const Match& match, Detail detail, double alpha_s, std::size_t index) {
-  Batch& batch = batch_for({match.subprocess, detail});
-  if (detail == Detail::helicities) {
+bool Evaluator::add_match(const Match& match, Needs needs, double alpha_s, std::size_t index) {
+  Batch& batch = batch_for({match.subprocess, needs});
+  if (needs.helicities) {
     row_.clear();
     for (const int place : match.places) row_.push_back(helicities_[place]);
     const auto number = batch.helicity_numbers.find(row_);
@@ -167,13 +166,13 @@ void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<doubl
     sums.resize(count);
     statuses.resize(count);
     Results results{sums.data(), statuses.data()};
-    if (key.second == Detail::helicities) {
+    if (key.second.helicities) {
       parts.resize(count);
       events.helicity = batch.helicity.data();
       results.at_helicity = parts.data();
     }
     process_.evaluate(key.first, events, results);
-    const std::vector<double>& found = key.second == Detail::helicities ? parts : sums;
+    const std::vector<double>& found = key.second.helicities ? parts : sums;
     for (std::size_t row = 0; row < count; ++row) {
       const auto [event, match] = batch.event_and_match[row];
       values[event] += quantity == Quantity::density ? match->labellings * found[row] : found[row];

@@ -44,12 +44,12 @@ class Evaluator {
     std::vector<std::pair<std::size_t, const Match*>> event_and_match;
     std::map<std::vector<int>, std::int32_t> helicity_numbers;
   };
-  using BatchKey = std::pair<std::size_t, Detail>;
+  using BatchKey = std::pair<std::size_t, Needs>;
 
   Batch& batch_for(const BatchKey& key);
   void add_event(const lhe::Event& event, std::size_t index, const EventPlace& place);
   /// False if the subprocess lacks the event's helicities.
-  bool add_match(const Match& match, Detail detail, double alpha_s, std::size_t index);
+  bool add_match(const Match& match, Needs needs, double alpha_s, std::size_t index);
   /// Why the kernel has refused the momenta of a row.
   std::string explain(const BatchKey& key, std::size_t row);
   void boost(const Matching& matching, const EventPlace& place);
@@ -63,7 +63,7 @@ class Evaluator {
   MayLack may_lack_;
   std::vector<int> frame_legs_;  ///< at rest in the run card's frame; empty for the incoming ones
   std::map<BatchKey, Batch> batches_;
-  std::map<Detail, std::vector<std::size_t>> uncompiled_;
+  std::map<Needs, std::vector<std::size_t>> uncompiled_;
   const lhe::Chunk* chunk_ = nullptr;
   std::span<const lhe::Event> events_;
   bool warned_of_sum_ = false;

@@ -1,3 +1,3 @@
 feynjit_add_library(feynjit_tune
-  SOURCES bench.cpp neighbours.cpp plot.cpp search.cpp tune.cpp
+  SOURCES bench.cpp plot.cpp search.cpp tune.cpp
   LIBRARIES feynjit_engine feynjit_draw)

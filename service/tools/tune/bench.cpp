@@ -1,6 +1,8 @@
 #include "service/tools/tune/bench.h"
 
 #include <algorithm>
+#include <cstring>
+#include <random>
 
 #include "service/tools/tune/stopwatch.h"
 
@@ -21,9 +23,47 @@ BatchLimits batch_limits(const Options& options) {
 
 }  // namespace
 
+Events Batch::events() const {
+  Events events{.count = count, .momenta = momenta(), .alpha_s = alpha_s(), .memory = memory};
+  if (choices() == 0) return events;
+  events.random_helicity = alpha_s() + count;
+  events.random_colour = alpha_s() + 2 * count;
+  events.random_diagram = alpha_s() + 3 * count;
+  const auto* numbers = reinterpret_cast<const int*>(alpha_s() + 4 * count);
+  // A channel would take the place of the pick.
+  if (!layout.outputs.has(Output::diagram)) events.channel = numbers;
+  events.helicity = numbers + count;
+  return events;
+}
+
+Bench::Bench(Process& process, std::size_t subprocess, const RandomEvents& random, OutputSet outputs)
+    : process_(process), subprocess_(subprocess), random_(random) {
+  outputs.add(Output::values);
+  layout_ = {outputs, process.extents(subprocess, outputs)};
+}
+
+void Bench::draw_choices(const Batch& batch) {
+  const Numbering& numbering = process_.numbering(subprocess_);
+  const std::size_t count = batch.count;
+  std::mt19937_64 generator(random_.seed);
+  std::vector<double> randoms(3 * count);
+  for (double& number : randoms) number = std::uniform_real_distribution<>()(generator);
+  std::vector<int> numbers(2 * count);
+  for (std::size_t event = 0; event < count; ++event) {
+    if (!numbering.channels.empty())
+      numbers[event] = static_cast<int>(numbering.channels[generator() % numbering.channels.size()].diagram);
+    numbers[count + event] = static_cast<int>(generator() % numbering.helicities.size() + 1);
+  }
+  const auto copy = [&](double* target, std::span<const std::byte> bytes) {
+    if (batch.memory == Memory::device) return process_.copy_to_device(target, bytes.data(), bytes.size());
+    std::memcpy(target, bytes.data(), bytes.size());
+  };
+  copy(batch.alpha_s() + count, std::as_bytes(std::span(randoms)));
+  copy(batch.alpha_s() + 4 * count, std::as_bytes(std::span(numbers)));
+}
+
 Batch Bench::make_batch(std::size_t count) {
-  const SubprocessInfo& info = process_.subprocesses().at(subprocess_);
-  Batch batch{.count = count, .width = 4 * (info.incoming.size() + info.outgoing.size())};
+  Batch batch{count, layout_};
   if (is_gpu(process_.options().backend) && process_.options().rescue > 0) {
     // A rescue needs host memory.
     batch.block = process_.allocate_pinned(batch.bytes());
@@ -36,13 +76,17 @@ Batch Bench::make_batch(std::size_t count) {
   }
   random_.count = count;
   process_.random_events(subprocess_, random_, batch.memory, batch.momenta(), batch.alpha_s());
+  if (batch.choices() > 0) draw_choices(batch);
   evaluate(batch);
   return batch;
 }
 
 // A small batch overstates the time for each event, so the size is found in several steps.
 Batch Bench::choose_batch() {
-  const BatchLimits limits = batch_limits(process_.options());
+  constexpr std::size_t most_result_bytes = std::size_t{1} << 30U;
+  BatchLimits limits = batch_limits(process_.options());
+  limits.most = std::min(limits.most, most_result_bytes / layout_.bytes(1) + 1);
+  limits.least = std::min(limits.least, limits.most);
   Batch batch = make_batch(limits.least);
   while (true) {
     const double wanted = events_per_second(batch, limits.seconds / 4) * limits.seconds;
@@ -56,7 +100,7 @@ Batch Bench::choose_batch() {
 
 Batch Bench::copy_to_host(const Batch& on_device) {
   if (on_device.memory == Memory::host) return on_device;
-  Batch batch{on_device.count, on_device.width, Memory::host, process_.allocate_pinned(on_device.bytes())};
+  Batch batch{on_device.count, layout_, Memory::host, process_.allocate_pinned(on_device.bytes())};
   process_.copy_to_host(batch.block.get(), on_device.block.get(), batch.bytes());
   evaluate(batch);
   return batch;

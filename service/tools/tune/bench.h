@@ -5,29 +5,33 @@
 #include <vector>
 
 #include "service/engine/process.h"
+#include "service/engine/result_buffers.h"
 
 namespace feynjit::tune {
 
-/// Momenta, alpha_s and values of one batch, in one block of memory.
+/// The inputs and the results of one batch, in one block of memory.
 struct Batch {
-  std::size_t count = 0, width = 0;
+  std::size_t count = 0;
+  ResultLayout layout;
   Memory memory = Memory::host;
   std::shared_ptr<void> block;
 
-  [[nodiscard]] std::size_t bytes() const { return count * (width + 2) * sizeof(double); }
+  /// What the per-event outputs need of an event beside its momenta and alpha_s: three random numbers, and a
+  /// channel and a helicity, which share a double's room.
+  [[nodiscard]] std::size_t choices() const { return layout.outputs.needs().helicities ? 4 : 0; }
   [[nodiscard]] double* momenta() const { return static_cast<double*>(block.get()); }
-  [[nodiscard]] double* alpha_s() const { return momenta() + count * width; }
-  [[nodiscard]] Events events() const {
-    return {.count = count, .momenta = momenta(), .alpha_s = alpha_s(), .memory = memory};
+  [[nodiscard]] double* alpha_s() const { return momenta() + count * 4 * layout.extents.legs; }
+  [[nodiscard]] std::size_t bytes() const {
+    return count * (4 * layout.extents.legs + 1 + choices()) * sizeof(double) + layout.bytes(count);
   }
-  [[nodiscard]] Results results() const { return {.values = alpha_s() + count}; }
+  [[nodiscard]] Events events() const;
+  [[nodiscard]] Results results() const { return layout.place(alpha_s() + count * (1 + choices()), count); }
 };
 
 class Bench {
  public:
   /// The count of `random` is not used.
-  Bench(Process& process, std::size_t subprocess, const RandomEvents& random)
-      : process_(process), subprocess_(subprocess), random_(random) {}
+  Bench(Process& process, std::size_t subprocess, const RandomEvents& random, OutputSet outputs = {});
 
   /// Random events where the back end computes, evaluated once so that buffers and caches are warm.
   Batch make_batch(std::size_t count);
@@ -41,11 +45,13 @@ class Bench {
   std::vector<double> first_values(const Batch& batch);
 
  private:
+  void draw_choices(const Batch& batch);
   void evaluate(const Batch& batch) { process_.evaluate(subprocess_, batch.events(), batch.results()); }
 
   Process& process_;
   std::size_t subprocess_;
   RandomEvents random_;
+  ResultLayout layout_;
 };
 
 }  // namespace feynjit::tune

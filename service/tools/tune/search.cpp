@@ -7,7 +7,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "service/tools/tune/neighbours.h"
+#include "service/engine/plan.h"
 
 namespace feynjit::tune {
 namespace {
@@ -50,6 +50,16 @@ bool is_same_kernel(const Trial& a, const Trial& b) {
 double seconds_to_unroll(std::uint64_t operations) {
   const double thousands = static_cast<double>(operations) / 1000;
   return 0.1 * thousands * (1 + thousands / 50);
+}
+
+Standpoint standpoint_of(const Trial& trial, const Schedule& pinned) {
+  const auto state = [](bool is_on) { return is_on ? Switch::on : Switch::off; };
+  const Summary& summary = trial.summary;
+  return {trial.schedule,
+          {trial.largest_group(), summary.fusion, state(summary.unrolled), trial.kernel.colour_sum,
+           state(trial.kernel.graphs), summary.shape},
+          pinned,
+          summary.launches};
 }
 
 class Search {
@@ -166,13 +176,13 @@ class Search {
     Trial origin = trials()[from];
     if (from == start_) origin.schedule = options_.pinned;
     double seconds = usual_seconds(from);
-    if (axis == Axis::unroll && !origin.summary.unrolled) {
+    if (axis == vary_unrolling && !origin.summary.unrolled) {
       constexpr std::uint64_t beyond_any_gain = 200'000;
       if (origin.summary.operations > beyond_any_gain) return from;
       seconds += seconds_to_unroll(origin.summary.operations);
     }
     std::size_t to = from;
-    for (const Schedule& schedule : neighbours(origin, axis, options_.pinned)) {
+    for (const Schedule& schedule : axis(standpoint_of(origin, options_.pinned))) {
       const std::optional<std::size_t> trial = attempt(schedule, seconds);
       if (trial && is_better(*trial, to)) to = *trial;
     }
@@ -182,7 +192,9 @@ class Search {
   void descend(std::size_t from) {
     for (std::size_t before = SIZE_MAX; before != from;) {
       before = from;
-      for (const Axis axis : axes(options_.backend)) {
+      const Dialect dialect = dialect_of(options_.backend);
+      for (const Axis axis :
+           schedulers_for(dialect)[trials()[from].summary.unrolled ? 0 : 1]->axes(dialect)) {
         for (std::size_t last = SIZE_MAX; last != from;) last = std::exchange(from, step(from, axis));
       }
     }

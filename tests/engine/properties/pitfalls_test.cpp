@@ -221,7 +221,7 @@ TEST_CASE("helicities have the documented order on every back end") {
 TEST_CASE("the source for the compiler does not grow with the diagrams") {
   const auto size = [](const std::string& gluons) {
     const Options options{.backend = Backend::cuda, .unroll = Switch::off, .gpu_arch = "sm_90"};
-    return load("generate g g > t t~ " + gluons, options).emit(0, Stage::source).size();
+    return load("generate g g > t t~ " + gluons, options).emit(0, source_stage).size();
   };
   CHECK(size("g g g g") < 3 * size("g g"));  // for 126 times the diagrams
 }

@@ -9,10 +9,6 @@ const COLUMNS = {
   "diagrams per group": (trial) => trial.diagrams_per_group,
   fusion: (trial) => trial.fusion,
   unrolled: (trial) => (trial.unrolled ? "yes" : "no"),
-  tile: (trial) => trial.tile,
-  slices: (trial) => trial.slices,
-  "events per block": (trial) => trial.events_per_block,
-  "threads per block": (trial) => trial.threads_per_block,
   "colour sum": (trial) => trial.kernel.colour_sum,
   graphs: (trial) => trial.kernel.graphs && "yes",
 };
@@ -28,8 +24,14 @@ function drawChart() {
   if (shown.trials.length > 0) byId("chart").replaceChildren(chart(shown, byId("chart").clientWidth));
 }
 
+/** A column for each further count of a schedule. */
+function knobColumns(trial) {
+  const keys = Object.keys(trial?.schedule ?? {}).filter((key) => typeof trial[key] === "number");
+  return Object.fromEntries(keys.map((key) => [key.replaceAll("_", " "), (each) => each[key]]));
+}
+
 function drawTable({ trials, winner }) {
-  const columns = Object.entries(COLUMNS).filter(([, cell]) => trials.some(cell));
+  const columns = Object.entries({ ...COLUMNS, ...knobColumns(trials[0]) }).filter(([, cell]) => trials.some(cell));
   const row = (trial, index) =>
     html("tr", index === winner ? { class: "winner" } : {}, ...columns.map(([, cell]) => html("td", {}, cell(trial) || "–")));
   const head = html("tr", {}, ...columns.map(([name]) => html("th", { scope: "col" }, name)));

@@ -1,4 +1,4 @@
-#include "kernels/emit/bundles.h"
+#include "kernels/schedules/bundles.h"
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ std::vector<unsigned> routines_of(const Program& program, StepKind kind, const T
 }  // namespace
 
 BundleData make_bundles(const Program& program, const KernelShape& shape) {
-  const unsigned workers = shape.bundle_threads() / shape.events_per_block;
+  const unsigned workers = shape.bundle_threads() / shape.cell;
   BundleData data;
   std::size_t level_start = 0;
   for (const Step& step : program.steps) {

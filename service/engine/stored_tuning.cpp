@@ -1,4 +1,4 @@
-#include "service/engine/schedule.h"
+#include "service/engine/stored_tuning.h"
 
 #include <map>
 #include <utility>
@@ -7,7 +7,6 @@
 
 #include "ir/support/text.h"
 #include "jit/cache.h"
-#include "service/engine/words.h"
 
 namespace feynjit {
 namespace {
@@ -17,28 +16,25 @@ constexpr std::string_view format_line = "feynjit-tuning 1";
 /// Stored tunings are found by this name, so it must never change.
 std::string tuning_entry_name(const TuningSubject& subject) { return jit::digest(subject) + ".tuning"; }
 
-/// Stands in for the words of a member that is a count.
-template <class Number>
-struct Digits {
-  [[nodiscard]] std::string word_for(Number number) const { return std::to_string(number); }
-  [[nodiscard]] std::optional<Number> find(std::string_view word) const {
-    const std::optional<std::uint64_t> number = parse_count(word);
-    if (!number || !std::in_range<Number>(*number)) return std::nullopt;
-    return static_cast<Number>(*number);
+/// A count that is left open is stored as zero.
+template <class Value>
+std::string stored_word(Value value, const auto& words) {
+  if constexpr (std::is_enum_v<Value>) {
+    return words.word_for(value);
+  } else {
+    return std::to_string(value);
   }
-};
+}
 
-/// Calls `visit(key, member, words)`.
-void for_each_member(auto& schedule, const auto& visit) {
-  visit("diagrams-per-group", schedule.diagrams_per_group, Digits<std::uint64_t>());
-  visit("fusion", schedule.fusion, fusion_words());
-  visit("unroll", schedule.unroll, switch_words());
-  visit("colour-sum", schedule.colour_sum, colour_sum_words());
-  visit("graphs", schedule.graphs, switch_words());
-  visit("events-per-block", schedule.shape.events_per_block, Digits<int>());
-  visit("threads-per-block", schedule.shape.threads_per_block, Digits<int>());
-  visit("tile", schedule.shape.tile, Digits<int>());
-  visit("slices", schedule.shape.slices, Digits<int>());
+template <class Value>
+std::optional<Value> stored_value(std::string_view word, const auto& words) {
+  if constexpr (std::is_enum_v<Value>) {
+    return words.find(word);
+  } else {
+    const std::optional<std::uint64_t> number = parse_count(word);
+    return number && std::in_range<Value>(*number) ? std::optional(static_cast<Value>(*number))
+                                                   : std::nullopt;
+  }
 }
 
 /// Keys that it doesn't know are skipped, and those that are missing stay automatic.
@@ -51,9 +47,9 @@ std::optional<Schedule> parse(std::string_view text) {
   }
   Schedule schedule;
   bool is_good = true;
-  for_each_member(schedule, [&](std::string_view key, auto& member, const auto& words) {
-    if (!values.contains(key)) return;
-    const auto value = words.find(values[key]);
+  for_each_knob(schedule, [&]<class Value>(const Knob& knob, Value& member, const auto& words) {
+    if (!values.contains(knob.key)) return;
+    const auto value = stored_value<Value>(values[knob.key], words);
     is_good = is_good && value.has_value();
     member = value.value_or(member);
   });
@@ -61,25 +57,6 @@ std::optional<Schedule> parse(std::string_view text) {
 }
 
 }  // namespace
-
-Schedule schedule_of(const Options& options) {
-  return {options.diagrams_per_group.value_or(0),
-          options.fusion.value_or(Fusion::automatic),
-          options.unroll,
-          options.colour_sum,
-          options.graphs,
-          options.shape};
-}
-
-Options with_schedule(Options options, const Schedule& schedule) {
-  options.diagrams_per_group = schedule.diagrams_per_group;
-  options.fusion = schedule.fusion;
-  options.unroll = schedule.unroll;
-  options.colour_sum = schedule.colour_sum;
-  options.graphs = schedule.graphs;
-  options.shape = schedule.shape;
-  return options;
-}
 
 std::optional<Schedule> find_tuning(const TuningSubject& subject) {
   const std::optional<std::string> text = jit::Cache().find(tuning_entry_name(subject));
@@ -94,8 +71,8 @@ std::optional<Schedule> find_tuning(const TuningSubject& subject) {
 void store_tuning(const TuningSubject& subject, const Schedule& schedule) {
   std::string text = fmt::format("{}\n", format_line);
   for (const std::string_view line : split_lines(subject)) text += fmt::format("# {}\n", line);
-  for_each_member(schedule, [&text](std::string_view key, auto member, const auto& words) {
-    text += fmt::format("{} {}\n", key, words.word_for(member));
+  for_each_knob(schedule, [&text](const Knob& knob, auto member, const auto& words) {
+    text += fmt::format("{} {}\n", knob.key, stored_word(member, words));
   });
   const jit::Cache cache;
   cache.store(tuning_entry_name(subject), text);

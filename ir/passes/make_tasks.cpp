@@ -1,11 +1,6 @@
-#include "ir/passes/make_tables.h"
+#include "ir/passes/make_tasks.h"
 
 #include <numeric>
-
-#include "ir/passes/estimate_rounding.h"
-#include "ir/passes/lay_out_events.h"
-#include "ir/passes/place_tasks.h"
-#include "ir/passes/weigh_channels.h"
 
 namespace feynjit {
 namespace {
@@ -15,30 +10,18 @@ using Use = RoutineLibrary::Use;
 using tasks::Call;
 using tasks::Item;
 
-class TableMaker {
+class TaskMaker {
  public:
-  TableMaker(const Currents& currents, Program& program)
-      : currents_(currents), program_(program), pool_(currents, program) {
-    lay_out_amplitudes();
-  }
+  TaskMaker(TaskPool& pool, bool keeps_all) : pool_(pool), keeps_all_(keeps_all) {}
 
-  void run(const Number& factor, std::uint64_t denominator) && {
-    std::optional<RoundingEstimate> rounding;
-    if (program_.layout.with_errors) rounding.emplace(pool_);
-    std::vector<std::vector<Item*>> groups;
-    for (const std::vector<Amplitude>& amplitudes : currents_.groups) {
-      const bool is_last = &amplitudes == &currents_.groups.back();
-      add_amplitudes(amplitudes, groups.empty());
-      if (rounding) rounding->add(amplitudes);
-      if (is_last && rounding) rounding->finish();
-      if (is_last && program_.layout.for_events) weigh_channels(pool_);
-      groups.push_back(pool_.end_group());
+  void run() && {
+    lay_out_amplitudes();
+    for (int group = 0; const std::vector<Amplitude>& amplitudes : currents_.groups) {
+      pool_.enter_group(group);
+      add_amplitudes(amplitudes, group++ == 0);
     }
-    if (program_.layout.for_events) program_.events = lay_out_events(currents_, program_, maps_, denominator);
-    place_tasks(std::move(groups), program_);
-    program_.maps = maps_.take_entries();
-    program_.normalisation = pool_.library().normalisation(factor);
-    std::move(pool_.library()).move_to(program_);
+    program_.counts.colour_operations =
+        program_.colour.operations() * program_.amplitudes.columns * program_.amplitudes.slices;
   }
 
  private:
@@ -54,23 +37,22 @@ class TableMaker {
         }
       }
     }
-    if (program_.layout.for_events) parts_ = {true, true};
+    if (keeps_all_) parts_ = {true, true};
     AmplitudeLayout& layout = program_.amplitudes;
     layout.sums = (parts_.re && parts_.im ? 2 : 1) << maps_.tile_legs();
     layout.states = static_cast<int>(currents_.state_count(first_legs(program_.legs)) >> maps_.tile_legs());
-    if (currents_.groups.size() == 1 && !program_.layout.for_events)
+    if (currents_.groups.size() == 1 && !keeps_all_)
       layout.slices = std::gcd(layout.states, program_.layout.slices);
     layout.states /= layout.slices;
     layout.row_stride = layout.columns =
         static_cast<int>(currents_.sectors.size()) * layout.states * layout.sums;
-    if (program_.layout.is_for_gpu()) {
+    if (program_.layout.states_side_by_side) {
       layout.sum_stride = layout.states;
     } else {
       layout.state_stride = layout.sums;
-      // The colour sum reads whole tiles of columns down the rows, which must not fall into one cache set.
-      constexpr int column_tile = 8;
-      layout.row_stride = (layout.columns + column_tile - 1) / column_tile * column_tile | column_tile;
     }
+    if (const int unit = program_.layout.row_unit; unit > 0)
+      layout.row_stride = (layout.columns + unit - 1) / unit * unit | unit;
     if (program_.amplitude_cells() >= stored_bit) {
       throw UserError({}, "the process is too large: its amplitudes take over 16 GiB for one event");
     }
@@ -121,34 +103,16 @@ class TableMaker {
     }
   }
 
-  const Currents& currents_;
-  Program& program_;
-  TaskPool pool_;
+  TaskPool& pool_;
+  bool keeps_all_;
+  const Currents& currents_ = pool_.currents();
+  Program& program_ = pool_.program();
   StateMaps& maps_ = pool_.maps();
   Parts parts_;  // that any amplitude has
 };
 
 }  // namespace
 
-Program make_tables(const Currents& currents, ColourPlan colour, int outputs, std::uint64_t denominator,
-                    Precision precision, Layout layout) {
-  Program program{.precision = precision,
-                  .layout = layout,
-                  .legs = static_cast<int>(currents.legs.size()),
-                  .incoming = currents.legs[1].incoming ? 2 : 1,
-                  .outputs = outputs,
-                  .constants = currents.constants,
-                  .colour = std::move(colour),
-                  .channels = currents.channels.size(),
-                  .helicities = 1};
-  for (const Leg& leg : currents.legs) program.helicities *= leg.helicities.size();
-  const Number squared = currents.common_factor * currents.common_factor.conjugate();
-  TableMaker(currents, program)
-      .run(squared * program.colour.factor * Number::ratio(1, static_cast<std::int64_t>(denominator)),
-           denominator);
-  program.counts.colour_operations =
-      program.colour.operations() * program.amplitudes.columns * program.amplitudes.slices;
-  return program;
-}
+void make_tasks(TaskPool& pool, bool keeps_all) { TaskMaker(pool, keeps_all).run(); }
 
 }  // namespace feynjit

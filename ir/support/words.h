@@ -1,6 +1,8 @@
-// The words for the values of options. Stored tunings hold those here, so none may change.
+// The words for the values of options.
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +12,12 @@
 #include <fmt/format.h>
 
 #include "ir/support/error.h"
-#include "service/engine/options.h"
 
 namespace feynjit {
+
+/// A whole number within the limits, in digits or as "1e6". `option` is for the message.
+std::uint64_t parse_in_range(std::string_view option, std::string_view word, std::uint64_t least,
+                             std::uint64_t most);
 
 template <class Value>
 struct Words {
@@ -46,31 +51,18 @@ struct Words {
   }
 };
 
-inline const Words<Precision>& precision_words() {
-  static const Words<Precision> words{{{"double", Precision::fp64},
-                                       {"mixed", Precision::mixed},
-                                       {"float", Precision::fp32},
-                                       {"quad", Precision::quad}}};
-  return words;
-}
+/// Stands in for the words of a count. Zero, or "auto", leaves the choice open.
+template <class Number>
+struct Counts {
+  Number most = std::numeric_limits<Number>::max();
 
-inline const Words<ColourSum>& colour_sum_words() {
-  static const Words<ColourSum> words{{{"kernel", ColourSum::kernel},
-                                       {"blas", ColourSum::blas},
-                                       {"tensor", ColourSum::tensor},
-                                       {"auto", ColourSum::automatic}}};
-  return words;
-}
-
-inline const Words<Switch>& switch_words() {
-  static const Words<Switch> words{{{"on", Switch::on}, {"off", Switch::off}, {"auto", Switch::automatic}}};
-  return words;
-}
-
-inline const Words<Fusion>& fusion_words() {
-  static const Words<Fusion> words{
-      {{"split", Fusion::split}, {"fused", Fusion::fused}, {"auto", Fusion::automatic}}};
-  return words;
-}
+  [[nodiscard]] std::string list() const { return "N|auto"; }
+  [[nodiscard]] std::string word_for(Number number) const {
+    return number == 0 ? "auto" : std::to_string(number);
+  }
+  [[nodiscard]] Number parse(std::string_view option, std::string_view word) const {
+    return word == "auto" ? 0 : static_cast<Number>(parse_in_range(option, word, 1, most));
+  }
+};
 
 }  // namespace feynjit

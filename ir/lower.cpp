@@ -1,0 +1,172 @@
+#include "ir/lower.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ir/passes/estimate_rounding.h"
+#include "ir/passes/estimate_size.h"
+#include "ir/passes/lay_out_events.h"
+#include "ir/passes/make_tasks.h"
+#include "ir/passes/place_tasks.h"
+#include "ir/passes/plan_colour_sum.h"
+#include "ir/passes/unroll.h"
+#include "ir/passes/unroll_colour_sum.h"
+#include "ir/passes/weigh_channels.h"
+
+namespace feynjit {
+namespace {
+
+struct Pass {
+  Stage name;
+  void (*run)(Lowering&);
+  std::string (*text)(const Lowering&);
+};
+
+const Model& model_of(const Lowering& ir) { return ir.parameters.model(); }
+const Needs& needs_of(const Lowering& ir) { return ir.options.request.needs; }
+
+void refuse_if_too_large(const Lowering& ir) {
+  const auto available = static_cast<double>(ir.options.memory_bytes);
+  const SizeEstimate size = estimate_size(ir.graph, model_of(ir), ir.options.diagrams_per_group);
+  if (size.bytes <= available) return;
+  const bool fits_whole = estimate_size(ir.graph, model_of(ir), UINT64_MAX).bytes <= available;
+  const ProcessLine& line = *ir.subprocess.chain.line;
+  throw UserError(
+      line.where,
+      "'{}' is too large: {} diagrams in {:.0f} groups, with about {:.0f} colour flows, would need some "
+      "{:.0f} GiB, and there are {:.0f}; {}",
+      line.text, ir.graph.diagrams(), size.groups, size.flows, std::ceil(size.bytes / 0x1p30),
+      available / 0x1p30, fits_whole ? "take more diagrams per group" : "take fewer legs");
+}
+
+Program empty_program(const Lowering& ir) {
+  Program program{.precision = ir.options.request.precision,
+                  .layout = ir.mapping.layout,
+                  .legs = static_cast<int>(ir.currents.legs.size()),
+                  .incoming = ir.currents.legs[1].incoming ? 2 : 1,
+                  .outputs = static_cast<int>(ir.graph.outputs.size()),
+                  .in_rest_frame = ir.options.in_rest_frame,
+                  .constants = ir.currents.constants,
+                  .colour = ir.colour,
+                  .channels = ir.currents.channels.size(),
+                  .helicities = 1};
+  for (const Leg& leg : ir.currents.legs) program.helicities *= leg.helicities.size();
+  return program;
+}
+
+std::string tasks_text(const Lowering& ir) { return to_text(*ir.tasks); }
+std::string program_text(const Lowering& ir) { return to_text(ir.program); }
+
+/// Every pass, in order.
+const auto& passes() {
+  static const auto list = std::to_array<Pass>({
+      {"diagrams", [](Lowering& ir) { ir.graph = ir.subprocess.generator->generate(ir.subprocess.chain); },
+       [](const Lowering& ir) {
+         return to_text(ir.graph, model_of(ir), ir.subprocess.generator->counter());
+       }},
+
+      {"groups",
+       [](Lowering& ir) {
+         refuse_if_too_large(ir);
+         ir.groups = group_diagrams(ir.graph, ir.options.diagrams_per_group);
+       },
+       [](const Lowering& ir) { return to_text(ir.groups, ir.graph, model_of(ir)); }},
+
+      {"channels",
+       [](Lowering& ir) {
+         if (needs_of(ir).diagrams) ir.channels = list_single_diagrams(ir.graph, ir.groups, model_of(ir));
+       },
+       [](const Lowering& ir) { return to_text(ir.channels); }},
+
+      {"currents",
+       [](Lowering& ir) {
+         SummationOptions options = ir.options.summation;
+         if (needs_of(ir).diagrams) options.channels = &ir.channels;
+         ir.currents = sum_currents(ir.graph, ir.groups, model_of(ir), ir.parameters, options);
+       },
+       [](const Lowering& ir) { return to_text(ir.currents, model_of(ir)); }},
+
+      {"colour",
+       [](Lowering& ir) {
+         // The per-event outputs find each flow in its own row.
+         ir.colour =
+             plan_colour_sum(ir.currents.flows, ir.currents.representations, ir.graph.order_classes,
+                             ir.graph.outputs, ir.options.colour_by_swaps_only || needs_of(ir).helicities);
+       },
+       [](const Lowering& ir) { return to_text(ir.colour); }},
+
+      {"tasks",
+       [](Lowering& ir) {
+         ir.program = empty_program(ir);
+         make_tasks(ir.tasks.emplace(ir.currents, ir.program), needs_of(ir).helicities);
+       },
+       tasks_text},
+
+      {"errors",
+       [](Lowering& ir) {
+         if (needs_of(ir).errors) estimate_rounding(*ir.tasks);
+       },
+       tasks_text},
+
+      {"weights",
+       [](Lowering& ir) {
+         if (needs_of(ir).diagrams) weigh_channels(*ir.tasks);
+       },
+       tasks_text},
+
+      {"helicities",
+       [](Lowering& ir) {
+         if (!needs_of(ir).helicities) return;
+         ir.program.events =
+             lay_out_events(ir.currents, ir.program, ir.tasks->maps(), ir.subprocess.denominator);
+       },
+       [](const Lowering& ir) { return ir.program.events ? to_text(*ir.program.events) : tasks_text(ir); }},
+
+      {"tables",
+       [](Lowering& ir) {
+         place_tasks(*ir.tasks, ir.subprocess.denominator);
+         ir.tasks.reset();
+       },
+       program_text},
+
+      {"unrolled", [](Lowering& ir) { ir.program.unrolled = unroll(ir.program, ir.mapping.most_unrolled); },
+       program_text},
+
+      {"colour-code",
+       [](Lowering& ir) {
+         if (ir.mapping.unrolls_colour_sum) ir.program.column_sum = unroll_colour_sum(ir.program);
+       },
+       program_text},
+
+      {"program",
+       [](Lowering& ir) {
+         if (ir.options.freezes_parameters && ir.program.can_be_frozen())
+           ir.program.frozen_slots = ir.program.slot_values(ir.parameters, model_of(ir));
+       },
+       program_text},
+  });
+  return list;
+}
+
+const Pass* find_pass(Stage stage) {
+  const auto* pass = std::ranges::find(passes(), stage, &Pass::name);
+  FJ_CHECK(pass != passes().end());
+  return pass;
+}
+
+}  // namespace
+
+std::vector<Stage> stages() {
+  std::vector<Stage> names;
+  for (const Pass& pass : passes()) names.push_back(pass.name);
+  return names;
+}
+
+void lower(Lowering& ir, Stage first, Stage last) {
+  for (const Pass *pass = find_pass(first), *end = find_pass(last); pass <= end; ++pass) pass->run(ir);
+}
+
+std::string stage_text(const Lowering& ir, Stage stage) { return find_pass(stage)->text(ir); }
+
+}  // namespace feynjit

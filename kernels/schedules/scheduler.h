@@ -1,0 +1,53 @@
+// A way to lay a program over a machine. Each has one source file here, with its layout, its entry text and
+// its tuning axes.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/lower.h"
+#include "kernels/emit/kernel_shape.h"
+#include "kernels/schedules/axis.h"
+#include "kernels/schedules/target.h"
+
+namespace feynjit {
+
+/// All that a scheduler goes by, beside the IR.
+struct KernelSpec {
+  Target target;
+  Schedule schedule;
+  KernelRequest request;
+};
+
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+
+  /// Throws UserError for a knob that it can't serve.
+  virtual void check(const KernelSpec& spec) const = 0;
+  /// None if it leaves this process to the next scheduler.
+  [[nodiscard]] virtual std::optional<Mapping> map(const Lowering& ir, const KernelSpec& spec) const = 0;
+  /// Whether it takes the program that its mapping has given.
+  [[nodiscard]] virtual bool accepts(const Lowering& /*ir*/, const KernelSpec& /*spec*/) const {
+    return true;
+  }
+  [[nodiscard]] virtual KernelShape shape(const Program& program, const KernelSpec& spec) const = 0;
+  /// The value that each knob has come to, or zero if it doesn't apply.
+  [[nodiscard]] virtual LaunchShape chosen(const Program& program, const KernelShape& shape) const = 0;
+  [[nodiscard]] virtual std::string source(const Program& program, const KernelShape& shape) const = 0;
+  /// The most promising first.
+  [[nodiscard]] virtual std::vector<Axis> axes(Dialect dialect) const = 0;
+};
+
+const Scheduler& unrolled_scheduler();
+const Scheduler& cpu_tables_scheduler();
+const Scheduler& gpu_tables_scheduler();
+
+/// In the order in which they are offered a process. The last takes any.
+inline std::array<const Scheduler*, 2> schedulers_for(Dialect dialect) {
+  return {&unrolled_scheduler(), dialect == Dialect::cpp ? &cpu_tables_scheduler() : &gpu_tables_scheduler()};
+}
+
+}  // namespace feynjit

@@ -1,0 +1,103 @@
+// Straight-line code: a lane of a CPU or a thread of a GPU does a whole event in registers.
+#include "ir/passes/unroll.h"
+#include "kernels/emit/kernel_text.h"
+#include "kernels/schedules/scheduler.h"
+
+namespace feynjit {
+namespace {
+
+class Unrolled final : public Scheduler {
+ public:
+  void check(const KernelSpec& spec) const override {
+    if (spec.schedule.unroll != Switch::on || !wants_tables(spec.schedule)) return;
+    throw UserError(
+        {},
+        "unrolled code is one kernel that sums its own colours; it goes with neither split fusion "
+        "nor a colour sum by blas or tensor");
+  }
+
+  [[nodiscard]] std::optional<Mapping> map(const Lowering& ir, const KernelSpec& spec) const override {
+    if (spec.request.needs.helicities) return std::nullopt;
+    const bool is_ruled_out = spec.schedule.unroll == Switch::off || wants_tables(spec.schedule);
+    if (is_ruled_out && !is_forced(ir, spec)) return std::nullopt;
+    const std::uint64_t most = most_operations(ir, spec);
+    if (ir.currents.least_operations() <= most_saved_by_unrolling * most)
+      return Mapping{.most_unrolled = most};
+    refuse_if_forced(ir, spec);
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool accepts(const Lowering& ir, const KernelSpec& spec) const override {
+    if (!ir.program.unrolled) refuse_if_forced(ir, spec);
+    return ir.program.unrolled.has_value();
+  }
+
+  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
+    constexpr int usual_threads = 128;
+    if (!spec.target.is_gpu()) return {.lanes = lanes_of(spec.target.vector_bytes, program.precision)};
+    const int asked = spec.schedule.shape.threads_per_block, threads = asked > 0 ? asked : usual_threads;
+    return {.dialect = spec.target.dialect, .block_events = threads, .threads = threads};
+  }
+
+  [[nodiscard]] LaunchShape chosen(const Program& /*program*/, const KernelShape& shape) const override {
+    return {.threads_per_block = shape.dialect == Dialect::cpp ? 0 : shape.threads};
+  }
+
+  [[nodiscard]] std::string source(const Program& program, const KernelShape& shape) const override {
+    KernelText text(program, shape, "events");
+    text.function(
+        "unrolled",
+        "Wide* out, const Wide* inputs, const WideSlot* __restrict wide_slots, const Slot* __restrict slots",
+        *program.unrolled,
+        {.wide_results = true, .precision = program.precision, .frozen_slots = program.frozen_slots});
+    return std::move(text).with_entry(
+        shape.dialect == Dialect::cpp
+            ? "  for (Count first = 0; first < job->count; first += Kernel::lanes) "
+              "run_unrolled<Kernel>(*job, first);"
+            : fmt::format("  const Count event = Count{{FJ_BLOCK}} * {} + FJ_THREAD;\n"
+                          "  if (event < job.count) run_unrolled<Kernel>(job, event);",
+                          shape.threads));
+  }
+
+  [[nodiscard]] std::vector<Axis> axes(Dialect dialect) const override {
+    if (dialect == Dialect::cpp) return {vary_unrolling};
+    return {vary_unrolling, scale<&LaunchShape::threads_per_block, warp_size, 8, 2, 6, 3>};
+  }
+
+ private:
+  static bool wants_tables(const Schedule& schedule) {
+    return schedule.fusion == Fusion::split || schedule.colour_sum == ColourSum::blas ||
+           schedule.colour_sum == ColourSum::tensor;
+  }
+
+  /// A process whose amplitudes all vanish has no tables to run.
+  static bool is_forced(const Lowering& ir, const KernelSpec& spec) {
+    return spec.schedule.unroll == Switch::on || ir.currents.flows.empty();
+  }
+
+  /// Straight-line code is the fastest up to here, and beyond it takes too long to compile.
+  static std::uint64_t most_operations(const Lowering& ir, const KernelSpec& spec) {
+    constexpr std::uint64_t on_cpu = 8'000, on_gpu = 3'000, on_request = 2'000'000;
+    constexpr std::uint64_t instructions_in_quad = 16;  // for one operation
+    // Loops over so few states spend much of their time on finding the next call.
+    const bool has_short_loops = ir.currents.all_states() <= 4;
+    const std::uint64_t usual = spec.target.is_gpu() ? on_gpu : on_cpu * (has_short_loops ? 2 : 1);
+    return (is_forced(ir, spec) ? on_request : usual) /
+           (spec.request.precision == Precision::quad ? instructions_in_quad : 1);
+  }
+
+  static void refuse_if_forced(const Lowering& ir, const KernelSpec& spec) {
+    if (!is_forced(ir, spec)) return;
+    throw UserError({}, "the process takes over {} operations, too many to unroll; leave `unroll` at auto",
+                    most_operations(ir, spec));
+  }
+};
+
+}  // namespace
+
+const Scheduler& unrolled_scheduler() {
+  static const Unrolled scheduler;
+  return scheduler;
+}
+
+}  // namespace feynjit

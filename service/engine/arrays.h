@@ -1,0 +1,103 @@
+// The tables of kernels/runtime/arrays.h as data, for code that treats all arrays alike.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ir/request.h"
+#include "service/engine/batch.h"
+
+namespace feynjit {
+
+/// The value is its size in bytes.
+enum class Entry : std::uint8_t { uint8 = 1, int32 = 4, float64 = 8 };
+/// As NumPy has it.
+constexpr std::string_view type_name(Entry entry) {
+  if (entry == Entry::uint8) return "uint8";
+  return entry == Entry::int32 ? "int32" : "float64";
+}
+
+/// What a row runs over. `parts` are the real and the imaginary one.
+enum class Extent : std::uint8_t { orders, diagrams, helicities, flows, parts };
+
+struct Extents {
+  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0;
+};
+
+enum class Output : std::uint8_t {
+#define FJ_NAME(name, ...) name,
+  FJ_OUTPUTS(FJ_NAME, FJ_NAME)
+#undef FJ_NAME
+};
+
+struct InputInfo {
+  std::string_view name, help;
+  Entry entry;
+};
+
+struct OutputInfo {
+  Output id;
+  std::string_view name, help;
+  Entry entry;
+  Needs needs;
+  std::vector<Extent> extents;  ///< the slowest first; none for one entry an event
+
+  /// The entries of one event.
+  [[nodiscard]] std::size_t width(const Extents& sizes) const;
+};
+
+std::span<const InputInfo> input_table();
+std::span<const OutputInfo> output_table();
+inline const OutputInfo& info_of(Output output) { return output_table()[static_cast<std::size_t>(output)]; }
+
+class OutputSet {
+ public:
+  OutputSet() = default;
+  OutputSet(std::initializer_list<Output> outputs) {
+    for (const Output output : outputs) add(output);
+  }
+  explicit OutputSet(const Results& results);
+
+  void add(Output output) { bits_ |= bit(output); }
+  [[nodiscard]] bool has(Output output) const { return (bits_ & bit(output)) != 0; }
+  [[nodiscard]] bool runs_over(Extent extent) const;
+  /// Of the kernel that gives them all. Events without channels need no shares for their weighted values.
+  [[nodiscard]] Needs needs(bool events_have_channels = true) const;
+
+ private:
+  static std::uint64_t bit(Output output) { return std::uint64_t{1} << static_cast<unsigned>(output); }
+
+  std::uint64_t bits_ = 0;
+};
+
+/// Any array of results. Entry k of an event is at event * event_stride + k * entry_stride.
+struct AnyRows {
+  char* data = nullptr;
+  std::size_t event_stride = 0;  ///< zero for rows that lie end to end
+  std::size_t entry_stride = 1;
+};
+
+AnyRows rows_of(const Results& results, Output output);
+/// Its rows then lie end to end.
+void point_at(Results& results, Output output, void* data);
+/// Copies one event's entries, which lie end to end at `source`, to their places.
+void scatter_row(const char* source, const AnyRows& rows, std::size_t event, Entry entry, std::size_t width);
+
+/// Calls `visit(info, pointer)` with each input but the momenta.
+void for_each_input(auto& arrays, const auto& visit) {
+  const InputInfo* info = input_table().data();
+#define FJ_VISIT(name, ...) visit(*info++, arrays.name);
+  FJ_INPUTS(FJ_VISIT)
+#undef FJ_VISIT
+}
+
+/// Calls `visit(info, member)` with each output.
+void for_each_output(auto& arrays, const auto& visit) {
+#define FJ_VISIT(name, ...) visit(info_of(Output::name), arrays.name);
+  FJ_OUTPUTS(FJ_VISIT, FJ_VISIT)
+#undef FJ_VISIT
+}
+
+}  // namespace feynjit

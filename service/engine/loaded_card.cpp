@@ -1,0 +1,93 @@
+#include "service/engine/loaded_card.h"
+
+#include "service/engine/gpu_context.h"
+
+namespace feynjit {
+namespace {
+
+SubprocessInfo describe(const Chain& chain, const Model& model) {
+  SubprocessInfo info{.outgoing = chain.final_state(), .diagrams = chain.diagrams, .tag = chain.line->tag};
+  for (const ChainLeg& leg : chain.incoming) info.incoming.push_back(leg.particle);
+  for (const int particle : info.incoming) info.name += model.particles[particle].name + " ";
+  info.name += ">";
+  for (const int particle : info.outgoing) info.name += " " + model.particles[particle].name;
+  return info;
+}
+
+Options resolved(Options options, const ProcessCard& card) {
+  if (!options.diagrams_per_group) options.diagrams_per_group = card.diagrams_per_group;
+  if (!options.fusion) options.fusion = card.fusion;
+  if (is_gpu(options.backend)) options.devices = resolve_devices(options);
+  if (is_gpu(options.backend) && options.gpu_arch.empty()) options.gpu_arch = architecture_at_hand(options);
+  if (options.backend == Backend::remote) {
+    if (options.server.empty()) throw UserError({}, "the remote back end needs the option `server`");
+    options.threads = 1;  // the server does the work, and only it can check the options
+  } else {
+    check_options(options);
+  }
+  return options;
+}
+
+}  // namespace
+
+LoadedCard::LoadedCard(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known)
+    : names_architecture(!given.gpu_arch.empty()),
+      options(resolved(std::move(given), card)),
+      owned_list(known ? std::move(known) : std::make_shared<SubprocessList>(card, options.split_orders)),
+      parameters(list.card().model),
+      pool(options.threads),
+      facts_(list.all().size()) {
+  for (const Subprocess& subprocess : list.all())
+    infos.push_back(describe(subprocess.chain, parameters.model()));
+}
+
+std::size_t LoadedCard::checked(std::size_t subprocess) const {
+  if (subprocess < infos.size()) return subprocess;
+  throw UserError({}, "there is no subprocess {}: the card has {}, counted from 0", subprocess, infos.size());
+}
+
+DiagramGraph LoadedCard::graph(std::size_t subprocess) const {
+  const Subprocess& chosen = list.all()[checked(subprocess)];
+  return chosen.generator->generate(chosen.chain);
+}
+
+void LoadedCard::announce(std::string_view step, std::size_t subprocess) {
+  const std::lock_guard lock(step_mutex_);
+  if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
+}
+
+ListedGraph LoadedCard::listing(std::size_t subprocess, std::uint64_t diagrams_per_group) {
+  announce("listing the diagrams of", checked(subprocess));
+  return list_subprocess(list.all()[subprocess], parameters, with_schedule(options, {diagrams_per_group}));
+}
+
+const MatchedNumbering& LoadedCard::numbering(std::size_t subprocess) {
+  std::unique_ptr<const MatchedNumbering>& matched = facts_[checked(subprocess)].numbering;
+  if (matched) return *matched;
+  const auto [graph, diagrams] = listing(subprocess);
+  matched = std::make_unique<const MatchedNumbering>(own_numbering(graph, diagrams, parameters.model()));
+  return *matched;
+}
+
+void LoadedCard::set_numbering(std::size_t subprocess, Numbering numbering) {
+  const auto [graph, diagrams] = listing(subprocess);
+  facts_[subprocess].numbering = std::make_unique<const MatchedNumbering>(
+      match_numbering(std::move(numbering), graph, diagrams, parameters.model()));
+}
+
+Extents LoadedCard::extents(std::size_t subprocess, OutputSet outputs) {
+  const SubprocessInfo& info = infos[checked(subprocess)];
+  Extents sizes{.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
+  if (outputs.runs_over(Extent::orders)) {
+    std::size_t& orders = facts_[subprocess].orders;
+    if (orders == 0) orders = graph(subprocess).outputs.size();
+    sizes.orders = orders;
+  }
+  if (outputs.runs_over(Extent::helicities) || outputs.runs_over(Extent::flows)) {
+    sizes.helicities = numbering(subprocess).numbering.helicities.size();
+    sizes.flows = numbering(subprocess).flows.size();
+  }
+  return sizes;
+}
+
+}  // namespace feynjit

@@ -1,0 +1,45 @@
+// What a Process knows without a kernel, and shares with its engine.
+#pragma once
+
+#include <mutex>
+
+#include "ir/passes/match_numbering.h"
+#include "ir/support/thread_pool.h"
+#include "service/engine/arrays.h"
+#include "service/engine/plan.h"
+
+namespace feynjit {
+
+struct LoadedCard {
+  /// Without `known` subprocesses it finds those of the card.
+  LoadedCard(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known);
+
+  [[nodiscard]] std::size_t checked(std::size_t subprocess) const;
+  [[nodiscard]] DiagramGraph graph(std::size_t subprocess) const;
+  void announce(std::string_view step, std::size_t subprocess);
+  /// Zero diagrams per group makes one group.
+  ListedGraph listing(std::size_t subprocess, std::uint64_t diagrams_per_group = 0);
+  const MatchedNumbering& numbering(std::size_t subprocess);
+  void set_numbering(std::size_t subprocess, Numbering numbering);
+  /// The legs, and those that the outputs run over.
+  Extents extents(std::size_t subprocess, OutputSet outputs);
+
+  bool names_architecture;  ///< the user has, so that card may be absent
+  Options options;          ///< with the card's choices and the hardware at hand filled in
+  std::shared_ptr<const SubprocessList> owned_list;
+  const SubprocessList& list = *owned_list;
+  Parameters parameters;
+  std::vector<SubprocessInfo> infos;
+  ThreadPool pool;
+
+ private:
+  struct Facts {
+    std::unique_ptr<const MatchedNumbering> numbering;
+    std::size_t orders = 0;
+  };
+
+  std::mutex step_mutex_;
+  std::vector<Facts> facts_;  // each filled when first needed
+};
+
+}  // namespace feynjit
