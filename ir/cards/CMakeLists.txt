@@ -7,4 +7,5 @@ target_sources(feynjit_model PRIVATE
   process_parser.cpp
   process_tokens.cpp
   run_card.cpp
+  set_lines.cpp
   statements.cpp)

@@ -32,7 +32,7 @@ class CardReader {
  public:
   explicit CardReader(Folders folders) { request_.folders = std::move(folders); }
 
-  ProcessCard read(std::string_view text, const std::string& name) && {
+  ProcessCard read(std::string_view text, const std::string& name, AfterLaunch use) && {
     const std::vector<Statement> statements = split_statements(text, name);
     const auto end = std::ranges::find_if(statements, [](const Statement& statement) {
       return statement.command == "launch" || statement.command == "quit" || statement.command == "exit";
@@ -45,9 +45,11 @@ class CardReader {
     if (lines_.empty())
       throw UserError({name, statements.empty() ? 1 : statements.back().where.line},
                       "the card has no process; add a line such as 'generate g g > t t~'");
-    if (end != statements.end() && end->command == "launch")
-      warn_about_launch_section({end + 1, statements.end()}, *model_);
-    return {model_, std::move(lines_), options_.diagrams_per_group, options_.fusion, std::string(text)};
+    ProcessCard card{model_, std::move(lines_), options_.diagrams_per_group, options_.fusion,
+                     std::string(text)};
+    if (end != statements.end() && end->command == "launch") card.launch.assign(end, statements.end());
+    warn_about_launch_section(card, use);
+    return card;
   }
 
  private:
@@ -162,14 +164,15 @@ class CardReader {
 
 }  // namespace
 
-ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path) {
+ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path, AfterLaunch use) {
   Folders folders = model_folders(model_path);
   folders.push_back(file.parent_path());
-  return CardReader(std::move(folders)).read(read_text_file(file, largest_process_card), file.string());
+  return CardReader(std::move(folders)).read(read_text_file(file, largest_process_card), file.string(), use);
 }
 
-ProcessCard parse_process_card(std::string_view text, const std::string& name, const Folders& model_path) {
-  return CardReader(model_folders(model_path)).read(text, name);
+ProcessCard parse_process_card(std::string_view text, const std::string& name, const Folders& model_path,
+                               AfterLaunch use) {
+  return CardReader(model_folders(model_path)).read(text, name, use);
 }
 
 }  // namespace feynjit

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/cards/statements.h"
 #include "ir/model/model.h"
 
 namespace feynjit {
@@ -50,15 +51,21 @@ struct ProcessCard {
   std::vector<ProcessLine> lines;  ///< never empty
   std::optional<std::uint64_t> diagrams_per_group;
   Fusion fusion = Fusion::automatic;
-  std::string text;  ///< all of the card, as it was read
+  std::string text;                 ///< all of the card, as it was read
+  std::vector<Statement> launch{};  ///< from the first `launch` on
 };
+
+/// Whether the caller will use apply_launch_section(). If not, what that would change is warned of.
+enum class AfterLaunch : std::uint8_t { skipped, applied };
 
 /// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in
 /// models.
 ProcessCard read_process_card(const std::filesystem::path& file,
-                              const std::vector<std::filesystem::path>& model_path = {});
+                              const std::vector<std::filesystem::path>& model_path = {},
+                              AfterLaunch use = AfterLaunch::skipped);
 /// The same for a card in memory, which messages call `name`.
 ProcessCard parse_process_card(std::string_view text, const std::string& name,
-                               const std::vector<std::filesystem::path>& model_path = {});
+                               const std::vector<std::filesystem::path>& model_path = {},
+                               AfterLaunch use = AfterLaunch::skipped);
 
 }  // namespace feynjit

@@ -32,6 +32,7 @@ void add_statements(std::string_view coloured, const Location& where, std::vecto
     if (statements.size() == max_statements)
       throw UserError(where, "the card has more than {} commands, which is the limit", max_statements);
     Statement statement{"", std::string(text), where, static_cast<int>(text.data() - line.data()) + 1};
+    statement.text = text;
     statement.command = take_keyword(statement);
     statements.push_back(std::move(statement));
   }

@@ -14,6 +14,7 @@ struct Statement {
   std::string arguments;  ///< the rest
   Location where;         ///< of its first line
   int column = 1;         ///< of `arguments`, with continuation lines joined
+  std::string text{};     ///< all of it, as written
 };
 
 /// Joins continuation lines, drops comments, and splits at semicolons.

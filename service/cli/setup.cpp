@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/cards/launch_section.h"
 #include "ir/model/model_files.h"
 #include "ir/support/text.h"
 #include "service/cli/subprocess_choice.h"
@@ -63,18 +64,19 @@ std::filesystem::path card_name(const std::filesystem::path& card) {
 
 ProcessCard load_card(const Request& request, const std::filesystem::path& card) {
   check_model_path(request);
+  const AfterLaunch use = request.apply_launch ? AfterLaunch::applied : AfterLaunch::skipped;
   if (const std::optional<std::string> text = inline_card(request, card)) {
     // The working folder takes the place of the card's.
     std::vector<std::filesystem::path> folders = model_folders(request.model_path);
     folders.emplace_back();
-    return parse_process_card(*text, card_name(card), folders);
+    return parse_process_card(*text, card_name(card), folders, use);
   }
   if (lhe::is_event_file(card)) {
     throw UserError({card.string()},
                     "this is an event file or its banner, which stands for a process card only where `eval` "
                     "reads Les Houches --events; copy the lines of its <MG5ProcCard> to a file");
   }
-  return read_process_card(card, request.model_path);
+  return read_process_card(card, request.model_path, use);
 }
 
 ProcessCard load_card(const Request& request, Console& console) {
@@ -86,7 +88,8 @@ bool gives_parameters(const Request& request) {
   return request.param_card || request.apply_launch || !request.settings.empty();
 }
 
-void apply_settings(const Request& request, const ProcessCard& /*card*/, Parameters& parameters) {
+void apply_settings(const Request& request, const ProcessCard& card, Parameters& parameters) {
+  if (request.apply_launch) apply_launch_section(card, parameters);
   if (request.settings.empty()) return;
   std::vector<std::string_view> names;
   std::vector<double> values;

@@ -85,7 +85,7 @@ TEST_CASE("each parameter set after launch is warned about") {
       " set width 6 auto\n ./cards/mine.dat\n set pt_min_pdg {6: 20}\ndone\ngenerate g g > g g");
   CHECK(spell(*parsed.model, parsed.lines.at(0)) == "g g > t t~");
   CHECK(warnings.count() == 5);
-  CHECK(warnings.mention("card:6: 'set Mt 170' after 'launch' is not applied"));
+  CHECK(warnings.mention("card:6: 'set Mt 170' after 'launch' is not applied; use --apply-launch"));
 }
 
 TEST_CASE(

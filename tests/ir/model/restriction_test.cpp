@@ -1,3 +1,4 @@
+#include "ir/model/param_card.h"
 #include "tests/ir/model/toy_model.h"
 #include "tests/support/warnings.h"
 
@@ -35,8 +36,12 @@ TEST_CASE("zero and one are frozen, but for a mass or a width of one") {
   CHECK(parameter(parameters, "MS").adjustable);
   expect_user_error([&] { parameters.set("x", 2); }, "is fixed to 1");
 
+  const std::string moved = ToyModel::card("1", "9", "1", "0");
+  expect_user_error([&] { parameters.parse_card(moved, "card"); }, "card:5: y (toy 2 1) is fixed to 0");
+
   const Warnings warnings;
-  parameters.parse_card(ToyModel::card("1", "9", "1", "0"), "card");
+  parameters.parse_card(ToyModel::card("1", "0.000001e-99", "1", "0"), "card");
+  parameters.parse_card(moved, "card", {.is_record = true});
   CHECK(warnings.count() == 1);
   CHECK(warnings.mention("card:5: y (toy 2 1) is fixed to 0"));
   CHECK(parameter(parameters, "y").value == 0.0);
@@ -56,7 +61,11 @@ TEST_CASE("equal or opposite inputs of one block are merged into the first") {
   const Warnings warnings;
   parameters.parse_card(ToyModel::card("7", "-7"), "card");
   CHECK(warnings.count() == 0);
-  parameters.parse_card(ToyModel::card("8", "-7"), "card");
+  expect_user_error([&] { parameters.parse_card(ToyModel::card("8", "-7"), "card"); },
+                    "y (toy 2 1) is tied to -x");
+  CHECK(parameter(parameters, "x").value == 7.0);
+  // Only the input has been edited.
+  parameters.parse_card(ToyModel::card("8", "-5"), "card");
   CHECK(parameter(parameters, "y").value == -8.0);
   CHECK(warnings.mention("y (toy 2 1) is tied to -x"));
 }
@@ -76,15 +85,79 @@ TEST_CASE("equal or opposite couplings of the same orders are merged") {
   const Warnings warnings;
   parameters.parse_card(ToyModel::card("4", "6"), "card");
   CHECK(warnings.count() == 0);
-  parameters.set("y", 7);
-  CHECK(warnings.mention("the coupling b equals -a"));
+  expect_user_error([&] { parameters.set("y", 7); }, "the coupling b equals -a");
+  CHECK(parameter(parameters, "y").value == 6.0);
 }
 
-TEST_CASE("a card that would bring back a removed coupling is warned about") {
+TEST_CASE("a card that would bring back a removed coupling is refused") {
   Parameters parameters(ToyModel().couple("c", "x + 1 - y").restrict("2", "3").load());
-  const Warnings warnings;
-  parameters.set("y", 7);
-  CHECK(warnings.mention("the coupling c is zero"));
+  expect_user_error([&] { parameters.set("y", 7); }, "the coupling c is zero");
+  parameters.parse_card(ToyModel::card("6", "7"), "card");
+  CHECK(parameter(parameters, "y").value == 7.0);
+}
+
+TEST_CASE("a restriction card in a folder of its name applies to a built-in model") {
+  const TemporaryFolder folder;
+  Parameters light(load_model({.name = "sm-full"}));
+  light.set("MT", 150);
+  folder.write("sm/restrict_light.dat", write_param_card(light));
+  const Parameters parameters(load_model({.name = "sm-light", .folders = {folder.path()}}));
+  CHECK(parameter(parameters, "MT").value == 150.0);
+  CHECK(parameter(Parameters(load_model({.name = "sm", .folders = {folder.path()}})), "MT").value == 173.0);
+  expect_user_error([] { load_model({.name = "sm-light"}); }, "your own card goes in sm/restrict_light.dat");
+
+  const Parameters mixing(load_model({.name = "sm-ckm_no_b_mass"}));
+  CHECK(parameter(mixing, "MB").value == 0.0);
+  CHECK(parameter(mixing, "lamWS").value.real() > 0.2);
+}
+
+TEST_CASE("a negative width is refused, wherever it comes from") {
+  Parameters parameters(ToyModel().load());
+  expect_user_error([&] { parameters.set("WS", -1); }, "WS, the width of s, must not be negative");
+  expect_user_error([&] { parameters.parse_card(ToyModel::card("2", "3", "50", "-1"), "card"); },
+                    "card:8: WS");
+  CHECK(parameters.width(0) == 4);
+  const Parameters restricted(ToyModel().restrict("2", "3", "50", "-1").load());
+  expect_user_error([&] { (void)restricted.width(0); }, "must not be negative");
+
+  ToyModel toy;
+  toy.add("parameters.py", "WR = Parameter('WR', 'internal', 'real', 'y - x')")
+      .add("particles.py", "R = Particle(98, 'R', 'R', 1, 1, Param.MS, Param.WR)");
+  Parameters computed(toy.load());
+  computed.set("x", 4);
+  expect_user_error([&] { (void)computed.width(1); }, "WR, the width of r, must not be negative");
+}
+
+TEST_CASE("what depends on a running parameter is refused") {
+  ToyModel toy;
+  toy.couple("runs", "x").couple("stays", "y*G").couple("fed", "z");
+  toy.add("parameters.py", "z = Parameter('z', 'external', 'real', 0, lhablock='Toy', lhacode=[3])");
+  toy.add("running.py",
+          "import parameters as P\nfrom object_library import all_running_elements, Running\n"
+          "RGE_1 = Running(name='RGE_1', run_objects=[[P.x, P.x, P.aS], [P.z, P.x, P.aS]], "
+          "value='2./(4*cmath.pi)')");
+  Parameters parameters(toy.load());
+  expect_user_error([&] { (void)parameters.coupling(0, 0); },
+                    "running.py:3: the process needs the coupling runs");
+  expect_user_error([&] { (void)parameters.coupling(2, 0); }, "the model runs x, z");
+  CHECK(close(parameters.coupling(1, 0), 3));
+  CHECK(parameters.mass(0) == 50);
+  parameters.set("x", 0);
+  CHECK(parameters.coupling(0, 0) == 0.0);
+  CHECK(parameters.coupling(2, 0) == 0.0);
+
+  const Parameters heavy(toy.add("running.py", "Running('RGE_2', [[P.MS, P.MS, P.aS]], '-1')").load());
+  expect_user_error([&] { (void)heavy.mass(0); }, "the process needs MS");
+}
+
+TEST_CASE("counterterms are skipped, on particles and on parameters") {
+  ToyModel toy;
+  toy.add("particles.py",
+          "import CT_parameters as CTParam\nS.counterterm = {(1, 0, 0): CTParam.dS.value}\n"
+          "Param.MS.loop_particles = [[[99]],\n  [[99, 99]]]\nParam.MS.counterterm = {(1, 0, 0): "
+          "CTParam.dM.value}\n"
+          "Param.MS.counterterm[(0, 1, 0)] = CTParam.dM.value\nParam.MS.value = 60");
+  CHECK(Parameters(toy.load()).mass(0) == 60);
 }
 
 TEST_CASE("a width that the restriction leaves as Auto needs a number before it is used") {
