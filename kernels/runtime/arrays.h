@@ -30,7 +30,8 @@
   ONE(diagram, int, diagrams, "The event's channel, or else one that is picked by the shares.")              \
   ROWS(shares, double, diagrams, "The share of each diagram; zero for one that is no channel.", diagrams)    \
   ROWS(helicity_values, double, helicities, "The parts of the value by helicity.", helicities)               \
-  ROWS(amplitudes, double, helicities, "The coefficient of each colour flow.", helicities, flows, parts)
+  ROWS(amplitudes, double, helicities, "The coefficient of each colour flow.", helicities, flows, parts)     \
+  ROWS(flow_values, double, helicities, "That coefficient squared and summed over the helicities.", flows)
 
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 

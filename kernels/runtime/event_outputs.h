@@ -25,7 +25,7 @@ struct EventOutputs {
     // A single worker finishes each row while it is in the cache. The classes of a flow come after its row.
     const unsigned together = on_gpu ? rows : 1;
     for (unsigned row = 0; row < rows; row += together) {
-      if (job.out.colour.data != nullptr) weigh_flows(row, together);
+      if (job.out.colour.data != nullptr || job.out.flow_values.data != nullptr) weigh_flows(row, together);
       for (unsigned k = 0; k < job.pass_count; ++k)
         rotate<most_rotations>(job.rotation_passes[k], row, together);
     }

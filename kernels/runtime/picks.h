@@ -77,14 +77,17 @@ struct Wishes {
   }
 };
 
+template <class Cell>
+FJ_INLINE double flow_weight(const Job& job, int flow, Cell cell) {
+  return job.flow_rows[flow] >= 0 ? cell(job.flow_weights_at + job.flow_rows[flow]) : 0.0;
+}
+
 /// The colour flow of an event in this channel: among those that it allows, or else among all.
 template <int size, class Cell>
 FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size> team, Cell cell) {
   const int* allowed = job.allowed_flows + job.allowed_starts[channel];
   const int count = job.allowed_starts[channel + 1] - job.allowed_starts[channel];
-  const auto of_flow = [&](int f) {
-    return job.flow_rows[f] >= 0 ? cell(job.flow_weights_at + job.flow_rows[f]) : 0.0;
-  };
+  const auto of_flow = [&](int f) { return flow_weight(job, f, cell); };
   const auto of_allowed = [&](int k) { return of_flow(allowed[k]); };
   const int picked = pick(team, count, total_of(team, count, of_allowed), random, of_allowed);
   if (picked != no_number) return allowed[picked];
@@ -123,6 +126,12 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
     if (channel != no_number && total != 0) share = weight(channel) / total;
     for (int d = team.rank; job.out.shares.data != nullptr && d < job.diagrams; d += size)
       put(job.out.shares, event, d, total != 0 ? weight(d) / total : 0.0);
+  }
+
+  for (int f = team.rank; job.out.flow_values.data != nullptr && f < job.flows; f += size) {
+    const double* unit = job.amplitude_factor;
+    put(job.out.flow_values, event, f,
+        factor * (unit[0] * unit[0] + unit[1] * unit[1]) * flow_weight(job, f, cell));
   }
 
   const int colour_channel = wishes.colour_channel != no_number ? wishes.colour_channel : channel;

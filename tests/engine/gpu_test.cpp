@@ -319,6 +319,7 @@ TEST_CASE("the card inspects, boosts and excludes as the host does") {
 TEST_CASE("one kernel gives any set of outputs on the card") {
   if (!has_card()) return;
   check_combined_outputs({.backend = Backend::cuda});
+  check_flow_values({.backend = Backend::cuda});
 }
 
 TEST_CASE("per-event outputs on the card") {

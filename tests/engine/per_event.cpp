@@ -101,6 +101,23 @@ void check_combined_outputs(Options options) {
   }
 }
 
+void check_flow_values(const Options& options) {
+  INFO(describe(options));
+  for (const char* card : {"generate g g > t t~ g", "generate u u > u u QED<=2"}) {
+    Process process = load(card, options);
+    PerEvent batch(process, random_sample(process, 5), {0});
+    process.evaluate(0, batch.events(), batch.results());
+    const std::size_t count = batch.values.size(), flows = process.numbering(0).flows.size();
+    Values expected(count * flows), found(count * flows);
+    for (std::size_t k = 0; k < batch.amplitudes.size(); ++k)
+      expected[k / (batch.amplitudes.size() / count) * flows + k / 2 % flows] +=
+          batch.amplitudes[k] * batch.amplitudes[k];
+    process.evaluate(0, batch.sample.events(),
+                     {.values = batch.values.data(), .flow_values = {found.data()}});
+    CHECK(distance(found, expected) < 1e-12);
+  }
+}
+
 void check_channel_patterns(const Options& options) {
   constexpr std::size_t count = 37;
   INFO(describe(options));

@@ -22,6 +22,8 @@ struct PerEvent {
 void check_per_event_reference(const Options& options);
 /// Orders and errors beside the per-event outputs, from one kernel, against those of the plain one.
 void check_combined_outputs(Options options);
+/// Against the amplitudes, which the same kernel gives by another way.
+void check_flow_values(const Options& options);
 /// Patterns of channels in an odd batch against one event a call.
 void check_channel_patterns(const Options& options);
 

@@ -128,6 +128,10 @@ TEST_CASE("one kernel gives any set of outputs") {
     check_combined_outputs(options);
 }
 
+TEST_CASE("a flow's value is the sum of its squared amplitudes") {
+  for (const Options& options : {interpreted, Options()}) check_flow_values(options);
+}
+
 TEST_CASE("degenerate events") {
   Process process = load("generate g g > t t~ g", interpreted);
   const std::int32_t channel = static_cast<std::int32_t>(process.numbering(0).channels[0].diagram);

@@ -27,6 +27,7 @@ def test_the_outputs_agree_with_each_other(top_pair, events):
             "shares",
             "helicity_values",
             "amplitudes",
+            "flow_values",
         ],
         helicity=rows % 16 + 1,
         random_helicity=random[0],
@@ -44,6 +45,7 @@ def test_the_outputs_agree_with_each_other(top_pair, events):
         [[flow in channel.flows for flow in (1, 2)] for channel in top_pair.numbering().channels]
     )
     flows = (abs(found["amplitudes"]) ** 2).sum(axis=1)
+    assert_allclose(found["flow_values"], flows, rtol=1e-12)
     assert_array_equal(found["colour"], pick(flows * allowed[found["diagram"] - 1], random[1]))
 
 

@@ -49,6 +49,7 @@ module feynjit
                    at_helicity = c_null_ptr, helicity = c_null_ptr, colour = c_null_ptr, diagram = c_null_ptr
     type(fj_rows) :: shares, helicity_values, amplitudes
     type(c_ptr) :: errors = c_null_ptr
+    type(fj_rows) :: flow_values
   end type
 
   type, bind(c) :: fj_points
@@ -375,7 +376,7 @@ contains
   subroutine evaluate_batch(self, momenta, values, status, alpha_s, subprocess, events_first, channel, &
                             colour_channel, fixed_helicity, random_helicity, random_colour, random_diagram, &
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
-                            helicity_values, amplitudes, errors)
+                            helicity_values, amplitudes, errors, flow_values)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), contiguous, target :: values(:)
@@ -389,6 +390,7 @@ contains
     real(c_double), intent(out), optional, contiguous, target :: weighted(:), at_helicity(:), orders(:, :), &
                                                                  shares(:, :), helicity_values(:, :), errors(:)
     integer(c_int32_t), intent(out), optional, contiguous, target :: helicity(:), colour(:), diagram(:)
+    real(c_double), intent(out), optional, contiguous, target :: flow_values(:, :)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
     type(fj_results) :: results
@@ -430,6 +432,8 @@ contains
       call attach(results%helicity_values%data, c_loc(helicity_values), shape(helicity_values), ["helicities"])
     if (present(amplitudes)) &
       call attach(results%amplitudes%data, c_loc(amplitudes), shape(amplitudes), ["colour-flows", "helicities  "])
+    if (present(flow_values)) &
+      call attach(results%flow_values%data, c_loc(flow_values), shape(flow_values), ["colour-flows"])
     if (status == fj_ok) status = fj_evaluate(self%handle, index, events, results)
 
   contains

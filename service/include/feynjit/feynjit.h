@@ -225,6 +225,7 @@ typedef struct fj_results {
   fj_rows helicity_values; /* the parts of the value */
   fj_rows amplitudes;      /* [helicity][flow][real, imaginary] */
   double* errors;          /* an estimate of each value's relative rounding error */
+  fj_rows flow_values;     /* of each flow: its squared coefficient, summed over the helicities */
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess, and the results can't include orders or rows. Otherwise, once

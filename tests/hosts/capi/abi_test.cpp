@@ -58,6 +58,7 @@ MEMBER(fj_results, 72, fj_rows, shares);
 MEMBER(fj_results, 96, fj_rows, helicity_values);
 MEMBER(fj_results, 120, fj_rows, amplitudes);
 MEMBER(fj_results, 144, double*, errors);
+MEMBER(fj_results, 152, fj_rows, flow_values);
 
 MEMBER(fj_points, 0, size_t, size);
 MEMBER(fj_points, 8, size_t, count);
