@@ -1,10 +1,10 @@
 // Hashing and hash-consing of the IR's value types.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <ranges>
 #include <type_traits>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -41,14 +41,18 @@ template <class T>
 class Interner {
  public:
   int intern(T value) {
-    const std::size_t hash = hash_of(value);
-    if (const int known = find(value, hash); known >= 0) return known;
-    index_.emplace(hash, size());
+    if (2 * values_.size() >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(hash_of(value));
+    Slot& slot = slots_[place_of(value, hash)];
+    if (slot.id >= 0) return slot.id;
     values_.push_back(std::move(value));
-    return size() - 1;
+    slot = {hash, size() - 1};
+    return slot.id;
   }
   /// -1 if it is not there.
-  [[nodiscard]] int find(const T& value) const { return find(value, hash_of(value)); }
+  [[nodiscard]] int find(const T& value) const {
+    return slots_.empty() ? -1 : slots_[place_of(value, static_cast<std::uint32_t>(hash_of(value)))].id;
+  }
   /// Valid until the next `intern`.
   const T& operator[](int id) const { return values_[id]; }
   [[nodiscard]] int size() const { return static_cast<int>(values_.size()); }
@@ -56,15 +60,35 @@ class Interner {
   [[nodiscard]] std::vector<T> values() && { return std::move(values_); }
 
  private:
-  [[nodiscard]] int find(const T& value, std::size_t hash) const {
-    for (auto [entry, end] = index_.equal_range(hash); entry != end; ++entry) {
-      if (values_[entry->second] == value) return entry->second;
+  struct Slot {
+    std::uint32_t hash = 0;
+    int id = -1;
+  };
+
+  /// The value's slot, or the free one where it belongs.
+  [[nodiscard]] std::size_t place_of(const T& value, std::uint32_t hash) const {
+    for (std::size_t place = hash;; ++place) {
+      place &= slots_.size() - 1;
+      const Slot& slot = slots_[place];
+      if (slot.id < 0 || (slot.hash == hash && values_[slot.id] == value)) return place;
     }
-    return -1;
+  }
+
+  void grow() {
+    std::vector<Slot> larger(std::max<std::size_t>(8, 2 * slots_.size()));
+    const std::size_t mask = larger.size() - 1;
+    for (const Slot& slot : slots_) {
+      if (slot.id < 0) continue;
+      std::size_t place = slot.hash & mask;
+      while (larger[place].id >= 0) place = (place + 1) & mask;
+      larger[place] = slot;
+    }
+    slots_ = std::move(larger);
   }
 
   std::vector<T> values_;
-  std::unordered_multimap<std::size_t, int> index_;
+  /// Open addressing, since large plans spent a third of their time following a standard map's pointers.
+  std::vector<Slot> slots_;
 };
 
 }  // namespace feynjit

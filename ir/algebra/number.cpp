@@ -61,6 +61,7 @@ Number::Number(std::int64_t re, std::int64_t im, std::int64_t denominator)
   if (denominator == 1) return;
   FJ_CHECK(denominator != 0);
   const std::int64_t common = std::gcd(std::gcd(re, im), denominator) * (denominator < 0 ? -1 : 1);
+  if (common == 1) return;
   re_ /= common;
   im_ /= common;
   denominator_ /= common;
@@ -123,6 +124,7 @@ Number Number::operator-() const {
 }
 
 Number operator+(const Number& a, const Number& b) {
+  if (a.is_zero()) return b;
   const std::int64_t denominator =
       times(a.denominator_ / std::gcd(a.denominator_, b.denominator_), b.denominator_);
   const std::int64_t x = denominator / a.denominator_, y = denominator / b.denominator_;
@@ -130,11 +132,14 @@ Number operator+(const Number& a, const Number& b) {
 }
 
 Number operator*(const Number& a, const Number& b) {
+  if (a == 1) return b;
+  if (b == 1) return a;
   return {plus(times(a.re_, b.re_), -times(a.im_, b.im_)), plus(times(a.re_, b.im_), times(a.im_, b.re_)),
           times(a.denominator_, b.denominator_)};
 }
 
 Number operator/(const Number& a, const Number& b) {
+  if (a == b && !b.is_zero()) return 1;
   return a * Number(times(b.re_, b.denominator_), -times(b.im_, b.denominator_),
                     plus(times(b.re_, b.re_), times(b.im_, b.im_)));
 }

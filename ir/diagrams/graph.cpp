@@ -1,5 +1,7 @@
 #include "ir/diagrams/graph.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "ir/algebra/hash.h"
@@ -57,6 +59,17 @@ std::uint64_t DiagramGraph::fingerprint() const {
   std::uint64_t sum = 0;
   for (const ClosingTerm& term : terms) sum += of_join(term.join);
   return sum;
+}
+
+bool DiagramGraph::has_vertex(const std::vector<bool>& marked) const {
+  std::vector<bool> in_node;
+  const auto is_in = [&](const Join& join) {
+    return marked[join.vertex] || std::ranges::any_of(join.branches, [&](int branch) {
+             return branch != Join::open && in_node[branch];
+           });
+  };
+  for (const Node& node : nodes) in_node.push_back(std::ranges::any_of(node.joins, is_in));
+  return std::ranges::any_of(terms, is_in, &ClosingTerm::join);
 }
 
 LegSet DiagramGraph::incoming_legs() const { return first_legs(legs[1].incoming ? 2 : 1); }

@@ -58,6 +58,8 @@ struct DiagramGraph {
   [[nodiscard]] std::uint64_t diagrams() const;
   /// A hash of the vertices of each diagram, summed over the diagrams.
   [[nodiscard]] std::uint64_t fingerprint() const;
+  /// Whether some diagram has one of the model's vertices that are `marked`.
+  [[nodiscard]] bool has_vertex(const std::vector<bool>& marked) const;
   [[nodiscard]] LegSet incoming_legs() const;
 };
 

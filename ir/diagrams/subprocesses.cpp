@@ -11,6 +11,7 @@
 #include "ir/algebra/memo.h"
 #include "ir/diagrams/candidates.h"
 #include "ir/diagrams/decays.h"
+#include "ir/model/strong_vertices.h"
 
 namespace feynjit {
 namespace {
@@ -147,6 +148,8 @@ std::uint64_t denominator(const Chain& chain, const Model& model) {
 SubprocessList::SubprocessList(ProcessCard card, bool split_orders)
     : card_(std::move(card)), index_(*card_.model) {
   const Model& model = *card_.model;
+  const std::vector<bool> strong = model.parameters.alpha_s ? std::vector<bool>() : strong_vertices(model);
+  const bool may_lack_alpha_s = std::ranges::count(strong, true) > 0;
   SearchBudget foreseen, budget;
   for (const ProcessLine& line : card_.lines) foresee(line, index_, foreseen);
   for (const ProcessLine& line : card_.lines) {
@@ -155,7 +158,8 @@ SubprocessList::SubprocessList(ProcessCard card, bool split_orders)
     const DiagramGenerator& generator = *generators_.back();
     for (Chain& chain : Expander(model, index_, generator, budget).expand(line, false)) {
       const std::uint64_t states = denominator(chain, model);
-      subprocesses_.push_back({std::move(chain), &generator, states});
+      const bool lacks_alpha_s = may_lack_alpha_s && generator.generate(chain, budget).has_vertex(strong);
+      subprocesses_.push_back({std::move(chain), &generator, states, lacks_alpha_s});
     }
   }
 }

@@ -12,6 +12,8 @@ struct Subprocess {
   const DiagramGenerator* generator = nullptr;
   /// The states of the incoming particles, times the symmetry factor of the outgoing ones.
   std::uint64_t denominator = 1;
+  /// It has a strong vertex, but the model has no input that an event's alpha_s could replace.
+  bool lacks_alpha_s = false;
 };
 
 /// Owns a card and everything that its subprocesses refer to.

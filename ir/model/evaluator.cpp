@@ -218,8 +218,7 @@ Series evaluate_formula(const Expression& formula, const ParameterTable& table,
 }
 
 double input_alpha_s(const ParameterTable& table, const std::vector<double>& inputs) {
-  constexpr double usual_alpha_s = 0.118;
-  return table.alpha_s ? inputs[*table.alpha_s] : usual_alpha_s;
+  return table.alpha_s ? inputs[*table.alpha_s] : 0;
 }
 
 double input_strong_coupling(const ParameterTable& table, const std::vector<double>& inputs) {

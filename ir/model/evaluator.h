@@ -16,7 +16,7 @@ std::vector<Series> evaluate_parameters(const ParameterTable& table, const std::
 Series evaluate_formula(const Expression& formula, const ParameterTable& table,
                         const std::vector<Series>& values);
 
-/// The alpha_s among `inputs`. A model that has none gets a usual value, on which nothing depends.
+/// The alpha_s among `inputs`. Zero if the model has none.
 double input_alpha_s(const ParameterTable& table, const std::vector<double>& inputs);
 /// The g_s that goes with it.
 double input_strong_coupling(const ParameterTable& table, const std::vector<double>& inputs);

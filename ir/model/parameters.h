@@ -60,7 +60,7 @@ class Parameters {
   [[nodiscard]] double width(int particle) const;
   /// The number in one of Coupling::parts.
   [[nodiscard]] std::complex<double> coupling(int coupling, int part) const;
-  /// The card's alpha_s, for events that bring none.
+  /// The card's alpha_s, for events that bring none. Zero if the model has no such input.
   [[nodiscard]] double alpha_s() const;
   /// A formula of parameters, such as a factor in a Lorentz structure. Throws UserError if it depends on
   /// alpha_s at these values.

@@ -110,7 +110,7 @@ class Summation {
     };
     pool_.add_sums(closing.contributions, blank, [&](int target, const ScaledCurrent& rest) {
       const auto [order_class, flow, right_handed, pivot] = closing.targets[target];
-      if (!can_close(pool_[pivot], pool_[rest.current])) return;
+      if (!can_close(pool_[pivot], pool_[rest.current].shape)) return;
       visit(order_class, flow, right_handed, Product{pivot, rest.current, rest.factor, rest.strong_power});
     });
   }
@@ -225,6 +225,17 @@ class Summation {
     return list;
   }
 
+  /// Whether the vertex makes nothing of these operands, or nothing that closes with the pivot, if any.
+  bool vanishes(int orientation, const std::vector<int>& operands, int pivot) {
+    std::vector<Shape> shapes;
+    shapes.reserve(operands.size());
+    for (const int operand : operands) shapes.push_back(pool_[operand].shape);
+    Shape rest;
+    for (const WeightedRule& action : book_.expand({{orientation, 1}}))
+      rest = rest | book_.result_shape(action.rule, shapes);
+    return pivot < 0 ? rest.is_zero() : !can_close(pool_[pivot], rest);
+  }
+
   /// Adds a contribution for each choice of the branches' parts and each colour flow that comes of it.
   void contribute(const Meeting& meeting, std::vector<Contribution>& contributions, const auto& target_of) {
     const std::vector<int>& branches = meeting.join.branches;
@@ -244,6 +255,10 @@ class Summation {
                              : nullptr;
     }
     const int sign = fermion_sign(meeting);
+    // Half of the choices at a vertex of massless fermions do, and each would be paid for in every flow.
+    const bool may_vanish = structures.size() == 1 && std::ranges::any_of(branches, [this](int branch) {
+                              return branch != Join::open && spin(branch) == 2;
+                            });
     std::vector<int> flows(branches.size(), -1);
     // Parts that differ only in their helicities have the same flows.
     std::map<std::vector<int>, std::vector<Outflow>> known;
@@ -262,6 +277,7 @@ class Summation {
       }
       const int pivot = currents.back();
       currents.pop_back();
+      if (may_vanish && vanishes(structures.begin()->first, currents, is_open ? -1 : pivot)) return;
       common.operands = pool_.operand_list(std::move(currents));
       for (const Outflow& out : memoised(known, flows, [&] { return outflows(structures, flows); })) {
         contributions.push_back({target_of(out.flow, right_handed, pivot), common.operands,
@@ -291,11 +307,11 @@ class Summation {
     return options;
   }
 
-  static bool can_close(const Current& pivot, const Current& rest) {
+  static bool can_close(const Current& pivot, Shape rest) {
     for (int k = 0; k < component_count(pivot.spin); ++k) {
       const int partner = closing_partner(pivot.spin, k).first;
       if ((pivot.shape.has(k, false) || pivot.shape.has(k, true)) &&
-          (rest.shape.has(partner, false) || rest.shape.has(partner, true))) {
+          (rest.has(partner, false) || rest.has(partner, true))) {
         return true;
       }
     }

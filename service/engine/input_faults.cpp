@@ -45,4 +45,16 @@ void refuse_mistaken_input(const Process& process, std::size_t subprocess, const
     throw UserError({}, "event {}: {}", event + events.first_number, *cause);
 }
 
+void refuse_unusable_alpha_s(const Subprocess& subprocess, const Model& model, const Events& events) {
+  if (!subprocess.lacks_alpha_s || events.alpha_s == nullptr) return;
+  if (events.memory == Memory::host &&
+      std::ranges::all_of(std::span(events.alpha_s, events.count), [](double value) { return value == 0; }))
+    return;
+  throw UserError(subprocess.chain.line->where,
+                  "'{}' has strong vertices, but they cannot follow an event's alpha_s: the model {} has no "
+                  "input aS (SMINPUTS 3). Give the events no alpha_s, or let the model compute its strong "
+                  "coupling from such an input",
+                  subprocess.chain.line->text, model.name);
+}
+
 }  // namespace feynjit

@@ -137,6 +137,7 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
   subprocess = card_->checked(subprocess);
   if (events.count == 0) return;
   check_arrays(events, results, options());
+  refuse_unusable_alpha_s(card_->list.all()[subprocess], model(), events);
   if (events.memory == Memory::device) engine_->first_card();
   engine_->evaluate(subprocess, events, results);
   if (results.status != nullptr || events.memory != Memory::host) return;

@@ -58,6 +58,7 @@ void make_random_events(const SubprocessInfo& subprocess, const Parameters& para
     const std::size_t end = std::min<std::size_t>((item + 1) * block, job.count);
     for (std::size_t event = item * block; event < end; ++event) runtime::rambo_event(job, event);
   });
+  if (alpha_s != nullptr && !parameters.model().parameters.alpha_s) std::fill_n(alpha_s, job.count, 0);
 }
 
 }  // namespace feynjit

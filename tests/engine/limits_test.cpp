@@ -1,14 +1,79 @@
 // Cases at the edge of what the engine assumes.
+#include <cmath>
 #include <fstream>
+#include <numeric>
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "service/engine/machine.h"
 #include "tests/engine/cases.h"
+#include "tests/ir/model/toy_model.h"
 
 namespace feynjit::testing {
 namespace {
+
+/// The products of a decay at rest, with their directions reversed for a `sign` of -1, in the parent's frame.
+void append_products(Values& momenta, const Values& at_rest, const double* parent, double sign = 1) {
+  const double mass = at_rest[0];
+  for (std::size_t first = 4; first < at_rest.size(); first += 4) {
+    const double* p = &at_rest[first];
+    const double energy =
+        (parent[0] * p[0] + sign * (parent[1] * p[1] + parent[2] * p[2] + parent[3] * p[3])) / mass;
+    momenta.push_back(energy);
+    for (int k = 1; k < 4; ++k)
+      momenta.push_back(sign * p[k] + parent[k] * (p[0] + energy) / (parent[0] + mass));
+  }
+}
+
+TEST_CASE("a chain with eight quark lines equals its production times its decays") {
+  const std::string core = "generate u u~ > t t~ t t~ h", top = "t > w+ b, w+ > u d~",
+                    antitop = "t~ > w- b~, w- > d u~";
+  Process production = load(core, interpreted);
+  const Sample made = random_sample(production, 1, 0, 2000);
+  double expected = evaluate(production, made)[0];
+  std::vector<Values> decays;
+  for (const std::string& text : {top, antitop, top, antitop, std::string("h > b b~")}) {
+    Process decay = load("generate " + text, interpreted);
+    const Sample at_rest = random_sample(decay, 1);
+    const int parent = decay.subprocesses()[0].incoming[0];
+    expected *= evaluate(decay, at_rest)[0] /
+                std::pow(decay.parameters().mass(parent) * decay.parameters().width(parent), 2);
+    decays.push_back(at_rest.momenta);
+  }
+  // A top's spin drops out of the mean over a decay and its mirror image.
+  constexpr int images = 16;
+  Sample events{.width = 64, .alpha_s = Values(images, made.alpha_s[0])};
+  for (int image = 0; image < images; ++image) {
+    events.momenta.insert(events.momenta.end(), made.momenta.begin(), made.momenta.begin() + 8);
+    for (std::size_t k = 0; k < decays.size(); ++k)
+      append_products(events.momenta, decays[k], &made.momenta[8 + 4 * k], (image >> k & 1) == 0 ? 1 : -1);
+  }
+  Process chain = load(fmt::format("{}, ({}), ({}), h > b b~", core, top, antitop), interpreted);
+  const Values values = evaluate(chain, events);
+  CHECK(std::abs(std::accumulate(values.begin(), values.end(), 0.) / images / expected - 1) < 1e-10);
+}
+
+TEST_CASE("an event's alpha_s is refused where a model without aS would ignore it") {
+  ToyModel toy;
+  std::string& parameters = toy.files["parameters.py"];
+  for (const char* start : {"aS = ", "G = "}) parameters.insert(parameters.find(start), "# ");
+  toy.couple("weak", "x").couple("strong", "y", "'QCD': 1");
+  const TemporaryFolder folder;
+  toy.write(folder);
+  for (const Backend backend : {Backend::interpreter, Backend::cpu}) {
+    Process process(
+        parse_process_card("import model toy; generate s s > s s QCD=0; add process s s > s s QCD==2", "card",
+                           {folder.path()}),
+        {.backend = backend});
+    Sample sample = random_sample(process, 2);
+    const Values weak = evaluate(process, sample, 0), strong = evaluate(process, sample, 1);
+    CHECK(close(strong[0] / weak[0], std::pow(3. / 2, 4)));
+    sample.alpha_s[1] = 0.118;
+    CHECK(same_bits(evaluate(process, sample, 0), weak));
+    expect_user_error([&] { evaluate(process, sample, 1); }, "the model toy has no input aS");
+  }
+}
 
 TEST_CASE("the colour basis includes the flows that vanish") {
   Process process = load("generate u{R} d > u d QCD=0", interpreted);
@@ -32,12 +97,7 @@ TEST_CASE("the states of a decaying fermion with a negative mass are complete") 
   const Values made = random_sample(production, 1).momenta, at_rest = random_sample(decay, 1).momenta;
   Sample event{20, {made.begin(), made.begin() + 8}, {0.118}};
   const double* parent = &made[8];
-  for (const double* p : {&at_rest[4], &at_rest[8]}) {
-    const double energy = (parent[0] * p[0] + parent[1] * p[1] + parent[2] * p[2] + parent[3] * p[3]) / -mass;
-    event.momenta.push_back(energy);
-    for (int k = 1; k < 4; ++k)
-      event.momenta.push_back(p[k] + parent[k] * (p[0] + energy) / (parent[0] - mass));
-  }
+  append_products(event.momenta, at_rest, parent);
   event.momenta.insert(event.momenta.end(), made.begin() + 12, made.end());
   Process plain = load(model + "e+ e- > n3 n1, n3 > z n1", interpreted);
   Process projected = load(model + "e+ e- > n3{L,R} n1, n3 > z n1", interpreted);

@@ -24,7 +24,8 @@ BatchLimits batch_limits(const Options& options) {
 }  // namespace
 
 Events Batch::events() const {
-  Events events{.count = count, .momenta = momenta(), .alpha_s = alpha_s(), .memory = memory};
+  Events events{
+      .count = count, .momenta = momenta(), .alpha_s = has_alpha_s ? alpha_s() : nullptr, .memory = memory};
   if (choices() == 0) return events;
   events.random_helicity = alpha_s() + count;
   events.random_colour = alpha_s() + 2 * count;
@@ -64,6 +65,7 @@ void Bench::draw_choices(const Batch& batch) {
 
 Batch Bench::make_batch(std::size_t count) {
   Batch batch{count, layout_};
+  batch.has_alpha_s = process_.model().parameters.alpha_s.has_value();
   if (is_gpu(process_.options().backend) && process_.options().rescue > 0) {
     // A rescue needs host memory.
     batch.block = process_.allocate_pinned(batch.bytes());
@@ -100,7 +102,8 @@ Batch Bench::choose_batch() {
 
 Batch Bench::copy_to_host(const Batch& on_device) {
   if (on_device.memory == Memory::host) return on_device;
-  Batch batch{on_device.count, layout_, Memory::host, process_.allocate_pinned(on_device.bytes())};
+  Batch batch{on_device.count, layout_, Memory::host, process_.allocate_pinned(on_device.bytes()),
+              on_device.has_alpha_s};
   process_.copy_to_host(batch.block.get(), on_device.block.get(), batch.bytes());
   evaluate(batch);
   return batch;

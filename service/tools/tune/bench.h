@@ -15,6 +15,7 @@ struct Batch {
   ResultLayout layout;
   Memory memory = Memory::host;
   std::shared_ptr<void> block;
+  bool has_alpha_s = true;  ///< false for a model without that input
 
   /// What the per-event outputs need of an event beside its momenta and alpha_s: three random numbers, and a
   /// channel and a helicity, which share a double's room.
