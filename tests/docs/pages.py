@@ -8,6 +8,8 @@ SOURCES = Path(__file__).resolve().parents[2]
 PAGES = [SOURCES / "README.md", *sorted((SOURCES / "docs").glob("*.md"))]
 
 COMMENT = re.compile(r"<!-- (not run|needs|file|setup|output|output, other numbers)(?:: (.+))? -->")
+# These enclose a table of scripts/write_tables.py.
+MARK = re.compile(r"<!-- (generated: .+|end) -->")
 FENCE = re.compile(r"(\s*)(`{3,}|~{3,})\s*(\S*)")
 
 
@@ -32,7 +34,7 @@ def read_blocks(page):
             indent, mark, language = fence.groups()
             blocks.append(Block(where, language, read_until(mark, indent, lines, where), comments))
             comments = {}
-        elif "<!--" in re.sub("`[^`]*`", "", line):
+        elif "<!--" in re.sub("`[^`]*`", "", line) and not MARK.fullmatch(line):
             kind, value = read_comment(line.strip(), where)
             if kind in comments:
                 raise PageError(f"{where}: a second comment '{kind}'")

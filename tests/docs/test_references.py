@@ -48,7 +48,7 @@ def help_text(installed):
 def test_links_lead_somewhere():
     broken = [
         f"{page.name}: {link}"
-        for page in PAGES
+        for page in [*PAGES, SOURCES / "CHANGELOG.md"]
         for link, target, anchor in links(page)
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]
