@@ -1,4 +1,4 @@
-// Reads a table of events, a chunk at a time. docs/command-line.md describes the format.
+// Reads a table of events, a chunk at a time. docs/events.md describes the format.
 #pragma once
 
 #include <cstddef>
