@@ -9,6 +9,18 @@ std::string exact(const char* formula) {
   return number ? number->text() : "inexact";
 }
 
+TEST_CASE("an interner keeps its numbers as it grows") {
+  constexpr int count = 5000;
+  Interner<std::vector<int>> lists;
+  CHECK(lists.find({}) == -1);
+  for (int round = 0; round < 2; ++round) {
+    for (int k = 0; k < count; ++k) REQUIRE(lists.intern({k % 70, k / 70}) == k);
+  }
+  CHECK(lists.size() == count);
+  CHECK(lists.find({3, 2}) == 143);
+  CHECK(lists.find({70, 0}) == -1);
+}
+
 TEST_CASE("numbers are exact, and in lowest terms") {
   const Number third = Number::ratio(1, 3), i = Number::i();
   CHECK((third + Number::ratio(1, 6)).text() == "1/2");
