@@ -21,6 +21,7 @@ feynjit_add_library(feynjit_ir
     passes/current_pool.cpp
     passes/estimate_rounding.cpp
     passes/estimate_size.cpp
+    passes/find_helicities.cpp
     passes/group_diagrams.cpp
     passes/lay_out_events.cpp
     passes/list_diagrams.cpp
@@ -46,6 +47,7 @@ feynjit_add_library(feynjit_ir
     program/currents.cpp
     program/density.cpp
     program/dirac.cpp
+    program/helicity_choice.cpp
     program/interpreter.cpp
     program/program.cpp
     program/routine_writer.cpp

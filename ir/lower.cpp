@@ -6,6 +6,7 @@
 
 #include "ir/passes/estimate_rounding.h"
 #include "ir/passes/estimate_size.h"
+#include "ir/passes/find_helicities.h"
 #include "ir/passes/lay_out_events.h"
 #include "ir/passes/make_tasks.h"
 #include "ir/passes/place_tasks.h"
@@ -51,6 +52,8 @@ Program empty_program(const Lowering& ir) {
                   .colour = ir.colour,
                   .channels = ir.currents.channels.size(),
                   .helicities = 1};
+  program.one_helicity = ir.one_helicity;
+  if (ir.one_helicity) return program;
   for (const Leg& leg : ir.currents.legs) program.helicities *= leg.helicities.size();
   return program;
 }
@@ -79,10 +82,18 @@ const auto& passes() {
        },
        [](const Lowering& ir) { return to_text(ir.channels); }},
 
+      {"states",
+       [](Lowering& ir) {
+         if (needs_of(ir).one_helicity)
+           ir.one_helicity = find_helicities(ir.graph, ir.groups, ir.parameters, ir.options.summation);
+       },
+       [](const Lowering& ir) { return ir.one_helicity ? to_text(*ir.one_helicity) : "all helicities\n"; }},
+
       {"currents",
        [](Lowering& ir) {
          SummationOptions options = ir.options.summation;
          if (needs_of(ir).diagrams) options.channels = &ir.channels;
+         if (ir.one_helicity) options.chosen_legs = &ir.one_helicity->legs;
          ir.currents = sum_currents(ir.graph, ir.groups, model_of(ir), ir.parameters, options);
        },
        [](const Lowering& ir) { return to_text(ir.currents, model_of(ir)); }},

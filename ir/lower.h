@@ -44,6 +44,7 @@ struct Lowering {
   DiagramGraph graph = {};
   std::vector<Group> groups = {};
   DiagramList channels = {};
+  std::optional<HelicityChoice> one_helicity = {};
   Currents currents = {.constants = {parameters, {}}};
   ColourPlan colour = {};
   Program program = {.constants = currents.constants};

@@ -12,9 +12,14 @@ struct Needs {
   bool errors = false;      ///< an estimate of the rounding error
   bool helicities = false;  ///< the weight of each helicity combination and of each colour flow
   bool diagrams = false;    ///< the weight of each channel, which comes with those of the helicities
+  /// All of it is for one helicity combination, which each event names or draws, in place of the sum.
+  bool one_helicity = false;
 
+  /// Whether the kernel goes by a numbering.
+  [[nodiscard]] constexpr bool is_numbered() const { return helicities || one_helicity; }
   [[nodiscard]] constexpr Needs operator|(const Needs& other) const {
-    return {errors || other.errors, helicities || other.helicities, diagrams || other.diagrams};
+    return {errors || other.errors, helicities || other.helicities, diagrams || other.diagrams,
+            one_helicity || other.one_helicity};
   }
   auto operator<=>(const Needs&) const = default;
 };

@@ -67,7 +67,8 @@ EventLayout lay_out_events(const Currents& currents, const Program& program, con
   const AmplitudeLayout& amplitudes = program.amplitudes;
   const std::vector<Leg>& legs = currents.legs;
   EventLayout layout;
-  for (int sector = 0; std::cmp_less(sector, currents.sectors.size()); ++sector) {
+  // The amplitudes of one helicity are the first columns, and need no rotation.
+  for (int sector = 0; !program.one_helicity && std::cmp_less(sector, currents.sectors.size()); ++sector) {
     for_each_choice(
         {currents.states.begin(), currents.states.end()}, [&](const std::vector<std::size_t>& choice) {
           std::vector<int> helicities(legs.size());
@@ -82,7 +83,9 @@ EventLayout lay_out_events(const Currents& currents, const Program& program, con
                                                 2 * in_tile * amplitudes.sum_stride;
         });
   }
-  for (const std::vector<Turn>& turns : turns_by_pass(currents)) add_pass(turns, layout);
+  if (!program.one_helicity) {
+    for (const std::vector<Turn>& turns : turns_by_pass(currents)) add_pass(turns, layout);
+  }
   for (int flow = 0; std::cmp_less(flow, currents.flows.size()); ++flow) {
     layout.flow_rows[currents.flows[flow]] = program.colour.row(0, flow);
   }

@@ -205,6 +205,10 @@ void check_allowed_flows(const MatchedNumbering& matched, const DiagramGraph& gr
 
 }  // namespace
 
+MatchedNumbering own_helicities(const DiagramGraph& graph) {
+  return {.numbering = {.helicities = helicity_rows(graph)}};
+}
+
 MatchedNumbering own_numbering(const DiagramGraph& graph, const DiagramList& list, const Model& model) {
   MatchedNumbering own{.numbering = {.helicities = helicity_rows(graph)},
                        .channels = std::vector(list.diagrams.size(), -1)};

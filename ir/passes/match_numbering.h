@@ -17,6 +17,9 @@ struct MatchedNumbering {
 /// Helicities count up from the lowest, the last leg fastest. Flows are sorted by their tags.
 MatchedNumbering own_numbering(const DiagramGraph& graph, const DiagramList& list, const Model& model);
 
+/// The helicities of that alone, which need no list of the diagrams.
+MatchedNumbering own_helicities(const DiagramGraph& graph);
+
 /// Throws UserError unless it has just the subprocess's helicities, flows and channels.
 MatchedNumbering match_numbering(Numbering numbering, const DiagramGraph& graph, const DiagramList& list,
                                  const Model& model);

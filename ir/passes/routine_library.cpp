@@ -128,6 +128,9 @@ RoutineLibrary::Use RoutineLibrary::external(const Current& current) {
   const Value energy = energy_scale(out);
   Value scale = current.spin == 2 && is_scaled() ? root(energy) : energy;
   if (current.legs == only(0)) scale = scale * power(out.builder(), energy, -4);
+  // Exact zeros, so that the estimate of the error calls for no rescue.
+  if (current.legs == only(0) && current.external.is_chosen)
+    scale = select_positive(out.builder().load({SourceKind::input, 0, input_state}, true), scale, {});
   std::vector<std::vector<Value>> states;
   for (const Field& state :
        particle_states(out.builder(), current.external, p, out.coefficient(current.mass, true).re)) {
@@ -212,7 +215,8 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
           return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
         };
         const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
-        Field sums = out.sums(1 << tile_legs, shape);
+        const Field before = out.sums(1 << tile_legs, shape);
+        Field sums = layout_.products_apart ? Field(before.size()) : before;
         // Component by component, so that only the sums stay in registers for long.
         for (int k = 0; k < component_count(spin); ++k) {
           const auto [partner, sign] = closing_partner(spin, k);
@@ -222,6 +226,7 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
             sums[state] = multiply_add(factors[0], factors[1], sums[state]);
           }
         }
+        for (std::size_t k = 0; layout_.products_apart && k < sums.size(); ++k) sums[k] = before[k] + sums[k];
         return add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
                    {.mapped = mapped, .split = split});
       });

@@ -38,7 +38,8 @@ class Summation {
       : graph_(graph),
         model_(model),
         options_(options),
-        result_{.constants = Constants(parameters, options.widths), .legs = graph.legs},
+        result_{.constants = Constants(parameters, options.widths),
+                .legs = options.chosen_legs != nullptr ? *options.chosen_legs : graph.legs},
         book_(model, result_.constants),
         pool_(book_, result_.constants) {
     for (int leg = 0; std::cmp_less(leg, graph.legs.size()); ++leg) add_leg(leg);
@@ -116,19 +117,21 @@ class Summation {
   }
 
   void add_leg(int number) {
-    const Leg& leg = graph_.legs[number];
+    const Leg& leg = result_.legs[number];
     const Particle& particle = model_.particles[leg.particle];
     const Coefficient mass = book_.external_mass(leg.particle);
-    const bool is_chiral = particle.is_fermion() && mass.factor.is_zero() && !options_.all_helicities;
+    const bool is_chosen = options_.chosen_legs != nullptr;
+    const bool is_chiral =
+        particle.is_fermion() && mass.factor.is_zero() && !options_.all_helicities && !is_chosen;
     result_.spins.push_back(particle.spin);
     result_.representations.push_back(particle.colour);
-    result_.states.push_back(is_chiral ? 1 : static_cast<int>(leg.helicities.size()));
+    result_.states.push_back(is_chiral || is_chosen ? 1 : static_cast<int>(leg.helicities.size()));
     if (particle.is_fermion()) result_.fermions |= only(number);
     const bool is_shifted = options_.gauge_shifted == leg.particle || options_.gauge_shifted == particle.anti;
     std::vector<Part>& parts = leg_parts_.emplace_back();
     for (const int helicity : leg.helicities) {
       const StateRequest request{particle.spin, leg.incoming,
-                                 is_chiral ? std::vector{helicity} : leg.helicities, is_shifted};
+                                 is_chiral ? std::vector{helicity} : leg.helicities, is_shifted, is_chosen};
       parts.push_back({flows_.intern(external_colour(number, particle.colour)),
                        is_chiral && helicity > 0 ? only(number) : 0,
                        {pool_.add_external(number, request, mass)}});

@@ -12,6 +12,8 @@ struct SummationOptions {
   const DiagramList* channels = nullptr;  ///< if their amplitudes are wanted too
   std::optional<int> gauge_shifted;       ///< the massless boson whose legs are StateRequest::gauge_shifted
   WidthRules widths;
+  /// If there are any, they replace the graph's, and each has one state: see StateRequest::is_chosen.
+  const std::vector<Leg>* chosen_legs = nullptr;
 };
 
 /// Splits each node by colour flow and by the helicities of its massless fermions, and drops the parts that

@@ -113,7 +113,7 @@ std::optional<Code> unroll(const Program& program, std::uint64_t most_operations
     return std::nullopt;
   Recorder recorder(program);
   std::vector<Value> inputs;
-  for (int index = 0; index < input_legs + 4 * program.legs; ++index) inputs.push_back(recorder.input(index));
+  for (int index = 0; index < program.input_count(); ++index) inputs.push_back(recorder.input(index));
   Code code = recorder.finish(Walk(program, recorder).outputs(std::move(inputs)));
   return code.operations() <= most_operations ? std::optional(std::move(code)) : std::nullopt;
 }

@@ -24,7 +24,8 @@ class Interpreter {
   static std::unique_ptr<Interpreter> of(const Program& program, std::span<const double> slots);
   virtual ~Interpreter() = default;
 
-  /// `momenta` has E, px, py, pz for each leg, in the program's order.
+  /// `momenta` has E, px, py, pz for each leg, in the program's order. For one helicity, the legs' states
+  /// follow.
   virtual Outcome evaluate(std::span<const double> momenta, double alpha_s) = 0;
 };
 

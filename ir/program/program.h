@@ -5,6 +5,7 @@
 
 #include "ir/program/colour_plan.h"
 #include "ir/program/event_layout.h"
+#include "ir/program/helicity_choice.h"
 #include "ir/program/precision.h"
 #include "ir/program/records.h"
 #include "ir/program/rounding.h"
@@ -37,6 +38,9 @@ struct Layout {
   int states_in_lockstep = 1;
   /// Unless it is zero, a row of amplitudes takes an odd multiple of this many cells.
   int row_unit = 0;
+  /// A product is summed by itself, and then added to its amplitude. With few sums in a tile, each step would
+  /// otherwise wait for the one before.
+  bool products_apart = false;
 
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.
@@ -97,6 +101,7 @@ struct Program {
   /// Replaces the loops of a small colour sum: see unroll_colour_sum.
   std::optional<Code> column_sum;
   std::optional<EventLayout> events;
+  std::optional<HelicityChoice> one_helicity;
   std::optional<RoundingModel> rounding;
   std::size_t channels = 0, helicities = 0;
 
@@ -114,6 +119,8 @@ struct Program {
   [[nodiscard]] std::size_t amplitude_cells() const {
     return static_cast<std::size_t>(colour.rows()) * amplitudes.row_stride;
   }
+  /// Of unrolled code.
+  [[nodiscard]] int input_count() const { return input_legs + (one_helicity ? 5 : 4) * legs; }
   [[nodiscard]] bool can_be_frozen() const { return unrolled && precision != Precision::quad; }
   /// For one event.
   [[nodiscard]] std::uint64_t operations() const;

@@ -59,10 +59,12 @@ struct Step {
 };
 
 /// The inputs of a seed's routine. The normalisation has the same, and unrolled code has the legs' momenta
-/// from `input_legs` on.
+/// from `input_legs` on. In a kernel for one helicity, the legs' states follow those.
 constexpr int input_momentum = 0;  ///< outgoing
 constexpr int input_total = 4;     ///< the sum of the incoming momenta
 constexpr int input_coupling = 8;  ///< 4 pi alpha_s
-constexpr int input_legs = 9;
+/// In a kernel for one helicity: which of its own an external leg has, from 1. Zero makes the amplitude zero.
+constexpr int input_state = 9;
+constexpr int input_legs = 10;
 
 }  // namespace feynjit

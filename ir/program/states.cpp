@@ -1,8 +1,10 @@
 #include "ir/program/states.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/program/apply_rule.h"
+#include "ir/program/records.h"
 
 namespace feynjit {
 namespace {
@@ -103,7 +105,8 @@ class Frame {
 Field state(const Frame& frame, const StateRequest& request, int helicity) {
   if (request.spin == 1) return {{frame.root_of(1), {}}};
   if (request.spin == 2) return frame.spinor(helicity, request.incoming);
-  const bool paired = helicity != 0 && std::ranges::count(request.helicities, -helicity) > 0;
+  const bool paired =
+      !request.is_chosen && helicity != 0 && std::ranges::count(request.helicities, -helicity) > 0;
   if (request.spin == 3) {
     return paired ? frame.transverse(helicity > 0 ? 1 : 0) : frame.polarisation(helicity, request.incoming);
   }
@@ -122,7 +125,17 @@ std::vector<Field> particle_states(Builder& builder, const StateRequest& request
   const Frame frame(builder, p, mass, request.gauge_shifted);
   std::vector<Field> fields;
   for (const int helicity : request.helicities) fields.push_back(state(frame, request, helicity));
-  return fields;
+  if (!request.is_chosen) return fields;
+  const Value number = builder.load({Source::Kind::input, 0, input_state}, true);
+  Field chosen = fields[0];
+  for (int later = 1; std::cmp_less(later, fields.size()); ++later) {
+    const Value is_later = number - builder.constant(later);
+    for (std::size_t k = 0; k < chosen.size(); ++k) {
+      chosen[k] = {select_positive(is_later, fields[later][k].re, chosen[k].re),
+                   select_positive(is_later, fields[later][k].im, chosen[k].im)};
+    }
+  }
+  return {chosen};
 }
 
 Field project_on_states(Builder& builder, const StateRequest& request, const Momentum& p, Value mass,

@@ -11,6 +11,8 @@ struct StateRequest {
   std::vector<int> helicities;
   /// For a massless boson: a gauge transformation adds p / E to each transverse vector.
   bool gauge_shifted = false;
+  /// There is one field: that of the helicity which each event names in `input_state`.
+  bool is_chosen = false;
 
   auto operator<=>(const StateRequest&) const = default;
 };

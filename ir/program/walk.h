@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "ir/program/program.h"
 
@@ -111,6 +112,8 @@ class Walk {
       }
       inputs_[input_momentum + mu] = sum;
     }
+    if (program_.one_helicity && std::has_single_bit(task.legs))
+      inputs_[input_state] = inputs_[input_legs + 4 * program_.legs + std::countr_zero(task.legs)];
     run(program_.seeds[routine_of(task.head)].code, task.head >> routine_bits, cell(task.out));
   }
 

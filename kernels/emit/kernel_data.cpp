@@ -40,6 +40,15 @@ void describe_events(const Program& program, runtime::Tables& tables) {
   tables.amplitude_factor[1] = program.events->amplitude_factor.imag();
 }
 
+void pack_states(const HelicityChoice& choice, const Numbering& numbering, NumberingData& data) {
+  data.helicity_columns = {0};
+  for (int number = 0; std::cmp_less(number, numbering.helicities.size()); ++number) {
+    const std::vector<unsigned char> states = choice.states(numbering.helicities[number]);
+    if (states[0] != 0) data.live_combinations.push_back(number);
+    data.leg_states.insert(data.leg_states.end(), states.begin(), states.end());
+  }
+}
+
 }  // namespace
 
 Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each) {
@@ -75,9 +84,13 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
 NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched) {
   const auto find = [](const auto& map, const auto& key) { return map.contains(key) ? map.at(key) : -1; };
   NumberingData data{.channel_cells = matched.channels, .allowed_starts = {0}};
+  data.combinations = matched.numbering.helicities.size();
+  if (program.one_helicity) pack_states(*program.one_helicity, matched.numbering, data);
+  if (!program.events) return data;
   for (int& cell : data.channel_cells) cell += cell >= 0 && program.rounding ? rounding_cells : 0;
   for (const std::vector<int>& helicities : matched.numbering.helicities) {
-    data.helicity_columns.push_back(find(program.events->helicity_columns, helicities));
+    if (!program.one_helicity)
+      data.helicity_columns.push_back(find(program.events->helicity_columns, helicities));
   }
   for (const ColourFlow& flow : matched.flows)
     data.flow_rows.push_back(find(program.events->flow_rows, flow));

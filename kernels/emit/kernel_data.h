@@ -29,6 +29,9 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
 /// The lists that runtime::Tables describes.
 struct NumberingData {
   std::vector<int> helicity_columns, flow_rows, channel_cells, allowed_starts, allowed_flows;
+  std::size_t combinations = 0;
+  std::vector<int> live_combinations;
+  std::vector<unsigned char> leg_states;
 };
 
 NumberingData pack_numbering(const Program& program, const MatchedNumbering& matched);
@@ -64,6 +67,10 @@ void point_at_numbering(runtime::Tables& tables, const NumberingData& data, cons
   tables.channel_cells = place(data.channel_cells);
   tables.allowed_starts = place(data.allowed_starts);
   tables.allowed_flows = place(data.allowed_flows);
+  tables.combinations = static_cast<int>(data.combinations);
+  tables.live_count = static_cast<int>(data.live_combinations.size());
+  tables.live_combinations = place(data.live_combinations);
+  tables.leg_states = place(data.leg_states);
 }
 
 /// Split fusion: calls `launch` with a job for each group, and then with one for the colour sum.

@@ -23,7 +23,8 @@ KernelText::KernelText(const Program& program, const KernelShape& shape, std::st
   types();
   line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,
        program_.legs, program_.incoming, program_.outputs);
-  line("  static constexpr bool boosts = {};", program_.in_rest_frame);
+  line("  static constexpr bool boosts = {}, one_helicity = {};", program_.in_rest_frame,
+       program_.one_helicity.has_value());
   rounding();
   function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
            program_.normalisation,

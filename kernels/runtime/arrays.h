@@ -24,14 +24,21 @@
   ROWS(orders, double, nothing, "The parts of the value by squared coupling order.", orders)                 \
   ONE(errors, double, errors, "An estimate of the value's relative rounding error.")                         \
   ONE(weighted, double, diagrams, "The value times the share of the event's channel.")                       \
-  ONE(at_helicity, double, helicities, "The part of the value that has the event's helicity.")               \
+  ONE(at_helicity, double, one_helicity, "The part of the value that has the event's helicity.")             \
   ONE(helicity, int, helicities, "A helicity combination, picked by its part of the value.")                 \
   ONE(colour, int, helicities, "A colour flow, picked among those that the channel allows.")                 \
   ONE(diagram, int, diagrams, "The event's channel, or else one that is picked by the shares.")              \
   ROWS(shares, double, diagrams, "The share of each diagram; zero for one that is no channel.", diagrams)    \
   ROWS(helicity_values, double, helicities, "The parts of the value by helicity.", helicities)               \
   ROWS(amplitudes, double, helicities, "The coefficient of each colour flow.", helicities, flows, parts)     \
-  ROWS(flow_values, double, helicities, "That coefficient squared and summed over the helicities.", flows)
+  ROWS(flow_values, double, helicities, "That coefficient squared and summed over the helicities.", flows)   \
+  ONE(sampled, double, one_helicity, "An unbiased estimate of the value, from one helicity combination.")    \
+  ONE(sampled_helicity, int, one_helicity, "That combination, drawn evenly from those that don't vanish.")   \
+  ONE(weighted_at_helicity, double, its_diagrams,                                                            \
+      "`at_helicity`, or else `sampled`, times the channel's share in that helicity.")                       \
+  ONE(colour_at_helicity, int, its_flows, "As `colour`, by the flows of that helicity alone.")               \
+  ONE(diagram_at_helicity, int, its_diagrams, "As `diagram`, by the shares in that helicity.")               \
+  ROWS(shares_at_helicity, double, its_diagrams, "As `shares`, in that helicity.", diagrams)
 
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 

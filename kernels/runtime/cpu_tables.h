@@ -67,8 +67,10 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
        ++task) {
     const Quad *quad = job.calls + task->first_quad, *end = job.calls + task->end_quad;
     if (step.kind == StepKind::seeds) {
-      run_seed<K>(job, page, *task, inputs.numbers,
-                  [&](int leg, int mu) { return inputs.numbers[input_legs + 4 * leg + mu]; });
+      run_seed<K>(
+          job, page, *task, inputs.numbers,
+          [&](int leg, int mu) { return inputs.numbers[input_legs + 4 * leg + mu]; },
+          [&](int leg) { return inputs.numbers[input_legs + 4 * K::legs + leg]; });
     } else if (step.kind == StepKind::currents) {
       while (quad != end) {
         K::with_term(routine_of(quad->word[0]), [&](auto routine) {

@@ -6,6 +6,7 @@
 #include "kernels/runtime/inspection.h"
 #include "kernels/runtime/portability.h"
 #include "kernels/runtime/rest_frame.h"
+#include "kernels/runtime/wishes.h"
 
 namespace feynjit::runtime {
 
@@ -67,14 +68,42 @@ FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
                                               : Doubles(job.default_alpha_s));
 }
 
+/// Calls `visit(lane, helicity)`. Lanes beyond the batch repeat its last event.
+template <class K, class Visit>
+FJ_INLINE void for_each_helicity(const Job& job, Count first, Visit visit) {
+  FJ_NO_UNROLL
+  for (int lane = 0; lane < K::lanes; ++lane)
+    visit(lane, OneHelicity(job, first + lane < job.count ? first + lane : job.count - 1));
+}
+
+template <class K>
+FJ_INLINE void set_lane(typename K::Doubles& numbers, [[maybe_unused]] int lane, double number) {
+  if constexpr (K::lanes == 1) {
+    numbers = number;
+  } else {
+    numbers[lane] = number;
+  }
+}
+
 /// The inputs of unrolled code, as ir/program/records.h numbers them.
 template <class K>
 struct Inputs {
   using Wide = typename K::Wide;
-  Wide numbers[input_legs + 4 * K::legs];
+  Wide numbers[input_legs + (K::one_helicity ? 5 : 4) * K::legs];
 
   FJ_INLINE Inputs(const Job& job, Count first)
-      : Inputs([&](int k) { return load_input<K>(job, first, k); }) {}
+      : Inputs([&](int k) { return load_input<K>(job, first, k); }) {
+    if constexpr (K::one_helicity) {
+      typename K::Doubles states[K::legs] = {};
+      for_each_helicity<K>(job, first, [&](int lane, const OneHelicity& helicity) {
+        FJ_UNROLL
+        for (int leg = 0; leg < K::legs; ++leg)
+          set_lane<K>(states[leg], lane, helicity.state(job, K::legs, leg));
+      });
+      FJ_UNROLL
+      for (int leg = 0; leg < K::legs; ++leg) numbers[input_legs + 4 * K::legs + leg] = states[leg];
+    }
+  }
 
   template <class Load>
   FJ_INLINE explicit Inputs(Load load) {
@@ -107,7 +136,14 @@ struct Normalisation {
       : status(inputs.status(job, first)) {
     typename K::Wide wide;
     K::normalisation(&wide, inputs.numbers, wide_slots_of<K>(job));
-    factor = nan_unless_ok(status, leading(wide));
+    factor = leading(wide);
+    if constexpr (K::one_helicity) {
+      factor *= OneHelicity::weight(job);
+      for_each_helicity<K>(job, first, [&](int lane, const OneHelicity& helicity) {
+        if (lane_of<K>(status, lane) == 0) set_lane<K>(status, lane, as_number(helicity.status));
+      });
+    }
+    factor = nan_unless_ok(status, factor);
   }
 };
 
@@ -129,6 +165,10 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
     for (int output = 0; output < K::outputs; ++output) {
       put(job.out.orders, first + lane, output, lane_of<K>(leading(outputs[output]) * factor, lane));
     }
+  }
+  if constexpr (K::one_helicity) {
+    for (int lane = 0; job.out.sampled_helicity.data != nullptr && lane < lanes; ++lane)
+      write_sampled_helicity(job, first + lane, lane_of<K>(status, lane));
   }
   if constexpr (K::with_errors) {
     const typename K::Doubles error = nan_unless_ok(

@@ -55,7 +55,9 @@ struct GpuPage {
     for (int mu = 0; mu < 4; ++mu)
       own[input_total + mu] = component(0, mu) + (K::incoming == 2 ? component(1, mu) : 0);
     own[input_coupling] = component(K::legs, 0);
-    run_seed<K>(job, page, task, own, component);
+    run_seed<K>(job, page, task, own, component, [this](int leg) {
+      return event < job.count ? OneHelicity(job, event).state(job, K::legs, leg) : 0.0;
+    });
   }
 
   /// `with_routine` is K::with_term or K::with_product.

@@ -17,6 +17,8 @@ constexpr double four_pi = 12.566370614359172954;
 
 enum class ColourMethod : unsigned char { kernel, blas, tensor };
 
+enum class HelicityFrom : unsigned char { sum, input, draw };
+
 struct alignas(16) ColourBlock {
   unsigned first_row, size;
   unsigned matrix;       ///< its first entry
@@ -67,6 +69,10 @@ struct Tables {
   int helicities, flows, diagrams;
   const int *helicity_columns, *flow_rows, *channel_cells;
   const int *allowed_starts, *allowed_flows;  ///< by diagram
+  /// A kernel for one helicity has one in the lists above, and the numbering's combinations here.
+  int combinations, live_count;
+  const int* live_combinations;     ///< those that don't vanish
+  const unsigned char* leg_states;  ///< a row for each combination
 
   FJ_EQUALITY(Tables)
 };
@@ -104,6 +110,8 @@ struct Job : Tables {
   int positions[16];  ///< of each leg in an event
   double masses[16];  ///< that the inspection holds each leg to
   bool allows_off_shell, allows_large_alpha_s, boosts_only_along_z;
+  /// Unless it is the sum, the outputs that usually come from that are those of one helicity.
+  HelicityFrom helicity_from;
   unsigned phases;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory

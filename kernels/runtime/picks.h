@@ -3,12 +3,10 @@
 #pragma once
 
 #include "ir/program/rounding.h"
-#include "kernels/runtime/job.h"
 #include "kernels/runtime/team.h"
+#include "kernels/runtime/wishes.h"
 
 namespace feynjit::runtime {
-
-constexpr int no_number = -1;
 
 /// In two chains, since each addition waits for the one before.
 template <int size, class Weight>
@@ -42,40 +40,6 @@ FJ_INLINE int pick(Team<size> team, int count, double total, double random, Weig
   while (picked > 0 && (picked == count || weight(picked) == 0)) --picked;
   return picked;
 }
-
-FJ_INLINE bool is_channel(const Job& job, int diagram) {
-  return diagram == no_number || (diagram >= 0 && diagram < job.diagrams && job.channel_cells[diagram] >= 0);
-}
-
-/// What an event brings beside its momenta, with numbers that count from 0.
-struct Wishes {
-  int channel, colour_channel, helicity;
-  double random_helicity, random_colour, random_diagram;
-
-  FJ_INLINE Wishes(const Job& job, Count event) {
-    const auto number = [&](const int* array) {
-      return array != nullptr ? static_cast<int>(static_cast<unsigned>(array[event]) - job.first_number)
-                              : no_number;
-    };
-    const auto random = [event](const double* array) { return array != nullptr ? array[event] : 0.5; };
-    channel = number(job.in.channel);
-    colour_channel = number(job.in.colour_channel);
-    helicity = number(job.in.helicity);
-    random_helicity = random(job.in.random_helicity);
-    random_colour = random(job.in.random_colour);
-    random_diagram = random(job.in.random_diagram);
-  }
-
-  [[nodiscard]] FJ_INLINE EventStatus status(const Job& job) const {
-    const auto is_random = [](double r) { return r >= 0 && r <= 1; };
-    if (!is_channel(job, channel) || !is_channel(job, colour_channel)) return EventStatus::bad_channel;
-    if (!is_random(random_helicity) || !is_random(random_colour) || !is_random(random_diagram))
-      return EventStatus::bad_random_number;
-    return job.out.at_helicity.data == nullptr || (helicity >= 0 && helicity < job.helicities)
-               ? EventStatus::ok
-               : EventStatus::bad_helicity;
-  }
-};
 
 template <class Cell>
 FJ_INLINE double flow_weight(const Job& job, int flow, Cell cell) {
@@ -150,6 +114,7 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
   if (job.out.at_helicity.data != nullptr)
     put(job.out.at_helicity, event, 0, is_good ? factor * part(wishes.helicity) : factor);
   put(job.out.helicity, event, 0, helicity + job.first_number);
+  if (job.out.sampled_helicity.data != nullptr) write_sampled_helicity(job, event, fault);
   put(job.out.diagram, event, 0, channel + job.first_number);
   put(job.out.colour, event, 0, colour + job.first_number);
 }

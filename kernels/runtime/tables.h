@@ -87,10 +87,11 @@ FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& tas
   R::run(page.template at<K::stores_anything>(task.out, offset), sums, fixed, slots_of<K>(job, task.head));
 }
 
-/// `component(leg, mu)` gives the event's momenta, and `inputs` has all but the seed's own.
-template <class K, class Component>
+/// `component(leg, mu)` gives the event's momenta, `state(leg)` a leg's `input_state`, and `inputs` has
+/// all but the seed's own.
+template <class K, class Component, class State>
 FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, typename K::Wide* inputs,
-                        Component component) {
+                        Component component, State state) {
   using Wide = typename K::Wide;
   Wide sum[4] = {Wide(0), Wide(0), Wide(0), Wide(0)};
   FJ_NO_UNROLL
@@ -101,6 +102,10 @@ FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, t
   }
   FJ_UNROLL
   for (int mu = 0; mu < 4; ++mu) inputs[input_momentum + mu] = sum[mu];
+  if constexpr (K::one_helicity) {
+    if (task.legs != 0 && (task.legs & (task.legs - 1)) == 0)
+      inputs[input_state] = state(FJ_LOWEST_BIT(task.legs));
+  }
   K::with_seed(routine_of(task.head), [&](auto routine) {
     decltype(routine)::run(page.at(task.out), inputs, wide_slots_of<K>(job) + (task.head >> routine_bits));
   });

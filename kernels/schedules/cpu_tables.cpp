@@ -19,14 +19,21 @@ class CpuTables final : public Scheduler {
     // The colour sum reads this many columns down the rows, which must not fall into one cache set.
     constexpr int row_unit = 8;
     const int tile = spec.schedule.shape.tile;
-    return Mapping{
-        .layout = {.tile = tile > 0 ? tile : usual_tile, .slices = slices(ir, spec), .row_unit = row_unit},
-        .unrolls_colour_sum = spec.request.precision != Precision::quad};
+    const bool has_one_state = ir.currents.all_states() == 1 && ir.currents.sectors.size() == 1;
+    return Mapping{.layout = {.tile = tile > 0 ? tile : usual_tile,
+                              .slices = slices(ir, spec),
+                              .row_unit = has_one_state ? 2 : row_unit,
+                              .products_apart = has_one_state},
+                   .unrolls_colour_sum = spec.request.precision != Precision::quad};
   }
 
   [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
     KernelShape shape{.lanes = lanes_of(spec.target.vector_bytes, program.precision), .column_tile = 4};
-    shape.panel_rows = choose_panel_rows(program.colour, spec.target.vector_registers > 16 ? 6 : 3);
+    // A single amplitude has just its two parts.
+    const bool is_narrow = program.amplitudes.row_stride == 2;
+    if (is_narrow) shape.column_tile = program.precision == Precision::mixed ? 1 : 2;
+    shape.panel_rows =
+        choose_panel_rows(program.colour, spec.target.vector_registers > 16 || is_narrow ? 6 : 3);
     // A matrix that overflows the cache is read once for several tiles.
     constexpr std::uint64_t cached_entries = 32'000;
     shape.staged_columns = shape.column_tile * (program.precision == Precision::mixed ? 2 : 1);

@@ -4,12 +4,17 @@
 #include <cmath>
 
 #include "kernels/runtime/rambo.h"
+#include "service/cli/words.h"
 
 namespace feynjit::cli {
 namespace {
 
 bool has_any(const Request& request, std::initializer_list<Column> columns) {
   return std::ranges::find_first_of(request.columns, columns) != request.columns.end();
+}
+
+bool implies(const Request& request, Output output) {
+  return outputs_for(request.columns).completed().has(output);
 }
 
 template <class Number>
@@ -25,13 +30,16 @@ std::size_t index_below(std::size_t count, double random) {
 
 EventChoices::EventChoices(const Request& request)
     : seed_(request.seed),
-      picks_diagram_(has_any(request, {Column::diagram})),
-      channel_(has_any(request,
-                       {Column::weighted, Column::colour, Column::tags, Column::diagram, Column::channel})),
-      helicity_(has_any(request, {Column::at_helicity, Column::given_helicity})),
-      random_helicity_(has_any(request, {Column::helicity, Column::random_helicity})),
-      random_colour_(has_any(request, {Column::colour, Column::tags, Column::random_colour})),
-      random_diagram_(has_any(request, {Column::diagram, Column::random_diagram})) {}
+      picks_diagram_(has_any(request, {Column::diagram, Column::diagram_at_helicity})),
+      channel_(has_any(
+          request, {Column::weighted, Column::colour, Column::tags, Column::diagram, Column::channel,
+                    Column::weighted_at_helicity, Column::colour_at_helicity, Column::diagram_at_helicity})),
+      helicity_(implies(request, Output::at_helicity) || has_any(request, {Column::given_helicity})),
+      random_helicity_(implies(request, Output::sampled) ||
+                       has_any(request, {Column::helicity, Column::random_helicity})),
+      random_colour_(has_any(
+          request, {Column::colour, Column::colour_at_helicity, Column::tags, Column::random_colour})),
+      random_diagram_(picks_diagram_ || has_any(request, {Column::random_diagram})) {}
 
 void EventChoices::check_table(const EventReader& table) const {
   const TableLayout& layout = table.layout();
@@ -62,7 +70,8 @@ void EventChoices::check_event(const EventChunk& chunk, std::size_t event, const
 void EventChoices::draw(EventChunk& chunk, Process& process, std::size_t subprocess) const {
   // A channel would take the place of the pick.
   const bool draws_channel = channel_ && !picks_diagram_;
-  const Numbering* numbering = draws_channel || helicity_ ? &process.numbering(subprocess) : nullptr;
+  const Numbering* numbering = draws_channel ? &process.numbering(subprocess) : nullptr;
+  const std::size_t helicities = helicity_ ? process.helicities(subprocess).size() : 0;
   chunk.channel.resize(draws_channel && !numbering->channels.empty() ? chunk.count : 0);
   chunk.helicity.resize(helicity_ ? chunk.count : 0);
   for (auto* column : {&chunk.random_helicity, &chunk.random_colour, &chunk.random_diagram})
@@ -73,14 +82,12 @@ void EventChoices::draw(EventChunk& chunk, Process& process, std::size_t subproc
     for (auto* column : {&chunk.random_helicity, &chunk.random_colour, &chunk.random_diagram})
       (*column)[event] = stream.uniform();
     const double for_channel = stream.uniform(), for_helicity = stream.uniform();
-    if (numbering == nullptr) continue;
     if (!chunk.channel.empty()) {
       const Channel& channel = numbering->channels[index_below(numbering->channels.size(), for_channel)];
       chunk.channel[event] = static_cast<std::int32_t>(channel.diagram);
     }
     if (helicity_)
-      chunk.helicity[event] =
-          static_cast<std::int32_t>(index_below(numbering->helicities.size(), for_helicity) + 1);
+      chunk.helicity[event] = static_cast<std::int32_t>(index_below(helicities, for_helicity) + 1);
   }
 }
 

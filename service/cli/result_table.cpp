@@ -33,8 +33,7 @@ Number input(const std::vector<Number>& column, std::size_t event, Number absent
 
 ResultLayout layout_for(const std::vector<Column>& columns, Process& process,
                         std::optional<std::size_t> subprocess) {
-  OutputSet outputs = outputs_for(columns);
-  outputs.add(Output::values);
+  OutputSet outputs = outputs_for(columns).completed();
   outputs.add(Output::status);
   for (const OutputInfo& info : output_table()) {
     if (subprocess || !outputs.has(info.id) || info.extents.empty()) continue;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
+
+#include "ir/support/error.h"
 
 namespace feynjit {
 namespace {
@@ -10,6 +13,8 @@ namespace {
 namespace needs_of {
 constexpr Needs nothing{}, errors{.errors = true}, helicities{.helicities = true};
 constexpr Needs diagrams{.helicities = true, .diagrams = true};
+constexpr Needs one_helicity{.one_helicity = true};
+constexpr Needs its_flows = one_helicity | helicities, its_diagrams = one_helicity | diagrams;
 }  // namespace needs_of
 
 AnyRows any_rows(const ResultRows& rows) {
@@ -61,13 +66,82 @@ bool OutputSet::runs_over(Extent extent) const {
   });
 }
 
+OutputSet OutputSet::of_bits(std::uint64_t bits) {
+  OutputSet set;
+  set.bits_ = bits;
+  return set;
+}
+
+std::uint64_t OutputSet::of_one_helicity() const {
+#define FJ_BIT(name, Type, need, ...) | (needs_of::need.one_helicity ? bit(Output::name) : 0)
+  constexpr std::uint64_t all = 0 FJ_OUTPUTS(FJ_BIT, FJ_BIT);
+#undef FJ_BIT
+  return bits_ & all;
+}
+
+bool OutputSet::needs_sum() const {
+  return of_one_helicity() == 0 || bits_ != (of_one_helicity() | of_any());
+}
+
+bool OutputSet::is_numbered() const { return of_one_helicity() != 0 || needs().helicities; }
+
+OutputSet OutputSet::completed() const {
+  OutputSet all = *this;
+  if (needs_sum()) all.add(Output::values);
+  if (has(Output::sampled_helicity)) all.add(Output::sampled);
+  if (of_one_helicity() != 0 && !all.has(Output::sampled)) all.add(Output::at_helicity);
+  return all;
+}
+
+std::array<OutputSet, 3> OutputSet::parts() const {
+  constexpr std::uint64_t of_a_draw = bit(Output::sampled) | bit(Output::sampled_helicity);
+  std::uint64_t own = has(Output::at_helicity) ? of_one_helicity() & ~of_a_draw : 0;
+  std::uint64_t drawn = of_one_helicity() & ~own, summed = bits_ & ~(of_one_helicity() | of_any());
+  if (own == bit(Output::at_helicity) && summed != 0) summed |= std::exchange(own, 0);
+  std::uint64_t errors = bits_ & bit(Output::errors);
+  for (std::uint64_t* part : {&summed, &own, &drawn}) {
+    if (*part != 0) *part |= std::exchange(errors, 0) | (bits_ & bit(Output::status));
+  }
+  return {of_bits(drawn), of_bits(summed), of_bits(own)};
+}
+
+Output OutputSet::main() const {
+  if (needs_sum()) return Output::values;
+  return completed().has(Output::at_helicity) ? Output::at_helicity : Output::sampled;
+}
+
 Needs OutputSet::needs(bool events_have_channels) const {
+  const auto [drawn, summed, own] = completed().parts();
+  const OutputSet of_one = own.is_empty() ? drawn : own, part = summed.is_empty() ? of_one : summed;
   Needs all;
   for (const OutputInfo& info : output_table()) {
-    if (!has(info.id)) continue;
-    all = all | (info.id == Output::weighted && !events_have_channels ? needs_of::helicities : info.needs);
+    if (!part.has(info.id)) continue;
+    const bool lacks_channel = info.id == Output::weighted && !events_have_channels;
+    const bool is_part_of_sum = info.id == Output::at_helicity && !summed.is_empty();
+    all = all | (lacks_channel || is_part_of_sum ? needs_of::helicities : info.needs);
   }
   return all;
+}
+
+void check_outputs(OutputSet outputs, bool has_helicity, bool has_random_helicity) {
+  if (const OutputSet all = outputs.completed(); all != outputs) {
+    if (outputs.needs_sum() && !outputs.has(Output::values))
+      throw UserError({}, "a batch needs the output `values`, unless all its outputs are for one helicity");
+    if (all.has(Output::sampled))
+      throw UserError({}, "the output `sampled_helicity` needs the output `sampled`");
+    throw UserError({}, "the outputs for one helicity need the output `at_helicity` or `sampled` too");
+  }
+  if (outputs.has(Output::at_helicity) && !has_helicity)
+    throw UserError({}, "the output `at_helicity` needs the input `helicity`: a helicity for each event");
+  if (outputs.has(Output::sampled) && !has_random_helicity)
+    throw UserError({}, "the output `sampled` needs the input `random_helicity`");
+}
+
+Results only_these(Results results, OutputSet outputs) {
+  for_each_output(results, [&](const OutputInfo& info, auto& array) {
+    if (!outputs.has(info.id)) array = {};
+  });
+  return results;
 }
 
 AnyRows rows_of(const Results& results, Output output) {

@@ -1,6 +1,7 @@
 // The tables of kernels/runtime/arrays.h as data, for code that treats all arrays alike.
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -63,14 +64,38 @@ class OutputSet {
   void add(Output output) { bits_ |= bit(output); }
   [[nodiscard]] bool has(Output output) const { return (bits_ & bit(output)) != 0; }
   [[nodiscard]] bool runs_over(Extent extent) const;
-  /// Of the kernel that gives them all. Events without channels need no shares for their weighted values.
+  [[nodiscard]] bool is_empty() const { return bits_ == 0; }
+  /// False if it has outputs of one helicity, and none of the sum over all.
+  [[nodiscard]] bool needs_sum() const;
+  [[nodiscard]] bool is_numbered() const;
+  /// With the outputs that these can't do without: `values` for the sum, `sampled` or `at_helicity` for one
+  /// helicity.
+  [[nodiscard]] OutputSet completed() const;
+  /// What each kernel gives of a completed set: for a drawn helicity, for the sum, and for the event's own.
+  /// Those not needed are empty. They run in this order, since each writes the status. Beside the sum,
+  /// `at_helicity` alone is taken from that.
+  [[nodiscard]] std::array<OutputSet, 3> parts() const;
+  /// The output that the errors are about, and that the kernel of `needs` always writes.
+  [[nodiscard]] Output main() const;
+  /// Of the kernel for that output. Events without channels need no shares for their weighted values.
   [[nodiscard]] Needs needs(bool events_have_channels = true) const;
+  bool operator==(const OutputSet&) const = default;
 
  private:
-  static std::uint64_t bit(Output output) { return std::uint64_t{1} << static_cast<unsigned>(output); }
+  static constexpr std::uint64_t bit(Output output) {
+    return std::uint64_t{1} << static_cast<unsigned>(output);
+  }
+  static OutputSet of_bits(std::uint64_t bits);
+  /// The outputs that only a kernel for one helicity gives, and `at_helicity`.
+  [[nodiscard]] std::uint64_t of_one_helicity() const;
+  /// The outputs that any kernel gives.
+  [[nodiscard]] std::uint64_t of_any() const { return bits_ & (bit(Output::status) | bit(Output::errors)); }
 
   std::uint64_t bits_ = 0;
 };
+
+/// Throws UserError unless the set is complete, and the batch has the inputs that choose its helicities.
+void check_outputs(OutputSet outputs, bool has_helicity, bool has_random_helicity);
 
 /// Any array of results. Entry k of an event is at event * event_stride + k * entry_stride.
 struct AnyRows {
@@ -82,6 +107,8 @@ struct AnyRows {
 AnyRows rows_of(const Results& results, Output output);
 /// Its rows then lie end to end.
 void point_at(Results& results, Output output, void* data);
+/// The same arrays, but only for these outputs.
+Results only_these(Results results, OutputSet outputs);
 /// Copies one event's entries, which lie end to end at `source`, to their places.
 void scatter_row(const char* source, const AnyRows& rows, std::size_t event, Entry entry, std::size_t width);
 

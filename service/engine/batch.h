@@ -35,7 +35,8 @@ struct ResultRows {
   std::size_t entry_stride = 1;
 };
 
-/// All but the values are optional, and what is not asked for costs nothing. Without the status, an event in
+/// All but the values are optional, and those too if only outputs for one helicity are asked for. What is not
+/// asked for costs nothing. Without the status, an event in
 /// host memory with bad momenta, too large an alpha_s, or a bad number or random number is a UserError.
 struct Results {
 #define FJ_ONE(name, Type, ...) Type* name = nullptr;

@@ -67,21 +67,28 @@ class InterpreterRunner final : public Runner {
                                           : given(k / 4, k % 4);
     }
     const double alpha_s = job.in.alpha_s != nullptr ? *job.in.alpha_s : job.default_alpha_s;
-    const double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
+    double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
+    static_cast<runtime::Tables&>(job) = tables_;
+    if (program_.one_helicity) {
+      const runtime::OneHelicity helicity(job, 0);
+      for (int leg = 0; leg < legs; ++leg) momenta.push_back(helicity.state(job, legs, leg));
+      if (status == 0) status = runtime::as_number(helicity.status);
+      runtime::write_sampled_helicity(job, 0, status);
+    }
+    const double weight = runtime::OneHelicity::weight(job);
     Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
     const double faults = runtime::nan_unless_ok(status, 0.);
     runtime::put(job.out.errors, 0, 0, outcome.error + faults);
     if (program_.events) {
-      static_cast<runtime::Tables&>(job) = tables_;
       std::vector<double> page(job.page_cells);
       std::ranges::copy(outcome.stored, page.data());
       std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
       return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
-                                 outcome.normalisation + faults, status);
+                                 weight * outcome.normalisation + faults, status);
     }
     for (std::size_t k = 0; k < outcome.outputs.size(); ++k)
       runtime::put(job.out.orders, 0, k, outcome.outputs[k] + faults);
-    runtime::put(job.out.values, 0, 0, outcome.value + faults);
+    runtime::put(job.out.values, 0, 0, weight * outcome.value + faults);
     runtime::put(job.out.status, 0, 0, runtime::status_of(status, outcome.value));
   }
 

@@ -1,8 +1,9 @@
 #include "service/engine/job_arrays.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "kernels/runtime/picks.h"
+#include "kernels/runtime/wishes.h"
 
 namespace feynjit {
 namespace {
@@ -14,6 +15,19 @@ runtime::Rows<T> job_rows(T* data, std::size_t /*width*/) {
 
 runtime::Rows<double> job_rows(const ResultRows& rows, std::size_t width) {
   return {rows.data, rows.event_stride != 0 ? rows.event_stride : width, rows.entry_stride, width};
+}
+
+/// A kernel for one helicity writes what any other does, and knows no other outputs.
+void put_in_place_of_sum(runtime::Job& job, const Program& program) {
+  runtime::JobOutputs& out = job.out;
+  const bool draws = out.sampled.data != nullptr;
+  job.helicity_from = draws ? runtime::HelicityFrom::draw : runtime::HelicityFrom::input;
+  std::swap(out.values, draws ? out.sampled : out.at_helicity);
+  std::swap(out.weighted, out.weighted_at_helicity);
+  std::swap(out.colour, out.colour_at_helicity);
+  std::swap(out.diagram, out.diagram_at_helicity);
+  std::swap(out.shares, out.shares_at_helicity);
+  if (!program.events) job.in.channel = job.in.colour_channel = nullptr;
 }
 
 }  // namespace
@@ -34,6 +48,7 @@ runtime::Job job_for(const Plan& plan, const Events& events, const Results& resu
   FJ_OUTPUTS(FJ_ONE, FJ_ROWS)
 #undef FJ_ONE
 #undef FJ_ROWS
+  if (plan.program.one_helicity) put_in_place_of_sum(job, plan.program);
   return job;
 }
 
@@ -51,7 +66,7 @@ void check_wishes(const runtime::Job& job, const MatchedNumbering& numbering) {
   runtime::Job numbered = job;
   numbered.diagrams = static_cast<int>(numbering.channels.size());
   numbered.channel_cells = numbering.channels.data();
-  numbered.helicities = static_cast<int>(numbering.numbering.helicities.size());
+  numbered.combinations = static_cast<int>(numbering.numbering.helicities.size());
   for (std::size_t event = 0; event < job.count; ++event) {
     const runtime::Wishes wishes(job, event);
     const std::size_t number = event + job.first_number;
@@ -65,7 +80,8 @@ void check_wishes(const runtime::Job& job, const MatchedNumbering& numbering) {
         throw UserError({}, "event {}: a random number lies outside [0, 1]", number);
       case EventStatus::bad_helicity:
         throw UserError({}, "event {}: there is no helicity combination {}; they run from {} to {}", number,
-                        job.in.helicity[event], job.first_number, numbered.helicities + job.first_number - 1);
+                        job.in.helicity[event], job.first_number,
+                        numbered.combinations + job.first_number - 1);
       default:
         break;
     }

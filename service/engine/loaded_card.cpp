@@ -69,6 +69,14 @@ const MatchedNumbering& LoadedCard::numbering(std::size_t subprocess) {
   return *matched;
 }
 
+const MatchedNumbering& LoadedCard::numbered_helicities(std::size_t subprocess) {
+  Facts& facts = facts_[checked(subprocess)];
+  if (facts.numbering) return *facts.numbering;
+  if (!facts.own_helicities)
+    facts.own_helicities = std::make_unique<const MatchedNumbering>(own_helicities(graph(subprocess)));
+  return *facts.own_helicities;
+}
+
 void LoadedCard::set_numbering(std::size_t subprocess, Numbering numbering) {
   const auto [graph, diagrams] = listing(subprocess);
   facts_[subprocess].numbering = std::make_unique<const MatchedNumbering>(

@@ -20,6 +20,8 @@ struct LoadedCard {
   /// Zero diagrams per group makes one group.
   ListedGraph listing(std::size_t subprocess, std::uint64_t diagrams_per_group = 0);
   const MatchedNumbering& numbering(std::size_t subprocess);
+  /// The same, but it may have nothing else.
+  const MatchedNumbering& numbered_helicities(std::size_t subprocess);
   void set_numbering(std::size_t subprocess, Numbering numbering);
   /// The legs, and those that the outputs run over.
   Extents extents(std::size_t subprocess, OutputSet outputs);
@@ -34,7 +36,7 @@ struct LoadedCard {
 
  private:
   struct Facts {
-    std::unique_ptr<const MatchedNumbering> numbering;
+    std::unique_ptr<const MatchedNumbering> numbering, own_helicities;
     std::size_t orders = 0;
   };
 

@@ -202,8 +202,9 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
   job.allows_large_alpha_s = options_.allow_large_alpha_s || events.alpha_s == nullptr;
   job.boosts_only_along_z = options_.rest_frame == Switch::automatic;
   std::ranges::copy(kernel.masses, job.masses);
-  if (request.needs.helicities) {
-    const MatchedNumbering& numbering = card_.numbering(subprocess);
+  if (request.needs.is_numbered()) {
+    const MatchedNumbering& numbering =
+        request.needs.helicities ? card_.numbering(subprocess) : card_.numbered_helicities(subprocess);
     if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, numbering);
     if (!kernel.has_numbering) ready.set_numbering(pack_numbering(kernel.plan->program, numbering));
     kernel.has_numbering = true;

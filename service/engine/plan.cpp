@@ -71,6 +71,9 @@ Summary summarise(const Plan& plan, const Lowering& ir, bool names_orders) {
 
 bool Plan::holds_for(const Parameters& parameters) const {
   if (!program.constants.holds_for(parameters)) return false;
+  if (const auto& choice = program.one_helicity;
+      choice && choice->constants && !choice->constants->holds_for(parameters))
+    return false;
   try {
     return program.frozen_slots.empty() ||
            program.frozen_slots == program.slot_values(parameters, parameters.model());

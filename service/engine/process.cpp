@@ -21,17 +21,14 @@ std::unique_ptr<Engine> engine_for(LoadedCard& card) {
 }
 
 void check_arrays(const Events& events, const Results& results, const Options& options) {
-  if (events.momenta == nullptr || results.values == nullptr)
-    throw UserError({}, "a batch needs momenta and values");
+  if (events.momenta == nullptr) throw UserError({}, "a batch needs momenta");
+  check_outputs(OutputSet(results), events.helicity != nullptr, events.random_helicity != nullptr);
   if (results.orders.data != nullptr && !options.split_orders) {
     throw UserError({}, "results by order need a process that was loaded with the option `orders`");
   }
   if (options.rescue > 0 && events.memory == Memory::device) {
     throw UserError({},
                     "a rescue needs the batch in host memory; in device memory, ask for the errors instead");
-  }
-  if (results.at_helicity != nullptr && events.helicity == nullptr) {
-    throw UserError({}, "the value at an event's helicity needs a helicity for each event");
   }
 }
 
@@ -79,6 +76,10 @@ std::vector<ListedDiagram> Process::diagrams(std::size_t subprocess) {
 }
 
 const Numbering& Process::numbering(std::size_t subprocess) { return card_->numbering(subprocess).numbering; }
+
+const std::vector<std::vector<int>>& Process::helicities(std::size_t subprocess) {
+  return card_->numbered_helicities(subprocess).numbering.helicities;
+}
 
 void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
   card_->set_numbering(subprocess, std::move(numbering));
@@ -139,10 +140,15 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
   check_arrays(events, results, options());
   refuse_unusable_alpha_s(card_->list.all()[subprocess], model(), events);
   if (events.memory == Memory::device) engine_->first_card();
-  engine_->evaluate(subprocess, events, results);
+  const OutputSet outputs(results);
+  for (const OutputSet part : outputs.parts()) {
+    if (!part.is_empty())
+      engine_->evaluate(subprocess, events, part == outputs ? results : only_these(results, part));
+  }
   if (results.status != nullptr || events.memory != Memory::host) return;
+  const auto* values = reinterpret_cast<const double*>(rows_of(results, outputs.main()).data);
   for (std::size_t event = 0; event < events.count; ++event) {
-    if (std::isnan(results.values[event])) refuse_mistaken_input(*this, subprocess, events, event);
+    if (std::isnan(values[event])) refuse_mistaken_input(*this, subprocess, events, event);
   }
 }
 

@@ -53,6 +53,8 @@ class Process {
   [[nodiscard]] std::vector<ListedDiagram> diagrams(std::size_t subprocess);
   /// Our own, until another is set.
   [[nodiscard]] const Numbering& numbering(std::size_t subprocess);
+  /// Those of the numbering. They cost little, even where the diagrams are too many to list.
+  [[nodiscard]] const std::vector<std::vector<int>>& helicities(std::size_t subprocess);
   /// Matches it to the subprocess by structure. On a mismatch it throws UserError, and nothing changes.
   void set_numbering(std::size_t subprocess, Numbering numbering);
 

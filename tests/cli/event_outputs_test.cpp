@@ -87,6 +87,28 @@ TEST_CASE("each pick and part follows from the whole rows") {
   for (const auto& row : picked) CHECK(row.at(0) == pick(Numbers(row).subspan(2), row.at(1)));
 }
 
+TEST_CASE("the columns of one helicity agree with the parts of the sum") {
+  const Workspace here;
+  const std::string eval = "feynjit eval tt.dat --backend interpreter --random 9 --columns ";
+  const Rows parts = here.rows(eval + "helicity_values");
+  const Rows own =
+      here.rows(eval + "given_helicity,at_helicity,channel,weighted_at_helicity,shares_at_helicity");
+  const Rows drawn = here.rows(eval + "sampled_helicity,sampled,rnd_helicity");
+  for (std::size_t event = 0; event < 9; ++event) {
+    const auto part = [&](double number) { return parts.at(event).at(static_cast<std::size_t>(number) - 1); };
+    const std::vector<double>&row = own.at(event), &other = drawn.at(event);
+    CHECK(row[1] == doctest::Approx(part(row[0])).epsilon(1e-11));
+    CHECK(row[3] == row[1] * row.at(3 + static_cast<std::size_t>(row[2])));
+    CHECK(other[0] == std::floor(16 * other[2]) + 1);
+    CHECK(other[1] == doctest::Approx(16 * part(other[0])).epsilon(1e-11));
+  }
+  here.write("events.txt", top_pair);
+  here.expect_failure("feynjit eval tt.dat --events events.txt --columns sampled", 2,
+                      "no column 'rnd_helicity'");
+  CHECK(here.output("feynjit emit tt.dat --columns at_helicity").find("one_helicity = true") !=
+        std::string::npos);
+}
+
 TEST_CASE("a table of the random inputs gives the same picks again") {
   const Workspace here;
   const std::string outputs = " --columns weighted,helicity,colour,at_helicity";

@@ -102,6 +102,13 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
     const Planned planned(trial, {.helicities = true, .diagrams = true});
     return fault_of(planned.plan->scheduler->source(planned.plan->program, planned.plan->shape));
   });
+  const auto one_helicity = trials({"gg_tt"}, {{.unroll = Switch::on}, {.unroll = Switch::off}});
+  check_each(for_target(one_helicity, backend, architecture), [&](const Trial& trial) {
+    const bool has_picks = trial.options.unroll == Switch::off;
+    return fault_of(
+        load(read_case(trial.name), trial.options)
+            .emit(0, source_stage, {.helicities = has_picks, .diagrams = has_picks, .one_helicity = true}));
+  });
 }
 
 TEST_CASE("the kinds of kernel differ in where their memory is") {

@@ -6,6 +6,7 @@
 
 #include "jit/gpu/stream.h"
 #include "tests/engine/kinematics.h"
+#include "tests/engine/one_helicity.h"
 #include "tests/engine/per_event.h"
 #include "tests/engine/rescue.h"
 
@@ -320,6 +321,23 @@ TEST_CASE("one kernel gives any set of outputs on the card") {
   if (!has_card()) return;
   check_combined_outputs({.backend = Backend::cuda});
   check_flow_values({.backend = Backend::cuda});
+}
+
+TEST_CASE("one helicity on the card") {
+  if (!has_card()) return;
+  check_one_helicity(trials(cases_of_every_kind(), {{.backend = Backend::cuda}}));
+  check_one_helicity(trials({"gg_ttg", "cms_top"},
+                            {{.backend = Backend::cuda, .unroll = Switch::off},
+                             {.backend = Backend::cuda, .precision = Precision::fp32, .unroll = Switch::off},
+                             {.backend = Backend::cuda, .diagrams_per_group = 5, .fusion = Fusion::split}}));
+  Process reference = load("generate g g > t t~ g g g", interpreted);
+  for (const Precision precision : {Precision::fp64, Precision::mixed}) {
+    Process process = load("generate g g > t t~ g g g", {.backend = Backend::cuda, .precision = precision});
+    CHECK(one_helicity_fault(process, reference, random_sample(process, 1)) == "");
+  }
+  check_picks_at_helicity({.backend = Backend::cuda});
+  for (const Switch unroll : {Switch::on, Switch::off})
+    check_sampling({.backend = Backend::cuda, .unroll = unroll});
 }
 
 TEST_CASE("per-event outputs on the card") {

@@ -49,6 +49,23 @@ def test_the_outputs_agree_with_each_other(top_pair, events):
     assert_array_equal(found["colour"], pick(flows * allowed[found["diagram"] - 1], random[1]))
 
 
+def test_one_helicity_needs_no_sum(top_pair, events):
+    rows = np.arange(len(events[0]))
+    parts = top_pair.evaluate(*events, outputs="helicity_values")["helicity_values"]
+    found = top_pair.evaluate(
+        *events,
+        outputs=["at_helicity", "sampled", "sampled_helicity"],
+        summed=False,
+        helicity=rows % 16 + 1,
+        random_helicity=np.random.default_rng(1).random(len(rows)),
+    )
+    assert "values" not in found
+    assert_allclose(found["at_helicity"], parts[rows, rows % 16], rtol=1e-9)
+    assert_allclose(found["sampled"], 16 * parts[rows, found["sampled_helicity"] - 1], rtol=1e-9)
+    with pytest.raises(feynjit.InputError, match="values"):
+        top_pair.evaluate(*events, outputs="weighted", summed=False)
+
+
 def test_a_faulty_event_is_named_or_flagged(top_pair, events):
     channel = np.ones(len(events[0]), int)
     channel[650] = 4

@@ -47,6 +47,18 @@ def test_outputs_by_a_numbering_in_several_requests():
         assert same_bits(found[name], expected[name]), name
 
 
+def test_one_helicity_by_a_numbering(server):
+    both = remote(server, "g g > t t~ g"), feynjit.load("g g > t t~ g")
+    events, numbers = both[1].random_events(40), np.linspace(0, 1, 40)
+    inputs = {"helicity": np.arange(40) % 32 + 1, "random_helicity": numbers}
+    for process in both:
+        process.set_numbering(NUMBERED)
+    for outputs in (["at_helicity"], ["sampled", "sampled_helicity", "shares_at_helicity"]):
+        found, expected = (each.evaluate(*events, outputs=outputs, summed=False, **inputs) for each in both)
+        for name in outputs:
+            assert same_bits(found[name], expected[name]), name
+
+
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_bad_momenta_are_told_as_by_the_library(server, top_pair, events, mistake):
     momenta = events[0].copy()

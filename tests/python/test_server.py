@@ -78,6 +78,18 @@ def test_every_output_in_both_forms(server, events):
         np.testing.assert_array_equal(np.array(answer[name], expected[name].dtype), expected[name], name)
 
 
+@pytest.mark.parametrize(
+    "names",
+    [["at_helicity"], ["sampled_helicity"], ["values", "sampled", "at_helicity", "shares_at_helicity"]],
+)
+def test_outputs_of_one_helicity(server, top_pair, events, names):
+    momenta, inputs = events[0][:3], {"helicity": [3, 8, 16], "random_helicity": [0.1, 0.5, 1.0]}
+    expected = top_pair.evaluate(momenta, outputs=[*names, "sampled"], summed=False, **inputs)
+    request = {"momenta": momenta.tolist(), "outputs": names, **inputs}
+    answer = server.ask("POST", server.load("g g > t t~") + "/evaluate", request)
+    assert answer == {name: expected[name].tolist() for name in names}
+
+
 def test_random_events_can_be_sent_back(server, top_pair):
     path = server.load("g g > t t~")
     drawn = server.ask("GET", f"{path}/random-events?events=3&seed=7&first=2&energy=900")

@@ -17,9 +17,13 @@ const Words<Backend>& backend_words() {
 }
 
 const Words<Needs>& detail_words() {
-  static const Words<Needs> words{{{"value", {}},
-                                   {"helicities", {.helicities = true}},
-                                   {"diagrams", {.helicities = true, .diagrams = true}}}};
+  static const Words<Needs> words{
+      {{"value", {}},
+       {"helicities", {.helicities = true}},
+       {"diagrams", {.helicities = true, .diagrams = true}},
+       {"one-helicity", {.one_helicity = true}},
+       {"one-helicity-colours", {.helicities = true, .one_helicity = true}},
+       {"one-helicity-diagrams", {.helicities = true, .diagrams = true, .one_helicity = true}}}};
   return words;
 }
 

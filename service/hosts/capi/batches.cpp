@@ -97,8 +97,9 @@ void evaluate(Session& session, std::int32_t subprocess, const fj_events& events
   Events batch = view(events, legs);
   if (batch.count == 0) return;
   required(batch.momenta, "fj_events.momenta");
-  required(results.values, "fj_results.values");
   const Results wanted = view(results);
+  if (results.values == nullptr && OutputSet(wanted).needs_sum())
+    required(results.values, "fj_results.values");
   check_strides(events, wanted, legs);
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");

@@ -30,9 +30,8 @@ bool Batch::take(Input key, const void* array) {
       return point(events.random_diagram, array);
     case Input::diagram:
       return point(events.channel, array);
-    // UMAMI does not say how the value of one helicity is normalised.
     case Input::helicity:
-      break;
+      return point(events.helicity, array);
   }
   return false;
 }

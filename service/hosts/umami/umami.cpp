@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <mutex>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include <strings.h>
 
@@ -121,7 +123,20 @@ class Instance {
   [[nodiscard]] fj_process* handle() const { return process_.handle(); }
 
  private:
-  void run(const fj_events& events, const fj_results& results) const {
+  /// Events that bring a helicity get its part of the value, and the shares and picks of that part.
+  void run(const fj_events& events, fj_results results) const {
+    if (events.helicity != nullptr) {
+      std::swap(results.values, results.at_helicity);
+      std::swap(results.shares, results.shares_at_helicity);
+      std::swap(results.colour, results.colour_at_helicity);
+      std::swap(results.diagram, results.diagram_at_helicity);
+      if (std::int32_t* own = std::exchange(results.helicity, nullptr)) {
+        if (device() != Device::cpu)
+          throw std::runtime_error(
+              "a GPU library can't have HELICITY_INDEX both as an input and as an output");
+        std::memmove(own, events.helicity, events.count * sizeof *own);
+      }
+    }
     check(FJ_ENGINE(fj_evaluate)(handle(), process_.subprocess(), &events, &results));
   }
 
@@ -132,7 +147,8 @@ class Instance {
     results.status = status_.data();
     run(batch.events, results);
     const auto is_misuse = [](std::uint8_t status) {
-      return status == FJ_EVENT_BAD_CHANNEL || status == FJ_EVENT_BAD_RANDOM_NUMBER;
+      return status == FJ_EVENT_BAD_CHANNEL || status == FJ_EVENT_BAD_RANDOM_NUMBER ||
+             status == FJ_EVENT_BAD_HELICITY;
     };
     if (std::ranges::any_of(status_, is_misuse) || !lost_events_.are_rare_after(status_)) return false;
     for (std::size_t event = 0; event < status_.size(); ++event) {
@@ -221,7 +237,7 @@ Status umami_get_meta(Meta key, void* result) {
 }
 
 Status umami_supported_inputs(const bool** flags, int* count) {
-  static constexpr std::array table = {true, true, true, true, true, true, false, true};
+  static constexpr std::array table = {true, true, true, true, true, true, true, true};
   return guarded([&] { return tell(table, flags, count); });
 }
 

@@ -50,6 +50,9 @@ module feynjit
     type(fj_rows) :: shares, helicity_values, amplitudes
     type(c_ptr) :: errors = c_null_ptr
     type(fj_rows) :: flow_values
+    type(c_ptr) :: sampled = c_null_ptr, sampled_helicity = c_null_ptr, weighted_at_helicity = c_null_ptr, &
+                   colour_at_helicity = c_null_ptr, diagram_at_helicity = c_null_ptr
+    type(fj_rows) :: shares_at_helicity
   end type
 
   type, bind(c) :: fj_points
@@ -376,10 +379,11 @@ contains
   subroutine evaluate_batch(self, momenta, values, status, alpha_s, subprocess, events_first, channel, &
                             colour_channel, fixed_helicity, random_helicity, random_colour, random_diagram, &
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
-                            helicity_values, amplitudes, errors, flow_values)
+                            helicity_values, amplitudes, errors, flow_values, sampled, sampled_helicity, &
+                            weighted_at_helicity, colour_at_helicity, diagram_at_helicity, shares_at_helicity)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
-    real(c_double), intent(out), contiguous, target :: values(:)
+    real(c_double), intent(out), optional, contiguous, target :: values(:)
     integer, intent(out) :: status
     integer, intent(in), optional :: subprocess
     logical, intent(in), optional :: events_first
@@ -390,7 +394,10 @@ contains
     real(c_double), intent(out), optional, contiguous, target :: weighted(:), at_helicity(:), orders(:, :), &
                                                                  shares(:, :), helicity_values(:, :), errors(:)
     integer(c_int32_t), intent(out), optional, contiguous, target :: helicity(:), colour(:), diagram(:)
-    real(c_double), intent(out), optional, contiguous, target :: flow_values(:, :)
+    real(c_double), intent(out), optional, contiguous, target :: flow_values(:, :), sampled(:), &
+                                                                 weighted_at_helicity(:), shares_at_helicity(:, :)
+    integer(c_int32_t), intent(out), optional, contiguous, target :: sampled_helicity(:), colour_at_helicity(:), &
+                                                                     diagram_at_helicity(:)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
     type(fj_results) :: results
@@ -407,11 +414,13 @@ contains
     end if
     call describe(extents, events, results, status)
     n = extents(3)
-    if (size(values) /= n) status = fj_wrong_shape
+    if (present(values)) then
+      if (size(values) /= n) status = fj_wrong_shape
+    end if
     if (status /= fj_ok .or. n == 0) return
 
     events%momenta = c_loc(momenta)
-    results%values = c_loc(values)
+    if (present(values)) results%values = c_loc(values)
     if (present(alpha_s)) call attach(events%alpha_s, c_loc(alpha_s), shape(alpha_s))
     if (present(channel)) call attach(events%channel, c_loc(channel), shape(channel))
     if (present(colour_channel)) call attach(events%colour_channel, c_loc(colour_channel), shape(colour_channel))
@@ -434,6 +443,17 @@ contains
       call attach(results%amplitudes%data, c_loc(amplitudes), shape(amplitudes), ["colour-flows", "helicities  "])
     if (present(flow_values)) &
       call attach(results%flow_values%data, c_loc(flow_values), shape(flow_values), ["colour-flows"])
+    if (present(sampled)) call attach(results%sampled, c_loc(sampled), shape(sampled))
+    if (present(sampled_helicity)) &
+      call attach(results%sampled_helicity, c_loc(sampled_helicity), shape(sampled_helicity))
+    if (present(weighted_at_helicity)) &
+      call attach(results%weighted_at_helicity, c_loc(weighted_at_helicity), shape(weighted_at_helicity))
+    if (present(colour_at_helicity)) &
+      call attach(results%colour_at_helicity, c_loc(colour_at_helicity), shape(colour_at_helicity))
+    if (present(diagram_at_helicity)) &
+      call attach(results%diagram_at_helicity, c_loc(diagram_at_helicity), shape(diagram_at_helicity))
+    if (present(shares_at_helicity)) &
+      call attach(results%shares_at_helicity%data, c_loc(shares_at_helicity), shape(shares_at_helicity), ["diagrams"])
     if (status == fj_ok) status = fj_evaluate(self%handle, index, events, results)
 
   contains

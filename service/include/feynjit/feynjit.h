@@ -114,6 +114,8 @@ fj_status fj_query_text(fj_process* process, int32_t subprocess, const char* key
 
 /* A subprocess has a kernel for each of these. A call takes the first that gives what it asks for. */
 enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
+/* And for one helicity: its value; with its colour; with its diagrams too. */
+enum { FJ_DETAIL_ONE_HELICITY = 3, FJ_DETAIL_ONE_HELICITY_COLOURS = 4, FJ_DETAIL_ONE_HELICITY_DIAGRAMS = 5 };
 /* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
 /* Searches for about `seconds` for the subprocess's fastest schedule, uses it, and stores it for later runs.
@@ -207,7 +209,8 @@ typedef struct fj_rows {
   size_t event_stride, entry_stride;
 } fj_rows;
 
-/* All but the values are optional, and what is not asked for costs nothing. */
+/* All but the values are optional, and what is not asked for costs nothing. The values may be null too if all
+ * other results are for one helicity, or are the status or the errors: then no sum is computed. */
 typedef struct fj_results {
   size_t size;
   double* values; /* |M|^2, summed over final and averaged over initial helicities and colours */
@@ -226,6 +229,17 @@ typedef struct fj_results {
   fj_rows amplitudes;      /* [helicity][flow][real, imaginary] */
   double* errors;          /* an estimate of each value's relative rounding error */
   fj_rows flow_values;     /* of each flow: its squared coefficient, summed over the helicities */
+
+  /* An unbiased estimate of the value: the part of one helicity, times the number of those that don't vanish.
+   * fj_events.random_helicity draws it evenly from those. */
+  double* sampled;
+  int32_t* sampled_helicity;
+  /* These go with `at_helicity`, or else with `sampled`, and follow from the amplitudes of that one helicity.
+   */
+  double* weighted_at_helicity;
+  int32_t* colour_at_helicity;
+  int32_t* diagram_at_helicity;
+  fj_rows shares_at_helicity;
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess, and the results can't include orders or rows. Otherwise, once

@@ -21,13 +21,26 @@ std::size_t legs_of(const Call& call) {
   return info.incoming.size() + info.outgoing.size();
 }
 
-Needs needs_of(const Batch& batch, const Options& options) {
-  const OutputSet outputs = batch.output_set();
+/// Those asked for, and those that they can't do without.
+OutputSet outputs_for(const Batch& batch, const Options& options) {
+  OutputSet outputs = batch.output_set().completed();
+  outputs.add(Output::status);
   if (outputs.has(Output::orders) && !options.split_orders)
     throw UserError({}, "the output `orders` needs a process that was loaded with the option `orders`");
-  if (outputs.has(Output::at_helicity) && !batch.has_input("helicity"))
-    throw UserError({}, "the output `at_helicity` needs the input `helicity`");
-  return outputs.needs(batch.has_input("channel"));
+  check_outputs(outputs, batch.has_input("helicity"), batch.has_input("random_helicity"));
+  return outputs;
+}
+
+/// Each part goes to its own kernel.
+void evaluate_parts(Call& call, const Batch& batch, OutputSet outputs, const Use& main) {
+  for (const OutputSet part : outputs.parts()) {
+    if (part.is_empty()) continue;
+    Batch own = batch;
+    std::erase_if(own.outputs, [&](const Array& array) { return !part.has(output_named(array.name).id); });
+    const Use use =
+        part.has(outputs.main()) ? main : kernel_for(call, part.needs(batch.has_input("channel")));
+    use.kernel->evaluate(own, use.caller);
+  }
 }
 
 /// A process that never runs, with these masses and the handle's idea of good momenta.
@@ -59,13 +72,14 @@ std::optional<std::string> first_mistake(const Call& call, const Batch& batch, c
 
 /// Gives the batch's outputs their widths and values. Returns their memory, which is a binary body.
 http::Bytes run(Call& call, Batch& batch, bool is_json, Warnings& warnings) {
-  const Use use = kernel_for(call, needs_of(batch, call.loaded.handle->options));
+  const OutputSet all = outputs_for(batch, call.loaded.handle->options);
+  const Use use = kernel_for(call, all.needs(batch.has_input("channel")));
   const std::size_t asked = batch.outputs.size();
   Names outputs;
   for (const Array& array : batch.outputs) outputs.push_back(array.name);
   const bool asks_status = std::ranges::count(outputs, "status") > 0;
-  for (const std::string_view always : {"values", "status"}) {
-    if (std::ranges::count(outputs, always) == 0) outputs.push_back(always);
+  for (const OutputInfo& info : output_table()) {
+    if (all.has(info.id) && std::ranges::count(outputs, info.name) == 0) outputs.push_back(info.name);
   }
   batch.outputs = pick(outputs_of({}, use.kernel->extents(use.caller)), outputs);
   const std::span answer(batch.outputs.data(), asked);
@@ -75,7 +89,7 @@ http::Bytes run(Call& call, Batch& batch, bool is_json, Warnings& warnings) {
   body.resize(body_bytes(batch.outputs, batch.count));
   std::fill_n(body.data(), body.size(), 0);
   lay_out(batch.outputs, batch.count, body.data());
-  use.kernel->evaluate(batch, use.caller);
+  evaluate_parts(call, batch, all, use);
   if (const auto mistake = first_mistake(call, batch, *use.parameters)) {
     // As in the library. The turn is over, so the requests that shared it are not touched.
     if (!asks_status) throw UserError({}, "{}", *mistake);

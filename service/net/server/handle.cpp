@@ -23,9 +23,10 @@ Handle::Handle(std::shared_ptr<const Card> loaded, const Options& chosen, Parame
 Recipe Handle::recipe_under_lock(std::size_t subprocess, Needs needs) {
   Entry& entry = entries_[subprocess];
   if (!entry.schedule) entry.schedule = Process(card->process, options).schedule(subprocess);
-  return {
-      card, options, subprocess, *entry.schedule, parameters_, needs.helicities ? entry.numbering : nullptr,
-      needs};
+  return {card,        options,
+          subprocess,  *entry.schedule,
+          parameters_, needs.is_numbered() ? entry.numbering : nullptr,
+          needs};
 }
 
 void Handle::check_under_lock(Asker& asker) const {

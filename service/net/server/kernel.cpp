@@ -20,8 +20,9 @@ std::size_t least_turn(const Options& options) {
 
 std::string key_of(const Recipe& recipe) {
   const Needs& needs = recipe.needs;
-  std::string key = fmt::format("{} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, needs.errors,
-                                needs.helicities, needs.diagrams, protocol::fingerprint(*recipe.parameters),
+  std::string key = fmt::format("{} {} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, needs.errors,
+                                needs.helicities, needs.diagrams, needs.one_helicity,
+                                protocol::fingerprint(*recipe.parameters),
                                 recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
   for (const auto& [name, word] : protocol::client_options(with_schedule(recipe.options, recipe.schedule)))
     key += fmt::format(" {}={}", name, word);
@@ -98,7 +99,7 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
 KernelInfo Kernel::warm_up() {
   const Needs& needs = recipe_.needs;
   KernelInfo info = process_.compile(recipe_.subprocess, needs);
-  if (needs.helicities) return info;
+  if (needs.is_numbered()) return info;
   // Only a call brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;
@@ -118,7 +119,8 @@ const Extents& Kernel::extents(const Caller& caller) {
   for (const OutputInfo& info : output_table()) {
     if ((info.needs | recipe_.needs) == recipe_.needs) outputs.add(info.id);
   }
-  if (recipe_.numbering && recipe_.needs.helicities) process_.set_numbering(subprocess, *recipe_.numbering);
+  if (recipe_.numbering && recipe_.needs.is_numbered())
+    process_.set_numbering(subprocess, *recipe_.numbering);
   extents_ = process_.extents(subprocess, outputs);
   has_extents_ = true;
   return extents_;

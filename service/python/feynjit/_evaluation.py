@@ -21,12 +21,19 @@ def _counting_from(begin: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        text = re.sub(r"\bevent (\d+):", lambda found: f"event {begin + int(found[1]) - 1}, counted from 0:", str(error), count=1)
+        text = re.sub(
+            r"\bevent (\d+):",
+            lambda found: f"event {begin + int(found[1]) - 1}, counted from 0:",
+            str(error),
+            count=1,
+        )
         raise InputError(text) from None
 
 
-def evaluate(handle: c_void_p, subprocess: int, batch: Batch, outputs: Iterable[str]) -> dict[str, Any]:
-    names = ["values", *([outputs] if isinstance(outputs, str) else outputs)]
+def evaluate(
+    handle: c_void_p, subprocess: int, batch: Batch, outputs: Iterable[str], summed: bool
+) -> dict[str, Any]:
+    names = [*(["values"] if summed else []), *([outputs] if isinstance(outputs, str) else outputs)]
     arrays = {name: allocate(handle, subprocess, batch.memory, batch.count, name) for name in names}
     for begin, end in batch.ranges(256):
         results = results_in(handle, batch.memory, arrays, begin)

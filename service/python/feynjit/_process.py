@@ -231,6 +231,7 @@ class Process:
         alpha_s: Any = None,
         *,
         outputs: Iterable[str] = (),
+        summed: bool = True,
         subprocess: Choice | ArrayLike = None,
         channel: Any = None,
         colour_channel: Any = None,
@@ -243,6 +244,8 @@ class Process:
 
         The outputs are the arrays of the C interface, such as status, errors, weighted, helicity and colour;
         an unknown name gives the whole list. Each further input is a number, or one for each event.
+        With `summed=False` there are no "values", and outputs for one helicity, such as at_helicity and
+        sampled, cost no sum over all.
         """
         inputs = {
             "alpha_s": alpha_s,
@@ -253,7 +256,7 @@ class Process:
             "random_colour": random_colour,
             "random_diagram": random_diagram,
         }
-        return _evaluation.evaluate(self._handle, *self._batch(momenta, subprocess, inputs), outputs)
+        return _evaluation.evaluate(self._handle, *self._batch(momenta, subprocess, inputs), outputs, summed)
 
     def scan(
         self,

@@ -37,9 +37,9 @@ Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
   const auto [subprocess, needs] = key;
   uncompiled_[needs].push_back(subprocess);
   Batch batch;
-  if (needs.helicities) {
+  if (needs.one_helicity) {
     std::int32_t number = 0;
-    for (const std::vector<int>& row : process_.numbering(subprocess).helicities)
+    for (const std::vector<int>& row : process_.helicities(subprocess))
       batch.helicity_numbers.emplace(row, ++number);
   }
   return batches_.emplace(key, std::move(batch)).first->second;
@@ -113,7 +113,7 @@ void Evaluator::boost(const Matching& matching, const EventPlace& place) {
 
 bool Evaluator::add_match(const Match& match, Needs needs, double alpha_s, std::size_t index) {
   Batch& batch = batch_for({match.subprocess, needs});
-  if (needs.helicities) {
+  if (needs.one_helicity) {
     row_.clear();
     for (const int place : match.places) row_.push_back(helicities_[place]);
     const auto number = batch.helicity_numbers.find(row_);
@@ -156,23 +156,19 @@ std::string Evaluator::explain(const BatchKey& key, std::size_t row) {
 void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<double>& values) {
   process_.set_parameters(points_.at(point));
   values.assign(events_.size(), 0);
-  std::vector<double> sums, parts;
+  std::vector<double> found;
   std::vector<EventStatus> statuses;
   std::size_t first_bad = events_.size();
   std::string cause;
   for (const auto& [key, batch] : batches_) {
     const std::size_t count = batch.alpha_s.size();
     Events events{.count = count, .momenta = batch.momenta.data(), .alpha_s = batch.alpha_s.data()};
-    sums.resize(count);
+    found.resize(count);
     statuses.resize(count);
-    Results results{sums.data(), statuses.data()};
-    if (key.second.helicities) {
-      parts.resize(count);
-      events.helicity = batch.helicity.data();
-      results.at_helicity = parts.data();
-    }
+    Results results{.status = statuses.data()};
+    if (key.second.one_helicity) events.helicity = batch.helicity.data();
+    (key.second.one_helicity ? results.at_helicity : results.values) = found.data();
     process_.evaluate(key.first, events, results);
-    const std::vector<double>& found = key.second.helicities ? parts : sums;
     for (std::size_t row = 0; row < count; ++row) {
       const auto [event, match] = batch.event_and_match[row];
       values[event] += quantity == Quantity::density ? match->labellings * found[row] : found[row];

@@ -32,28 +32,32 @@ Events Batch::events() const {
   events.random_diagram = alpha_s() + 3 * count;
   const auto* numbers = reinterpret_cast<const int*>(alpha_s() + 4 * count);
   // A channel would take the place of the pick.
-  if (!layout.outputs.has(Output::diagram)) events.channel = numbers;
+  if (!layout.outputs.has(Output::diagram) && !layout.outputs.has(Output::diagram_at_helicity))
+    events.channel = numbers;
   events.helicity = numbers + count;
   return events;
 }
 
 Bench::Bench(Process& process, std::size_t subprocess, const RandomEvents& random, OutputSet outputs)
     : process_(process), subprocess_(subprocess), random_(random) {
-  outputs.add(Output::values);
+  outputs = outputs.completed();
   layout_ = {outputs, process.extents(subprocess, outputs)};
 }
 
 void Bench::draw_choices(const Batch& batch) {
-  const Numbering& numbering = process_.numbering(subprocess_);
+  const auto reads_channel = [](OutputSet part) { return part.needs().helicities; };
+  std::span<const Channel> channels;
+  if (std::ranges::any_of(layout_.outputs.parts(), reads_channel))
+    channels = process_.numbering(subprocess_).channels;
+  const std::size_t helicities = process_.helicities(subprocess_).size();
   const std::size_t count = batch.count;
   std::mt19937_64 generator(random_.seed);
   std::vector<double> randoms(3 * count);
   for (double& number : randoms) number = std::uniform_real_distribution<>()(generator);
   std::vector<int> numbers(2 * count);
   for (std::size_t event = 0; event < count; ++event) {
-    if (!numbering.channels.empty())
-      numbers[event] = static_cast<int>(numbering.channels[generator() % numbering.channels.size()].diagram);
-    numbers[count + event] = static_cast<int>(generator() % numbering.helicities.size() + 1);
+    if (!channels.empty()) numbers[event] = static_cast<int>(channels[generator() % channels.size()].diagram);
+    numbers[count + event] = static_cast<int>(generator() % helicities + 1);
   }
   const auto copy = [&](double* target, std::span<const std::byte> bytes) {
     if (batch.memory == Memory::device) return process_.copy_to_device(target, bytes.data(), bytes.size());

@@ -19,7 +19,7 @@ struct Batch {
 
   /// What the per-event outputs need of an event beside its momenta and alpha_s: three random numbers, and a
   /// channel and a helicity, which share a double's room.
-  [[nodiscard]] std::size_t choices() const { return layout.outputs.needs().helicities ? 4 : 0; }
+  [[nodiscard]] std::size_t choices() const { return layout.outputs.is_numbered() ? 4 : 0; }
   [[nodiscard]] double* momenta() const { return static_cast<double*>(block.get()); }
   [[nodiscard]] double* alpha_s() const { return momenta() + count * 4 * layout.extents.legs; }
   [[nodiscard]] std::size_t bytes() const {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "ir/support/text.h"
+#include "tests/engine/one_helicity.h"
 #include "tests/engine/properties/at_hand.h"
 #include "tests/engine/properties/plain_sum.h"
 
@@ -100,6 +101,28 @@ TEST_CASE("random processes in random models give the plain sum of their diagram
 
 TEST_CASE("random processes in random models give the plain sum of their diagrams: compiled") {
   for (const Backend backend : compiled_backends()) check_random_processes(backend, 1000, 6);
+}
+
+void check_random_helicities(Backend backend, unsigned first_seed, unsigned seeds) {
+  std::vector<std::string> names;
+  for (unsigned k = 0; k < seeds; ++k) names.push_back(std::to_string(first_seed + k));
+  check_each(trials(names, {{.backend = backend}}), [](const Trial& trial) -> std::string {
+    RandomProcess random(std::stoul(trial.name));
+    Process process = random.load(trial.options), summed = random.load(interpreted);
+    const Sample sample = random_sample(process, 1);
+    // What is left of a cancellation is rounding, and differs between the two.
+    const auto [value, scale] =
+        plain::PlainSum(random.model, random.legs).evaluate(sample.momenta, sample.alpha_s[0]);
+    if (value < 1e-3 * scale) return {};
+    if (random.dice.below(2) == 0) process.set_schedule(0, {.diagrams_per_group = 3, .unroll = Switch::off});
+    const std::string fault = one_helicity_fault(process, summed, sample, 12);
+    return fault.empty() ? fault : random.line + ": " + fault;
+  });
+}
+
+TEST_CASE("random processes in random models: one helicity is its part of the sum") {
+  check_random_helicities(Backend::interpreter, 0, 60);
+  for (const Backend backend : compiled_backends()) check_random_helicities(backend, 1000, 3);
 }
 
 /// One event of a sample.

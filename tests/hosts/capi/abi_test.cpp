@@ -59,6 +59,12 @@ MEMBER(fj_results, 96, fj_rows, helicity_values);
 MEMBER(fj_results, 120, fj_rows, amplitudes);
 MEMBER(fj_results, 144, double*, errors);
 MEMBER(fj_results, 152, fj_rows, flow_values);
+MEMBER(fj_results, 176, double*, sampled);
+MEMBER(fj_results, 184, int32_t*, sampled_helicity);
+MEMBER(fj_results, 192, double*, weighted_at_helicity);
+MEMBER(fj_results, 200, int32_t*, colour_at_helicity);
+MEMBER(fj_results, 208, int32_t*, diagram_at_helicity);
+MEMBER(fj_results, 216, fj_rows, shares_at_helicity);
 
 MEMBER(fj_points, 0, size_t, size);
 MEMBER(fj_points, 8, size_t, count);

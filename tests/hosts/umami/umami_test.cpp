@@ -220,6 +220,36 @@ TEST_CASE("a library gives the engine's outputs for its range of a batch, and to
   CHECK(colours.diagram == answers.diagram);
 }
 
+TEST_CASE("events that bring a helicity get its part of the value, and its shares and picks") {
+  const Workspace workspace;
+  const Library library(make(workspace, "tt.dat --backend interpreter").at(0));
+  Process process = reference_for("g g > t t~");
+  Sample sample(process);
+  Answers &expected = sample.expected, answers(3);
+  std::vector<std::int32_t> given(batch_size);
+  for (std::size_t event = 0; event < batch_size; ++event)
+    given[event] = static_cast<std::int32_t>(event % 16);
+  std::ranges::transform(given, expected.helicity.begin(), [](std::int32_t index) { return index + 1; });
+  process.evaluate(0,
+                   {.count = batch_size,
+                    .momenta = sample.rows.data(),
+                    .alpha_s = sample.alpha_s.data(),
+                    .helicity = expected.helicity.data(),
+                    .random_colour = &sample.random[batch_size],
+                    .random_diagram = &sample.random[2 * batch_size]},
+                   {.at_helicity = expected.values.data(),
+                    .colour_at_helicity = expected.colour.data(),
+                    .diagram_at_helicity = expected.diagram.data(),
+                    .shares_at_helicity = {expected.shares.data()}});
+  const Library::Handle handle = library.initialize();
+  Call call = sample.call(answers, 5, 19);
+  call.inputs.emplace_back(Input::helicity, given.data());
+  REQUIRE(library.run(handle, call) == Status::success);
+  sample.check(answers, 5, 19);
+  given[7] = 16;
+  CHECK(library.run(handle, call) == Status::error);
+}
+
 TEST_CASE("the libraries of a card are loaded together, and threads call them with handles of their own") {
   const Workspace workspace;
   workspace.write("two.dat", "generate g g > t t~\nadd process g g > t t~ g\n");
@@ -379,8 +409,6 @@ TEST_CASE("a bad call gets UMAMI's status for it") {
     return library.run(handle, call);
   };
   CHECK(status_after([](Call& call) { call.inputs.pop_back(); }) == Status::missing_input);
-  CHECK(status_after([](Call& call) { call.inputs[0].first = Input::helicity; }) ==
-        Status::unsupported_input);
   CHECK(status_after([](Call& call) { call.inputs[0].first = Input{19}; }) == Status::unsupported_input);
   CHECK(status_after([](Call& call) { call.outputs[0].first = Output::stream; }) ==
         Status::unsupported_output);
@@ -397,7 +425,7 @@ TEST_CASE("a bad call gets UMAMI's status for it") {
   const bool* flags = nullptr;
   int count = 0;
   REQUIRE(UMAMI(library, umami_supported_inputs)(&flags, &count) == Status::success);
-  CHECK(std::vector(flags, flags + count) == std::vector{true, true, true, true, true, true, false, true});
+  CHECK(std::vector(flags, flags + count) == std::vector{true, true, true, true, true, true, true, true});
 }
 
 TEST_CASE("a stamp holds any bytes, and one that is missing, damaged or newer is an error") {
