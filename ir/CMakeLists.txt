@@ -17,12 +17,16 @@ feynjit_add_library(feynjit_ir
     diagrams/vertex_index.cpp
     lower.cpp
     passes/choose_pivots.cpp
+    passes/colour_basis.cpp
     passes/colour_symmetries.cpp
     passes/current_pool.cpp
     passes/estimate_rounding.cpp
     passes/estimate_size.cpp
     passes/find_helicities.cpp
+    passes/find_mirror.cpp
+    passes/fold_mirror.cpp
     passes/group_diagrams.cpp
+    passes/join_exchanges.cpp
     passes/lay_out_events.cpp
     passes/list_diagrams.cpp
     passes/make_tasks.cpp
@@ -30,6 +34,9 @@ feynjit_add_library(feynjit_ir
     passes/number_flows.cpp
     passes/place_tasks.cpp
     passes/plan_colour_sum.cpp
+    passes/probe.cpp
+    passes/prune_currents.cpp
+    passes/reduce_flows.cpp
     passes/rounding_routines.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp

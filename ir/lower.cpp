@@ -7,10 +7,13 @@
 #include "ir/passes/estimate_rounding.h"
 #include "ir/passes/estimate_size.h"
 #include "ir/passes/find_helicities.h"
+#include "ir/passes/fold_mirror.h"
+#include "ir/passes/join_exchanges.h"
 #include "ir/passes/lay_out_events.h"
 #include "ir/passes/make_tasks.h"
 #include "ir/passes/place_tasks.h"
 #include "ir/passes/plan_colour_sum.h"
+#include "ir/passes/reduce_flows.h"
 #include "ir/passes/unroll.h"
 #include "ir/passes/unroll_colour_sum.h"
 #include "ir/passes/weigh_channels.h"
@@ -58,6 +61,7 @@ Program empty_program(const Lowering& ir) {
   return program;
 }
 
+std::string currents_text(const Lowering& ir) { return to_text(ir.currents, model_of(ir)); }
 std::string tasks_text(const Lowering& ir) { return to_text(*ir.tasks); }
 std::string program_text(const Lowering& ir) { return to_text(ir.program); }
 
@@ -96,14 +100,33 @@ const auto& passes() {
          if (ir.one_helicity) options.chosen_legs = &ir.one_helicity->legs;
          ir.currents = sum_currents(ir.graph, ir.groups, model_of(ir), ir.parameters, options);
        },
-       [](const Lowering& ir) { return to_text(ir.currents, model_of(ir)); }},
+       currents_text},
+
+      // The estimate of the errors knows only lines with one denominator.
+      {"exchanges",
+       [](Lowering& ir) {
+         if (ir.options.legs_are_on_shell && !needs_of(ir).errors) join_exchanges(ir.currents);
+       },
+       currents_text},
+
+      {"basis",
+       [](Lowering& ir) {
+         if (!needs_of(ir).helicities) reduce_flows(ir.currents);
+       },
+       currents_text},
+
+      {"parity",
+       [](Lowering& ir) {
+         if (!needs_of(ir).helicities) fold_mirror(ir.currents);
+       },
+       currents_text},
 
       {"colour",
        [](Lowering& ir) {
          // The per-event outputs find each flow in its own row.
-         ir.colour =
-             plan_colour_sum(ir.currents.flows, ir.currents.representations, ir.graph.order_classes,
-                             ir.graph.outputs, ir.options.colour_by_swaps_only || needs_of(ir).helicities);
+         ir.colour = plan_colour_sum({ir.currents.flows, ir.currents.tensors, ir.currents.representations},
+                                     ir.graph.order_classes, ir.graph.outputs,
+                                     ir.options.colour_by_swaps_only || needs_of(ir).helicities);
        },
        [](const Lowering& ir) { return to_text(ir.colour); }},
 
@@ -175,7 +198,9 @@ std::vector<Stage> stages() {
 }
 
 void lower(Lowering& ir, Stage first, Stage last) {
-  for (const Pass *pass = find_pass(first), *end = find_pass(last); pass <= end; ++pass) pass->run(ir);
+  for (const Pass *pass = find_pass(first), *end = find_pass(last); pass <= end; ++pass) {
+    if (std::ranges::count(ir.options.skipped, pass->name) == 0) pass->run(ir);
+  }
 }
 
 std::string stage_text(const Lowering& ir, Stage stage) { return find_pass(stage)->text(ir); }

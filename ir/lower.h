@@ -19,11 +19,12 @@ using Stage = std::string_view;
 struct LoweringOptions {
   KernelRequest request;
   SummationOptions summation;
-  bool in_rest_frame = false;
+  bool in_rest_frame = false, legs_are_on_shell = true;
   std::uint64_t diagrams_per_group = UINT64_MAX;
   std::uint64_t memory_bytes = UINT64_MAX;  ///< a process that needs more is refused
   bool colour_by_swaps_only = false;        ///< see plan_colour_sum
   bool freezes_parameters = false;
+  std::vector<Stage> skipped;  ///< passes that only save work
 };
 
 /// What a schedule makes of the currents.

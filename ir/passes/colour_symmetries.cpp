@@ -1,44 +1,9 @@
 #include "ir/passes/colour_symmetries.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace feynjit {
 namespace {
-
-using Permutation = std::vector<int>;
-
-Permutation identity(std::size_t size) {
-  Permutation permutation(size);
-  std::iota(permutation.begin(), permutation.end(), 0);
-  return permutation;
-}
-
-void swap_legs(Permutation& slots, std::size_t a, std::size_t b) {
-  std::swap(slots[2 * a], slots[2 * b]);
-  std::swap(slots[2 * a + 1], slots[2 * b + 1]);
-}
-
-/// Relabellings of the slots that leave every overlap as it is.
-std::vector<Permutation> candidate_symmetries(Representations legs) {
-  std::vector<Permutation> candidates;
-  Permutation conjugation = identity(2 * legs.size());
-  LegSet unpaired = 0;
-  for (std::size_t a = 0; a < legs.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      if (legs[a] == legs[b] && legs[a] != 1)
-        swap_legs(candidates.emplace_back(identity(2 * legs.size())), a, b);
-    }
-    if (legs[a] == 8) std::swap(conjugation[2 * a], conjugation[2 * a + 1]);
-    if (legs[a] == 8 || legs[a] == 1) continue;
-    const std::vector<int> waiting = members(unpaired);
-    const auto partner = std::ranges::find(waiting, -legs[a], [&](int leg) { return legs[leg]; });
-    if (partner != waiting.end()) swap_legs(conjugation, a, *partner);
-    unpaired ^= only(partner == waiting.end() ? static_cast<int>(a) : *partner);
-  }
-  if (unpaired == 0) candidates.push_back(conjugation);
-  return candidates;
-}
 
 /// `second` after `first`.
 Permutation compose(const Permutation& second, const Permutation& first) {
@@ -68,16 +33,11 @@ double cost(const FlowSymmetries& symmetries) {
 
 class Search {
  public:
-  Search(const std::vector<ColourFlow>& flows, Representations legs) : legs_(legs) {
-    for (const ColourFlow& flow : flows) flows_.intern(flow);
-    for (const Permutation& slots : candidate_symmetries(legs)) {
-      if (std::optional<Permutation> action = action_of(slots)) swaps_.push_back(std::move(*action));
-    }
-  }
+  explicit Search(const ColourBasis& basis) : basis_(basis) {}
 
   /// With all orders of sets of these many legs, as far as there are such sets.
   [[nodiscard]] FlowSymmetries with_sets(std::initializer_list<std::size_t> sizes) const {
-    FlowSymmetries found{.images = {identity(flows_.size())}};
+    FlowSymmetries found{.images = {identity(basis_.size())}};
     LegSet taken = 0;
     int* orders = found.group.orders.data();
     for (const std::size_t size : sizes) {
@@ -97,16 +57,6 @@ class Search {
   }
 
  private:
-  /// None unless the relabelling maps the flows onto themselves.
-  [[nodiscard]] std::optional<Permutation> action_of(const Permutation& slots) const {
-    Permutation images;
-    for (const ColourFlow& flow : flows_.values()) {
-      const std::optional<ColourFlow> image = relabel(flow, slots, legs_);
-      if (!image || images.emplace_back(flows_.find(*image)) < 0) return std::nullopt;
-    }
-    return images;
-  }
-
   /// Takes a set of legs that the flows treat alike, and gives the swap of each with the next.
   std::vector<Permutation> neighbour_swaps(std::size_t size, LegSet& taken) const {
     for (int first = 0; std::cmp_less(first, legs_.size()); ++first) {
@@ -117,7 +67,7 @@ class Search {
         if (contains(taken, next) || legs_[next] != legs_[first]) continue;
         Permutation slots = identity(2 * legs_.size());
         swap_legs(slots, last, next);
-        std::optional<Permutation> action = action_of(slots);
+        std::optional<Permutation> action = basis_.action_of(slots);
         if (!action) continue;
         swaps.push_back(std::move(*action));
         set |= only(last = next);
@@ -130,7 +80,7 @@ class Search {
   }
 
   void add_swaps(FlowSymmetries& found) const {
-    for (const Permutation& swap : swaps_) {
+    for (const Permutation& swap : basis_.swaps()) {
       const auto commutes = [&](const Permutation& g) { return compose(swap, g) == compose(g, swap); };
       if (found.group.symmetries == max_symmetries || !std::ranges::all_of(found.images, commutes)) continue;
       FlowSymmetries larger = found;
@@ -140,9 +90,8 @@ class Search {
     }
   }
 
-  Representations legs_;
-  Interner<ColourFlow> flows_;
-  std::vector<Permutation> swaps_;
+  const ColourBasis& basis_;
+  Representations legs_ = basis_.legs();
 };
 
 }  // namespace
@@ -156,14 +105,13 @@ std::vector<int> FlowSymmetries::representatives() const {
   return firsts;
 }
 
-FlowSymmetries find_colour_symmetries(const std::vector<ColourFlow>& flows, Representations legs,
-                                      bool swaps_only) {
+FlowSymmetries find_colour_symmetries(const ColourBasis& basis, bool swaps_only) {
   // Sets take a second pass through the memory, and often more rows.
   constexpr double gain_needed = 1.25;
   constexpr std::size_t least_flows = 100;
-  const Search search(flows, legs);
+  const Search search(basis);
   FlowSymmetries best = search.with_sets({});
-  if (swaps_only || flows.size() < least_flows) return best;
+  if (swaps_only || basis.size() < least_flows) return best;
   double lowest = cost(best) / gain_needed;
   for (const FlowSymmetries& found : {search.with_sets({4}), search.with_sets({3, 3}),
                                       search.with_sets({4, 3}), search.with_sets({4, 4})}) {

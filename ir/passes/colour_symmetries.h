@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/algebra/colour.h"
+#include "ir/passes/colour_basis.h"
 #include "ir/program/colour_plan.h"
 
 namespace feynjit {
@@ -16,7 +16,6 @@ struct FlowSymmetries {
 
 /// The relabellings that make the colour sum cheapest, among permutations of legs of one representation and
 /// charge conjugation. With `swaps_only` they all commute.
-FlowSymmetries find_colour_symmetries(const std::vector<ColourFlow>& flows, Representations legs,
-                                      bool swaps_only);
+FlowSymmetries find_colour_symmetries(const ColourBasis& basis, bool swaps_only);
 
 }  // namespace feynjit

@@ -130,9 +130,9 @@ void place_tasks(TaskPool& pool, std::uint64_t denominator) {
 
   const Number& common = pool.currents().common_factor;
   program.maps = pool.maps().take_entries();
-  program.normalisation =
-      pool.library().normalisation(common * common.conjugate() * program.colour.factor *
-                                   Number::ratio(1, static_cast<std::int64_t>(denominator)));
+  program.normalisation = pool.library().normalisation(
+      common * common.conjugate() * program.colour.factor *
+      Number::ratio(pool.currents().multiplicity, static_cast<std::int64_t>(denominator)));
   std::move(pool.library()).move_to(program);
 }
 

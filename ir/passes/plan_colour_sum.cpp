@@ -110,9 +110,8 @@ class OverlapTransform {
 };
 
 /// For each component, the triangle of its overlaps. Member k of orbit o is row `o * members + k`.
-std::vector<Integers> component_overlaps(const std::vector<ColourFlow>& flows, Representations legs,
-                                         const FlowSymmetries& symmetries, const std::vector<int>& firsts,
-                                         const OverlapTransform& transform,
+std::vector<Integers> component_overlaps(const ColourBasis& basis, const FlowSymmetries& symmetries,
+                                         const std::vector<int>& firsts, const OverlapTransform& transform,
                                          const std::vector<std::vector<int>>& components) {
   const std::size_t size = symmetries.images.size();
   std::vector<Integers> triangles;
@@ -124,7 +123,7 @@ std::vector<Integers> component_overlaps(const std::vector<ColourFlow>& flows, R
   for (std::size_t a = 0; a < firsts.size(); ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
       for (std::size_t g = 0; g < size; ++g)
-        overlaps[g] = overlap(flows[firsts[a]], flows[symmetries.images[g][firsts[b]]], legs);
+        overlaps[g] = basis.overlap(firsts[a], symmetries.images[g][firsts[b]]);
       Integers matrix = transform(overlaps);
       for (std::size_t id = 0; id < components.size(); ++id) {
         const std::vector<int>& members = components[id];
@@ -188,15 +187,15 @@ void rescale(ColourPlan& plan, std::int64_t excess) {
 
 }  // namespace
 
-ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations legs, int order_classes,
+ColourPlan plan_colour_sum(const ColourBasis& basis, int order_classes,
                            const std::vector<SquaredOrder>& outputs, bool swaps_only) {
-  const FlowSymmetries symmetries = find_colour_symmetries(flows, legs, swaps_only);
+  const FlowSymmetries symmetries = find_colour_symmetries(basis, swaps_only);
   const std::vector<int> firsts = symmetries.representatives();
   const int orbits = static_cast<int>(firsts.size());
   ColourPlan plan{.group = symmetries.group,
                   .orbits = orbits * order_classes,
                   .orbits_of_a_class = orbits,
-                  .row_of_flow = std::vector<int>(flows.size())};
+                  .row_of_flow = std::vector<int>(basis.size())};
   for (int g = plan.group.size() - 1; g >= 0; --g) {
     for (int orbit = 0; orbit < orbits; ++orbit)
       plan.row_of_flow[symmetries.images[g][firsts[orbit]]] = g * plan.orbits + orbit;
@@ -204,8 +203,7 @@ ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations
   const OverlapTransform transform(symmetries, firsts);
   const std::vector<std::vector<int>> components = transform.components();
   const std::vector<int> first_rows = place_rows(components, plan);
-  const std::vector<Integers> overlaps =
-      component_overlaps(flows, legs, symmetries, firsts, transform, components);
+  const std::vector<Integers> overlaps = component_overlaps(basis, symmetries, firsts, transform, components);
   std::set<std::pair<int, int>> class_pairs;
   for (int output = 0; std::cmp_less(output, outputs.size()); ++output) {
     class_pairs.insert(outputs[output].products.begin(), outputs[output].products.end());
@@ -219,9 +217,9 @@ ColourPlan plan_colour_sum(const std::vector<ColourFlow>& flows, Representations
     }
   }
   plan.class_pairs = {class_pairs.begin(), class_pairs.end()};
-  rescale(plan, (Number(overlap_denominator(legs)) * transform.scale() * transform.scale()).numerator());
+  rescale(plan, (Number(basis.denominator()) * transform.scale() * transform.scale()).numerator());
   for (const int flow : firsts) {
-    const Number weight = Number::ratio(overlap(flows[flow], flows[flow], legs), overlap_denominator(legs));
+    const Number weight = Number::ratio(basis.overlap(flow, flow), basis.denominator());
     plan.weight_of_a_flow =
         std::max(plan.weight_of_a_flow, weight.value().real() / plan.factor.value().real());
   }

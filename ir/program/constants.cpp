@@ -18,6 +18,17 @@ void scale(Polynomial& polynomial, const Number& factor) {
 
 }  // namespace
 
+void add_product(Polynomial& sum, const Polynomial& a, const Polynomial& b) {
+  for (const auto& [left, left_weight] : a) {
+    for (const auto& [right, right_weight] : b) {
+      std::vector<Atom> atoms;
+      std::ranges::merge(left, right, std::back_inserter(atoms));
+      Number& weight = sum[atoms];
+      weight = weight + left_weight * right_weight;
+    }
+  }
+}
+
 Constants::Constants(Parameters parameters, WidthRules widths)
     : planned_(std::move(parameters)), widths_(widths) {
   add({{{}, 1}});
@@ -49,6 +60,12 @@ Coefficient Constants::add(Polynomial polynomial) {
 }
 
 bool Constants::is_massless(int particle) { return massless_[particle] = planned_.mass(particle) == 0; }
+
+Polynomial Constants::polynomial(const Coefficient& coefficient) const {
+  Polynomial scaled = polynomials_[coefficient.constant];
+  scale(scaled, coefficient.factor);
+  return scaled;
+}
 
 Parts Constants::parts(const Coefficient& coefficient) const {
   return parts_[coefficient.constant].times(Parts::of(coefficient.factor.value()));

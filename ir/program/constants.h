@@ -31,6 +31,9 @@ struct Atom {
 /// A sum of products of atoms, each with its exact weight.
 using Polynomial = std::map<std::vector<Atom>, Number>;
 
+/// Adds a times b.
+void add_product(Polynomial& sum, const Polynomial& a, const Polynomial& b);
+
 /// Which parts of a complex number are not zero.
 struct Parts {
   bool re = false, im = false;
@@ -71,6 +74,7 @@ class Constants {
   /// The answer is assumed from then on, either way.
   bool is_massless(int particle);
 
+  [[nodiscard]] Polynomial polynomial(const Coefficient& coefficient) const;
   [[nodiscard]] Parts parts(const Coefficient& coefficient) const;
   /// Whether all that was assumed holds for other parameters.
   [[nodiscard]] bool holds_for(const Parameters& parameters) const;

@@ -1,5 +1,7 @@
 #include "ir/program/currents.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace feynjit {
@@ -20,6 +22,20 @@ std::string to_text(const std::vector<WeightedRule>& sum, const Constants& const
   return fmt::format("({})", fmt::join(terms, " + "));
 }
 
+std::string to_text(const Line& line, const Constants& constants) {
+  constexpr std::array kinds = {"sum", "first of the rotated", "second of the rotated"};
+  std::vector<std::string> poles;
+  for (const Line& pole : line.poles) poles.push_back(to_text(pole, constants));
+  if (!poles.empty()) {
+    return fmt::format("{} {}({})", constants.to_text(line.residue),
+                       kinds[static_cast<std::size_t>(line.turn)], fmt::join(poles, ", "));
+  }
+  std::string numerator =
+      line.numerator.empty() ? constants.to_text(line.residue) : to_text(line.numerator, constants);
+  if (!line.helicities.empty()) numerator = fmt::format("helicities({})", fmt::join(line.helicities, " "));
+  return fmt::format("{} / {}^{}", numerator, to_text(line.denominator, constants), line.denominator_power);
+}
+
 std::string to_text(const Current& current, const Currents& all) {
   std::vector<int> legs = members(current.legs);
   for (int& leg : legs) ++leg;
@@ -37,6 +53,12 @@ std::string to_text(const Current& current, const Currents& all) {
 }
 
 }  // namespace
+
+int Currents::number_of(const Line& line) {
+  const auto number = static_cast<int>(std::ranges::find(lines, line) - lines.begin());
+  if (std::cmp_equal(number, lines.size())) lines.push_back(line);
+  return number;
+}
 
 std::uint64_t Currents::state_count(LegSet set) const {
   std::uint64_t count = 1;
@@ -74,18 +96,20 @@ std::string to_text(const Currents& currents, const Model& model) {
   for (std::size_t id = 0; id < currents.rules.size(); ++id)
     text += fmt::format("r{} = {}\n", id, to_text(currents.rules[id]));
   for (std::size_t id = 0; id < currents.lines.size(); ++id) {
-    const Line& line = currents.lines[id];
-    text +=
-        fmt::format("l{} = {} / {}^{}\n", id,
-                    line.helicities.empty() ? to_text(line.numerator, currents.constants)
-                                            : fmt::format("helicities({})", fmt::join(line.helicities, " ")),
-                    to_text(line.denominator, currents.constants), line.denominator_power);
+    text += fmt::format("l{} = {}\n", id, to_text(currents.lines[id], currents.constants));
   }
   for (std::size_t id = 0; id < currents.currents.size(); ++id) {
     text += fmt::format("j{} {}", id, to_text(currents.currents[id], currents));
   }
   text += fmt::format("common factor {}{}\n", currents.common_factor.text(),
                       power_text(currents.common_strong_power));
+  if (currents.multiplicity > 1) text += fmt::format("each square counts {} times\n", currents.multiplicity);
+  for (const ColourSumOfFlows& tensor : currents.tensors) {
+    text += to_text(tensor[0].flow, currents.representations) + " stands for";
+    for (const auto& [flow, factor] : tensor)
+      text += fmt::format(" + {} {}", factor.text(), to_text(flow, currents.representations));
+    text += '\n';
+  }
   for (std::size_t group = 0; group < currents.groups.size(); ++group) {
     text += fmt::format("group {}\n", group + 1);
     for (const Amplitude& amplitude : currents.groups[group]) {

@@ -27,9 +27,17 @@ struct Line {
   /// Unless `window` is zero, the line vanishes where its invariant mass is closer than that to `pole`.
   Coefficient pole = {Constants::one, 0}, window = {Constants::one, 0};
 
+  /// If there are any, the line is a scalar: `residue` times their sum. Each is a scalar too, or else stands
+  /// for its residue over its denominator.
+  std::vector<Line> poles;
+  Coefficient residue;
+  /// In place of the sum, of four poles a, b, c and d: one component of (c, conj d) after the rotation that
+  /// leaves (a, conj b) only a first.
+  enum class Turn : std::uint8_t { none, first, second } turn = Turn::none;
+
   bool operator==(const Line&) const = default;
   [[nodiscard]] std::size_t hash() const {
-    return hash_of(numerator, denominator, denominator_power, helicities);
+    return hash_of(numerator, denominator, denominator_power, helicities, poles, residue);
   }
 };
 
@@ -81,13 +89,19 @@ struct Currents {
   std::vector<Line> lines;
   std::vector<Current> currents;  ///< each after its operands
   std::vector<ColourFlow> flows;
+  /// Unless this is empty, each flow stands for a colour tensor, whose first term it is. Terms ascend by
+  /// their flows.
+  std::vector<ColourSumOfFlows> tensors;
   std::vector<std::vector<Amplitude>> groups;
   /// For each channel and in that for each sector: its diagrams without their colour.
   std::vector<std::vector<std::vector<Product>>> channels;
   /// Taken out of every product.
   Number common_factor = 1;
   int common_strong_power = 0;
+  int multiplicity = 1;  ///< the helicity combinations that each stands for
 
+  /// It is added if it is new.
+  int number_of(const Line& line);
   [[nodiscard]] std::uint64_t state_count(LegSet set) const;
   [[nodiscard]] std::uint64_t all_states() const {
     return state_count(first_legs(static_cast<int>(legs.size())));

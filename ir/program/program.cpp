@@ -98,6 +98,9 @@ std::string to_text(const Program& program) {
                         program.constants.to_text(program.slots[id].coefficient));
   }
   text += program.unrolled ? "unrolled:\n" + to_text(*program.unrolled) : tables_text(program);
+  text += fmt::format("operations of the tables: {} for currents, {} for amplitudes, {} for the colour sum\n",
+                      program.counts.current_operations, program.counts.amplitude_operations,
+                      program.counts.colour_operations);
   return text + "normalisation:\n" + to_text(program.normalisation);
 }
 

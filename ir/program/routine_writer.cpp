@@ -64,7 +64,27 @@ Complex RoutineWriter::denominator(const Line& line, const Momentum& p) {
   return d;
 }
 
+Complex RoutineWriter::scalar(const Line& line, const Momentum& p) {
+  if (line.turn != Line::Turn::none) return turned(line, p);
+  Complex sum = line.poles.empty() ? inverse_denominator(line, p) : Complex();
+  for (const Line& pole : line.poles) sum = sum + scalar(pole, p);
+  return coefficient(line.residue, true) * sum;
+}
+
+Complex RoutineWriter::turned(const Line& line, const Momentum& p) {
+  const Complex a = scalar(line.poles[0], p), b = scalar(line.poles[1], p).conjugate();
+  const Value one = builder_.constant(1), square = a.re * a.re + a.im * a.im + b.re * b.re + b.im * b.im;
+  if (line.poles[0] == line.poles[2] && line.poles[1] == line.poles[3] && line.turn == Line::Turn::first)
+    return {root(square), {}};
+  // Where a and b vanish, any rotation will do.
+  const Value inverse = one / root(select_positive(square, square, one));
+  const Complex u{select_positive(square, inverse * a.re, one), inverse * a.im}, v = inverse * b;
+  const Complex c = scalar(line.poles[2], p), d = scalar(line.poles[3], p).conjugate();
+  return line.turn == Line::Turn::first ? u.conjugate() * c + v.conjugate() * d : u * d + -v * c;
+}
+
 Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) {
+  if (!line.poles.empty()) return scalar(line, p);
   const Value one = builder_.constant(1);
   const Complex d = denominator(line, p);
   const Value kept = line.window.factor.is_zero() ? one : select_positive(depth_in_window(line, p), {}, one);
@@ -80,7 +100,7 @@ Value RoutineWriter::depth_in_window(const Line& line, const Momentum& p) {
 
 Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
                                const Complex& inverse_denominator) {
-  Field field(sum.size());
+  Field field = line.poles.empty() ? Field(sum.size()) : sum;
   if (!line.helicities.empty())
     field = project_on_states(builder_, {spin, false, line.helicities}, p, coefficient(line.mass).re, sum);
   for (const WeightedRule& term : line.numerator) {

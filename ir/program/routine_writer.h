@@ -42,6 +42,9 @@ class RoutineWriter {
                   const Complex& inverse_denominator);
 
  private:
+  /// Of a line with poles.
+  Complex scalar(const Line& line, const Momentum& p);
+  Complex turned(const Line& line, const Momentum& p);
   /// Above zero within the window.
   Value depth_in_window(const Line& line, const Momentum& p);
 

@@ -27,10 +27,12 @@ LoweringOptions lowering_options(const Options& options, const KernelSpec& spec)
                         .gauge_shifted = options.gauge_shifted,
                         .widths = {options.bwcutoff, options.small_width_treatment}},
           .in_rest_frame = options.rest_frame != Switch::off,
+          .legs_are_on_shell = !options.allow_off_shell,
           .diagrams_per_group = group == 0 ? UINT64_MAX : group,
           .memory_bytes = memory_limit(),
           .colour_by_swaps_only = spec.target.is_gpu(),
-          .freezes_parameters = options.freeze_parameters};
+          .freezes_parameters = options.freeze_parameters,
+          .skipped = options.skipped_passes};
 }
 
 /// Runs all passes, and gives the scheduler that has taken the process.

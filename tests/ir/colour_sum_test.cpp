@@ -33,7 +33,7 @@ ColourPlan checked_plan(const std::string& process, bool swaps_only = false) {
   for (const Leg& leg : graph.legs) legs.push_back(model.particles[leg.particle].colour);
   const auto found = all_flows(graph, model);
   const std::vector<ColourFlow> flows(found.begin(), found.end());
-  ColourPlan plan = plan_colour_sum(flows, legs, 2, {{"", {{0, 1}}}}, swaps_only);
+  ColourPlan plan = plan_colour_sum({flows, {}, legs}, 2, {{"", {{0, 1}}}}, swaps_only);
 
   std::mt19937 generator(flows.size());
   std::vector<double> rows(plan.rows());
