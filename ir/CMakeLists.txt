@@ -40,6 +40,7 @@ feynjit_add_library(feynjit_ir
     passes/rounding_routines.cpp
     passes/routine_library.cpp
     passes/rule_book.cpp
+    passes/split_widths.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/task_pool.cpp

@@ -117,7 +117,7 @@ const auto& passes() {
 
       {"parity",
        [](Lowering& ir) {
-         if (!needs_of(ir).helicities) fold_mirror(ir.currents);
+         if (!needs_of(ir).is_numbered()) fold_mirror(ir.currents, !needs_of(ir).errors);
        },
        currents_text},
 

@@ -30,4 +30,5 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/rest_frame.h
   kernels/runtime/tables.h
   kernels/runtime/team.h
+  kernels/runtime/transpose.h
   kernels/runtime/wishes.h)

@@ -44,7 +44,8 @@ class MirrorSearch {
     }
     if (mirror.empty() || !is_closed_under_the_mirror()) return std::nullopt;
     std::array<Fields, 2> sides = external_fields();
-    for (Fields& fields : sides) evaluate(fields, no_exchange);
+    evaluate(sides[0], no_exchange);
+    evaluate(sides[1], no_exchange, exchanges_.empty());
     const std::array plain = {amplitudes(sides[0]), amplitudes(sides[1])};
     if (exchanges_.empty()) return agree_up_to_phases(mirror, plain) ? std::optional(mirror) : std::nullopt;
     return std::ranges::all_of(plain[0], is_zero) && match_exchanges(mirror, sides) ? std::optional(mirror)
@@ -93,7 +94,7 @@ class MirrorSearch {
   }
 
   /// Fills in the currents that are still empty. One exchange has the scalar 1, and the others are zero.
-  void evaluate(Fields& fields, int exchange) {
+  void evaluate(Fields& fields, int exchange, bool conjugates_denominators = false) {
     std::vector<const ProbeField*> operands;
     for (int id = 0; std::cmp_less(id, fields.size()); ++id) {
       const Current& current = currents_.currents[id];
@@ -108,7 +109,8 @@ class MirrorSearch {
         sum.resize(part.size());
         for (std::size_t k = 0; k < sum.size(); ++k) sum[k] = sum[k] + weight * part[k];
       }
-      if (!sum.empty() && current.line >= 0 && id != exchange) sum = probe_.propagate(current, sum);
+      if (!sum.empty() && current.line >= 0 && id != exchange)
+        sum = probe_.propagate(current, sum, conjugates_denominators);
     }
   }
 

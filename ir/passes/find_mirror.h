@@ -23,7 +23,8 @@ struct MirroredSector {
 /// By sector.
 using Mirror = std::vector<MirroredSector>;
 
-/// It holds for all momenta, and for all parameters for which the constants' assumptions do.
+/// It holds for all momenta, and for all parameters for which the constants' assumptions do. Without
+/// exchanges, the mirrored amplitudes have the conjugate of each denominator.
 std::optional<Mirror> find_mirror(const Currents& currents);
 
 }  // namespace feynjit

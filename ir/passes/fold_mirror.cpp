@@ -1,11 +1,11 @@
 #include "ir/passes/fold_mirror.h"
 
 #include <algorithm>
-#include <set>
 
 #include "ir/algebra/memo.h"
 #include "ir/passes/find_mirror.h"
 #include "ir/passes/prune_currents.h"
+#include "ir/passes/split_widths.h"
 
 namespace feynjit {
 namespace {
@@ -67,8 +67,35 @@ class Substitution {
   Interner<Current> made_;
 };
 
-/// The sectors in which `leg` is left-handed stay, and their images take what the rotation leaves.
-Currents folded_at(Currents currents, const Mirror& mirror, int leg) {
+/// The sectors in which `leg` is left-handed stay. `make(products, sector, is_image)` gives the new products
+/// of such a sector's amplitude, or those that take the place of its image's.
+void refill_sectors(Currents& currents, const Mirror& mirror, int leg, const auto& make) {
+  for (std::vector<Amplitude>& group : currents.groups) {
+    std::vector<Amplitude> kept;
+    for (const Amplitude& amplitude : group) {
+      if (contains(currents.sectors[amplitude.sector], leg)) continue;
+      for (const int sector : {amplitude.sector, mirror[amplitude.sector].image}) {
+        std::vector<Product> products = make(amplitude.products, sector, sector != amplitude.sector);
+        if (!products.empty())
+          kept.push_back({amplitude.order_class, amplitude.flow, sector, std::move(products)});
+      }
+    }
+    group = std::move(kept);
+  }
+  prune_currents(currents);
+}
+
+/// |E + i O|^2 + |E - i O|^2 is twice |E|^2 + |O|^2.
+Currents with_widths_split(Currents currents, const WidthSplit& split, const Mirror& mirror, int leg) {
+  currents.multiplicity *= 2;
+  refill_sectors(currents, mirror, leg,
+                 [&](const std::vector<Product>& products, int /*sector*/, bool is_image) {
+                   return is_image ? split.odd(products) : split.even(products);
+                 });
+  return currents;
+}
+
+Currents with_exchanges_rotated(Currents currents, const Mirror& mirror, int leg) {
   const auto stays = [&](int sector) { return !contains(currents.sectors[sector], leg); };
   // Rotating by the exchange that most sectors have lets them share the most.
   std::map<int, int> uses;
@@ -80,7 +107,7 @@ Currents folded_at(Currents currents, const Mirror& mirror, int leg) {
   std::vector<std::map<int, int>> copies(mirror.size());
   for (int sector = 0; std::cmp_less(sector, mirror.size()); ++sector) {
     const auto& [image, exchanges] = mirror[sector];
-    if (!stays(sector) || exchanges.empty()) continue;
+    if (!stays(sector)) continue;
     const MirroredExchange lead =
         std::ranges::max(exchanges, {}, [&](const auto& each) { return uses[each.own]; });
     for (const MirroredExchange& each : exchanges) {
@@ -89,21 +116,10 @@ Currents folded_at(Currents currents, const Mirror& mirror, int leg) {
           each.own == lead.own ? Substitution::nothing : substitution.turned(lead, each, Line::Turn::second);
     }
   }
-  if (uses.empty()) currents.multiplicity *= 2;
-  for (std::vector<Amplitude>& group : currents.groups) {
-    std::vector<Amplitude> kept;
-    for (const Amplitude& amplitude : group) {
-      if (!stays(amplitude.sector)) continue;
-      for (const int sector : {amplitude.sector, mirror[amplitude.sector].image}) {
-        kept.push_back({amplitude.order_class, amplitude.flow, sector,
-                        substitution.apply(amplitude.products, copies[sector])});
-        if (kept.back().products.empty()) kept.pop_back();
-        if (uses.empty()) break;
-      }
-    }
-    group = std::move(kept);
-  }
-  prune_currents(currents);
+  refill_sectors(currents, mirror, leg,
+                 [&](const std::vector<Product>& products, int sector, bool /*is_image*/) {
+                   return substitution.apply(products, copies[sector]);
+                 });
   return currents;
 }
 
@@ -127,15 +143,21 @@ void keep_one_state(Currents& currents) {
 
 }  // namespace
 
-void fold_mirror(Currents& currents) {
-  const std::optional<Mirror> mirror = currents.fermions != 0 ? find_mirror(currents) : std::nullopt;
+void fold_mirror(Currents& currents, bool may_split_lines) {
+  if (currents.fermions == 0) return;
+  Currents halved = currents;
+  const WidthSplit split(halved);
+  if (!split.is_linear() || (split.has_widths() && !may_split_lines)) return;
+  const std::optional<Mirror> mirror = find_mirror(currents);
   if (!mirror) return;
+  const bool has_exchanges = !mirror->front().exchanges.empty();
   const LegSet reversed = currents.sectors[0] ^ currents.sectors[mirror->front().image];
-  if (reversed == 0) return keep_one_state(currents);
+  if (reversed == 0 && !split.has_widths()) return keep_one_state(currents);
   std::optional<Currents> best;
   double least = work_in(currents);
   for (const int leg : members(reversed)) {
-    Currents folded = folded_at(currents, *mirror, leg);
+    Currents folded = has_exchanges ? with_exchanges_rotated(currents, *mirror, leg)
+                                    : with_widths_split(halved, split, *mirror, leg);
     if (const double work = work_in(folded); work < least) {
       least = work;
       best = std::move(folded);

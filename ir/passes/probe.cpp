@@ -122,16 +122,17 @@ ProbeField Probe::apply_rule(const Term& term, const std::vector<const ProbeFiel
   }));
 }
 
-ProbeField Probe::propagate(const Current& current, const ProbeField& sum) {
+ProbeField Probe::propagate(const Current& current, const ProbeField& sum, bool conjugates_denominator) {
   set_operand(0, sum, current.sum_shape);
   set_momentum(1, current.legs);
-  return run(memoised(lines_, {current.line, current.spin, current.sum_shape}, [&] {
+  return run(memoised(lines_, {current.line, current.spin, current.sum_shape, conjugates_denominator}, [&] {
     RoutineWriter writer(currents_.constants, currents_.rules, false);
     const Line& line = currents_.lines[current.line];
     const Momentum p = writer.momentum(1);
+    const Complex inverse = writer.inverse_denominator(line, p);
     return formula_of(
         writer, writer.propagate(line, current.spin, writer.field(0, current.spin, current.sum_shape), p,
-                                 writer.inverse_denominator(line, p)));
+                                 conjugates_denominator ? inverse.conjugate() : inverse));
   }));
 }
 

@@ -40,7 +40,7 @@ class Probe {
   /// Of the term's rule alone. `operands` has a field for each of the term's.
   ProbeField apply_rule(const Term& term, const std::vector<const ProbeField*>& operands);
   /// The current's line must not be a polarised one.
-  ProbeField propagate(const Current& current, const ProbeField& sum);
+  ProbeField propagate(const Current& current, const ProbeField& sum, bool conjugates_denominator);
 
  private:
   using Real = ProbeNumber::Real;
@@ -61,7 +61,7 @@ class Probe {
   std::vector<std::array<Real, 4>> momenta_;
   std::map<int, ProbeNumber> constants_;
   std::map<std::pair<int, std::vector<Shape>>, Formula> rules_;
-  std::map<std::tuple<int, int, Shape>, Formula> lines_;
+  std::map<std::tuple<int, int, Shape, bool>, Formula> lines_;
   std::array<std::vector<Real>, 2 * max_legs> operands_;
   std::vector<Real> values_;
 };

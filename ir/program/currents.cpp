@@ -23,7 +23,8 @@ std::string to_text(const std::vector<WeightedRule>& sum, const Constants& const
 }
 
 std::string to_text(const Line& line, const Constants& constants) {
-  constexpr std::array kinds = {"sum", "first of the rotated", "second of the rotated"};
+  constexpr std::array kinds = {"sum", "first of the rotated", "second of the rotated", "real part of ",
+                                "imaginary part of "};
   std::vector<std::string> poles;
   for (const Line& pole : line.poles) poles.push_back(to_text(pole, constants));
   if (!poles.empty()) {
@@ -33,7 +34,9 @@ std::string to_text(const Line& line, const Constants& constants) {
   std::string numerator =
       line.numerator.empty() ? constants.to_text(line.residue) : to_text(line.numerator, constants);
   if (!line.helicities.empty()) numerator = fmt::format("helicities({})", fmt::join(line.helicities, " "));
-  return fmt::format("{} / {}^{}", numerator, to_text(line.denominator, constants), line.denominator_power);
+  return fmt::format("{} / {}{}^{}", numerator,
+                     line.turn == Line::Turn::none ? "" : kinds[static_cast<std::size_t>(line.turn)],
+                     to_text(line.denominator, constants), line.denominator_power);
 }
 
 std::string to_text(const Current& current, const Currents& all) {

@@ -31,9 +31,10 @@ struct Line {
   /// for its residue over its denominator.
   std::vector<Line> poles;
   Coefficient residue;
-  /// In place of the sum, of four poles a, b, c and d: one component of (c, conj d) after the rotation that
-  /// leaves (a, conj b) only a first.
-  enum class Turn : std::uint8_t { none, first, second } turn = Turn::none;
+  /// `real` and `imaginary` keep that part of the inverse denominator. The others take the place of the sum,
+  /// for four poles a, b, c and d: a component of (c, conj d) after the rotation that leaves (a, conj b) only
+  /// a first.
+  enum class Turn : std::uint8_t { none, first, second, real, imaginary } turn = Turn::none;
 
   bool operator==(const Line&) const = default;
   [[nodiscard]] std::size_t hash() const {

@@ -1,5 +1,7 @@
 #include "ir/program/program.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace feynjit {
@@ -63,6 +65,15 @@ std::string tables_text(const Program& program) {
 }
 
 }  // namespace
+
+bool Routine::copies_sums() const {
+  return size > 0 && size == sums && std::ranges::all_of(code.results, [this](const Result& result) {
+           if (result.value.is_zero() || result.value.negated) return false;
+           const Instruction& maker = code.instructions[result.value.id];
+           return maker.op == Instruction::Op::load &&
+                  maker.source == Source{Source::Kind::sum, 0, result.index};
+         });
+}
 
 std::uint64_t Program::operations() const {
   if (unrolled) return unrolled->operations();

@@ -61,6 +61,8 @@ struct Routine {
   [[nodiscard]] int map_entry(int state, int operand) const {
     return split == 0 ? state * map_width(mapped) + operand : 2 * state + (operand < split ? 0 : 1);
   }
+  /// Whether it only writes its sums as they are, side by side.
+  [[nodiscard]] bool copies_sums() const;
   [[nodiscard]] int quads() const { return (2 + mapped + fixed + 3) / 4; }
   bool operator==(const Routine&) const = default;
   [[nodiscard]] std::size_t hash() const { return code.hash(); }

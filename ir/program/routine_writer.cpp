@@ -89,7 +89,9 @@ Complex RoutineWriter::inverse_denominator(const Line& line, const Momentum& p) 
   const Complex d = denominator(line, p);
   const Value kept = line.window.factor.is_zero() ? one : select_positive(depth_in_window(line, p), {}, one);
   if (d.im.is_zero()) return {kept / d.re, {}};
-  return kept / (d.re * d.re + d.im * d.im) * d.conjugate();
+  const Complex inverse = kept / (d.re * d.re + d.im * d.im) * d.conjugate();
+  if (line.turn == Line::Turn::none) return inverse;
+  return {line.turn == Line::Turn::real ? inverse.re : inverse.im, {}};
 }
 
 Value RoutineWriter::depth_in_window(const Line& line, const Momentum& p) {

@@ -27,10 +27,11 @@ class Frame {
 
   /// Off shell, this is the spinor of the on-shell momentum with the same direction and E + |p|.
   [[nodiscard]] Field spinor(int helicity, bool incoming) const {
-    const Value large = root(energy_ + length_), small = mass_ / large;
     const int spin = incoming ? helicity : -helicity;
+    // Without a mass, one root serves both the size and the direction.
+    const Value large = mass_.is_zero() ? one_ : root(energy_ + length_), small = mass_ / large;
+    const auto [up, down] = pauli_spinor(spin, mass_.is_zero() ? energy_ + length_ : one_);
     const Value left = spin > 0 ? small : large, right = spin > 0 ? large : small;
-    const auto [up, down] = pauli_spinor(spin);
     const Number left_sign = incoming ? 1 : -helicity, right_sign = incoming ? 1 : helicity;
     return {left_sign * left * up, left_sign * left * down, right_sign * right * up,
             right_sign * right * down};
@@ -86,13 +87,16 @@ class Frame {
     return vector(one_, x + x_ / norm_, y + y_ / norm_, z + z_ / norm_);
   }
 
-  /// The eigenvector of sigma.p for this spin along p.
-  [[nodiscard]] std::pair<Complex, Complex> pauli_spinor(int spin) const {
-    // |p| + z, without cancellation near the -z axis.
+  /// The eigenvector of sigma.p for this spin along p, with this squared norm.
+  [[nodiscard]] std::pair<Complex, Complex> pauli_spinor(int spin, Value square) const {
+    // Near the -z axis |p| + z would cancel, and is the transverse square over |p| - z.
     const Value away = norm_ + select_positive(z_, z_, -z_);
-    const Value plus = select_positive(z_, away, transverse_squared_ / away);
-    const Value scale = one_ / root(2 * (norm_ * select_positive(plus, plus, one_)));
-    const Complex up{plus * scale, {}}, down{select_positive(plus, x_ * scale, one_), y_ * scale};
+    const Value off_axis = select_positive(transverse_squared_, transverse_squared_, one_);
+    const Value scale = root(square / (2 * (norm_ * away) * select_positive(z_, one_, off_axis)));
+    const Value across = select_positive(z_, scale, scale * away);
+    const Value x = select_positive(z_, x_, select_positive(transverse_squared_, x_, one_));
+    const Complex up{scale * select_positive(z_, away, transverse_squared_), {}},
+        down{x * across, y_ * across};
     if (spin > 0) return {up, down};
     return {-down.conjugate(), up};
   }

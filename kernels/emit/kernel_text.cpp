@@ -109,6 +109,7 @@ void KernelText::family(const Family& family) {
         "  struct {}{} {{\n  static constexpr int mapped = {}, fixed = {}, size = {}, sums = {}, split = "
         "{};",
         family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums, routine.split);
+    line("  static constexpr bool copies = {};", routine.copies_sums());
     function("run", family.parameters, routine.code, family.style);
     line("  }};");
     cases += fmt::format("      case {0}: return visit({1}{0}());\n", id, family.type);

@@ -11,10 +11,11 @@ namespace feynjit::runtime {
 
 template <class K, class R>
 __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& page, const Quad* quad,
-                                               unsigned states, typename K::Real* __restrict sums) {
+                                               unsigned states, typename K::Real* __restrict sums,
+                                               Count stride) {
   const Call<K, R> call(job, page, *quad, quad);
   FJ_NO_UNROLL
-  for (unsigned state = 0; state < states; ++state) call.add_to(sums + Count{state} * K::sum_size, state);
+  for (unsigned state = 0; state < states; ++state) call.add_to(sums + state * stride, state);
   return quad + call.quads;
 }
 
@@ -34,29 +35,51 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
   }
 }
 
-/// The sums of a state stay in registers through all calls.
+/// A current without a propagator is added up in its own place.
 template <class K>
-__attribute__((noinline)) void run_amplitude(const Job& job, const Page<K> page, const Task& task,
-                                             unsigned slice) {
-  typename K::Real* __restrict out = page.amplitudes + task.out;
-  const Quad *first = job.calls + task.first_quad, *end = job.calls + task.end_quad;
+FJ_INLINE void run_current(const Job& job, const Page<K>& page, const Task& task, unsigned states,
+                           typename K::Real* sums) {
+  Count stride = K::sum_size;
+  K::with_finish(routine_of(task.head), [&](auto routine) {
+    if constexpr (decltype(routine)::copies) {
+      sums = page.template at<K::stores_anything>(task.out);
+      stride = decltype(routine)::size;
+      FJ_NO_UNROLL
+      for (typename K::Real* own = sums; own != sums + states * stride; own += stride) {
+        FJ_UNROLL
+        for (int k = 0; k < decltype(routine)::size; ++k) own[k] = 0;
+      }
+    }
+  });
+  for (const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad; quad != end;) {
+    K::with_term(routine_of(quad->word[0]), [&](auto routine) {
+      quad = add_call<K, decltype(routine)>(job, page, quad, states, sums, stride);
+    });
+  }
+  K::with_finish(routine_of(task.head), [&](auto routine) {
+    if constexpr (!decltype(routine)::copies)
+      finish_current<K, decltype(routine)>(job, page, task, states, sums);
+  });
+}
+
+template <class K, class R>
+__attribute__((noinline)) const Quad* add_product(const Job& job, const Page<K>& page, const Quad* quad,
+                                                  unsigned slice, typename K::Real* __restrict out) {
+  const Call<K, R> call(job, page, *quad, quad);
   FJ_NO_UNROLL
-  for (unsigned state = 0; state < K::amplitude_states; ++state, out += K::amplitude_sums) {
-    typename K::Real sums[K::amplitude_sums] = {};
-    if (task.head != 0) {
-      FJ_UNROLL
-      for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = out[k];
-    }
-    const Quad* quad = first;
-    while (quad != end) {
-      K::with_product(routine_of(quad->word[0]), [&](auto routine) __attribute__((always_inline)) {
-        const Call<K, decltype(routine)> call(job, page, *quad, quad);
-        call.add_to(sums, slice * K::amplitude_states + state);
-        quad += call.quads;
-      });
-    }
-    FJ_UNROLL
-    for (int k = 0; k < K::amplitude_sums; ++k) out[k] = sums[k];
+  for (unsigned state = 0; state < K::amplitude_states; ++state)
+    call.add_to(out + Count{state} * K::amplitude_sums, slice * K::amplitude_states + state);
+  return quad + call.quads;
+}
+
+template <class K>
+FJ_INLINE void run_amplitude(const Job& job, const Page<K>& page, const Task& task, unsigned slice) {
+  typename K::Real* __restrict out = page.amplitudes + task.out;
+  if (task.head == 0) __builtin_memset(out, 0, sizeof *out * K::amplitude_states * K::amplitude_sums);
+  for (const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad; quad != end;) {
+    K::with_product(routine_of(quad->word[0]), [&](auto routine) {
+      quad = add_product<K, decltype(routine)>(job, page, quad, slice, out);
+    });
   }
 }
 
@@ -65,21 +88,13 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
   typename K::Real* sums = page.local + job.local_cells;
   for (const Task* task = job.tasks + step.first_task; task != job.tasks + step.first_task + step.tasks;
        ++task) {
-    const Quad *quad = job.calls + task->first_quad, *end = job.calls + task->end_quad;
     if (step.kind == StepKind::seeds) {
       run_seed<K>(
           job, page, *task, inputs.numbers,
           [&](int leg, int mu) { return inputs.numbers[input_legs + 4 * leg + mu]; },
           [&](int leg) { return inputs.numbers[input_legs + 4 * K::legs + leg]; });
     } else if (step.kind == StepKind::currents) {
-      while (quad != end) {
-        K::with_term(routine_of(quad->word[0]), [&](auto routine) {
-          quad = add_call<K, decltype(routine)>(job, page, quad, step.states, sums);
-        });
-      }
-      K::with_finish(routine_of(task->head), [&](auto routine) {
-        finish_current<K, decltype(routine)>(job, page, *task, step.states, sums);
-      });
+      run_current<K>(job, page, *task, step.states, sums);
     } else {
       run_amplitude<K>(job, page, *task, slice);
     }

@@ -6,6 +6,7 @@
 #include "kernels/runtime/inspection.h"
 #include "kernels/runtime/portability.h"
 #include "kernels/runtime/rest_frame.h"
+#include "kernels/runtime/transpose.h"
 #include "kernels/runtime/wishes.h"
 
 namespace feynjit::runtime {
@@ -85,14 +86,31 @@ FJ_INLINE void set_lane(typename K::Doubles& numbers, [[maybe_unused]] int lane,
   }
 }
 
+/// The same for all momenta, in a loop, which keeps the code short.
+FJ_INLINE void gather_columns(const Job& job, Count first, int legs, int lanes, double* columns) {
+  FJ_NO_UNROLL
+  for (int k = 0; k < 4 * legs; ++k) {
+    const double* column = job.momenta + (4 * job.positions[k / 4] + k % 4) * job.component_stride;
+    FJ_UNROLL
+    for (int lane = 0; lane < lanes; ++lane)
+      *columns++ = column[(first + lane < job.count ? first + lane : job.count - 1) * job.event_stride];
+  }
+}
+
 /// The inputs of unrolled code, as ir/program/records.h numbers them.
 template <class K>
 struct Inputs {
   using Wide = typename K::Wide;
   Wide numbers[input_legs + (K::one_helicity ? 5 : 4) * K::legs];
 
-  FJ_INLINE Inputs(const Job& job, Count first)
-      : Inputs([&](int k) { return load_input<K>(job, first, k); }) {
+  FJ_INLINE Inputs(const Job& job, Count first) {
+    if constexpr (K::lanes > 1 && !K::boosts) {
+      load_vectors(job, first);
+    } else {
+      FJ_UNROLL
+      for (int k = 0; k < 4 * K::legs; ++k) numbers[input_legs + k] = load_input<K>(job, first, k);
+    }
+    complete(load_input<K>(job, first, 4 * K::legs));
     if constexpr (K::one_helicity) {
       typename K::Doubles states[K::legs] = {};
       for_each_helicity<K>(job, first, [&](int lane, const OneHelicity& helicity) {
@@ -109,12 +127,39 @@ struct Inputs {
   FJ_INLINE explicit Inputs(Load load) {
     FJ_UNROLL
     for (int k = 0; k < 4 * K::legs; ++k) numbers[input_legs + k] = load(k);
+    complete(load(4 * K::legs));
+  }
+
+  FJ_INLINE void complete(const Wide& coupling) {
     FJ_UNROLL
     for (int mu = 0; mu < 4; ++mu) {
       numbers[input_total + mu] = numbers[input_legs + mu];
       if (K::incoming == 2) numbers[input_total + mu] += numbers[input_legs + 4 + mu];
     }
-    numbers[input_coupling] = load(4 * K::legs);
+    numbers[input_coupling] = coupling;
+  }
+
+  /// Where a momentum's components are neighbours, two of them take one load and share their shuffles.
+  FJ_INLINE void load_vectors(const Job& job, Count first) {
+    if (job.component_stride != 1 || first + K::lanes > job.count) {
+      double columns[4 * K::legs][K::lanes];
+      gather_columns(job, first, K::legs, K::lanes, columns[0]);
+      FJ_UNROLL
+      for (int k = 0; k < 4 * K::legs; ++k) {
+        typename K::Doubles column;
+        __builtin_memcpy(&column, columns[k], sizeof column);
+        numbers[input_legs + k] = column;
+      }
+      return;
+    }
+    FJ_UNROLL
+    for (int k = 0; k < 4 * K::legs; k += 2) {
+      const double* pairs = job.momenta + first * job.event_stride + 4 * job.positions[k / 4] + k % 4;
+      typename K::Doubles even, odd;
+      transpose_pairs<K::lanes>(pairs, job.event_stride, even, odd);
+      numbers[input_legs + k] = even;
+      numbers[input_legs + k + 1] = odd;
+    }
   }
 
   [[nodiscard]] FJ_INLINE typename K::Doubles status(const Job& job, Count first) const {
@@ -157,7 +202,12 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   for (int output = 1; output < K::outputs; ++output) sum += outputs[output];
   const typename K::Doubles value = leading(sum) * factor;
   const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
-  for (int lane = 0; lane < lanes; ++lane) job.out.values.data[first + lane] = lane_of<K>(value, lane);
+  if (K::lanes > 1 && lanes == K::lanes) {
+    FJ_UNROLL
+    for (int lane = 0; lane < K::lanes; ++lane) job.out.values.data[first + lane] = lane_of<K>(value, lane);
+  } else {
+    for (int lane = 0; lane < lanes; ++lane) job.out.values.data[first + lane] = lane_of<K>(value, lane);
+  }
   for (int lane = 0; job.out.status.data != nullptr && lane < lanes; ++lane)
     job.out.status.data[first + lane] = status_of(lane_of<K>(status, lane), lane_of<K>(value, lane));
   for (int lane = 0; job.out.orders.data != nullptr && lane < lanes; ++lane) {

@@ -221,7 +221,9 @@ PhaseSeconds LocalEngine::time_phases(std::size_t subprocess, const Events& even
   waiting.stream = nullptr;
   const auto seconds = [&](unsigned phases) {
     double least = HUGE_VAL;
-    for (int round = 0; round < 3; ++round) {
+    // A short batch gets many rounds, of which one is likely to be undisturbed.
+    constexpr double long_enough = 0.1;
+    for (int round = 0; round < 3 || round * least < long_enough; ++round) {
       const auto start = std::chrono::steady_clock::now();
       run(subprocess, waiting, results, options_.precision, phases);
       least =

@@ -66,7 +66,9 @@ TEST_CASE("a bad event has its status, and spoils nothing else") {
 
 TEST_CASE("the caller's floating-point state neither matters nor changes") {
   for_each_schedule([](const Options& options) {
-    Process process = load(top_pair_card, options);
+    Options lenient = options;
+    lenient.allow_off_shell = true;
+    Process process = load(top_pair_card, lenient);
     Sample sample = random_sample(process, 20);
     std::fill_n(sample.momenta.begin(), sample.width, 0);
     const Values expected = evaluate(process, sample);
