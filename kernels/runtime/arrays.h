@@ -31,7 +31,8 @@
   ROWS(shares, double, diagrams, "The share of each diagram; zero for one that is no channel.", diagrams)    \
   ROWS(helicity_values, double, helicities, "The parts of the value by helicity.", helicities)               \
   ROWS(amplitudes, double, helicities, "The coefficient of each colour flow.", helicities, flows, parts)     \
-  ROWS(flow_values, double, helicities, "That coefficient squared and summed over the helicities.", flows)   \
+  ROWS(flow_values, double, helicities,                                                                      \
+       "That coefficient squared and summed over the helicities, with no average.", flows)                   \
   ONE(sampled, double, one_helicity, "An unbiased estimate of the value, from one helicity combination.")    \
   ONE(sampled_helicity, int, one_helicity, "That combination, drawn evenly from those that don't vanish.")   \
   ONE(weighted_at_helicity, double, its_diagrams,                                                            \

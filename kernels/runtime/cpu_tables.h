@@ -72,8 +72,35 @@ __attribute__((noinline)) const Quad* add_product(const Job& job, const Page<K>&
   return quad + call.quads;
 }
 
+/// The sums of a state stay in registers through all calls.
 template <class K>
-FJ_INLINE void run_amplitude(const Job& job, const Page<K>& page, const Task& task, unsigned slice) {
+__attribute__((noinline)) void add_in_registers(const Job& job, const Page<K> page, const Task& task,
+                                                unsigned slice) {
+  typename K::Real* __restrict out = page.amplitudes + task.out;
+  const Quad *first = job.calls + task.first_quad, *end = job.calls + task.end_quad;
+  FJ_NO_UNROLL
+  for (unsigned state = 0; state < K::amplitude_states; ++state, out += K::amplitude_sums) {
+    typename K::Real sums[K::amplitude_sums] = {};
+    if (task.head != 0) {
+      FJ_UNROLL
+      for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = out[k];
+    }
+    const Quad* quad = first;
+    while (quad != end) {
+      K::with_product(routine_of(quad->word[0]), [&](auto routine) __attribute__((always_inline)) {
+        const Call<K, decltype(routine)> call(job, page, *quad, quad);
+        call.add_to(sums, slice * K::amplitude_states + state);
+        quad += call.quads;
+      });
+    }
+    FJ_UNROLL
+    for (int k = 0; k < K::amplitude_sums; ++k) out[k] = sums[k];
+  }
+}
+
+/// With many states, a loop for each call saves more in finding the calls than it costs in memory.
+template <class K>
+FJ_INLINE void add_in_memory(const Job& job, const Page<K>& page, const Task& task, unsigned slice) {
   typename K::Real* __restrict out = page.amplitudes + task.out;
   if (task.head == 0) __builtin_memset(out, 0, sizeof *out * K::amplitude_states * K::amplitude_sums);
   for (const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad; quad != end;) {
@@ -95,8 +122,10 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
           [&](int leg) { return inputs.numbers[input_legs + 4 * K::legs + leg]; });
     } else if (step.kind == StepKind::currents) {
       run_current<K>(job, page, *task, step.states, sums);
+    } else if constexpr (K::amplitude_states == 1) {
+      add_in_registers<K>(job, page, *task, slice);
     } else {
-      run_amplitude<K>(job, page, *task, slice);
+      add_in_memory<K>(job, page, *task, slice);
     }
   }
 }

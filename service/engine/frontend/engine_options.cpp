@@ -111,9 +111,9 @@ void add_compiler_options(Table& table) {
 
 void add_gpu_options(Table& table) {
   table.heading = "GPU";
-  table.option("device", "N[,N...]|all|current", "the cards that share the events (default: 0)",
+  table.option("device", "N[,N...]|all|current", "the GPUs that share the events (default: 0)",
                [](Options& options, Word name, Word word) { options.devices = parse_devices(name, word); });
-  table.text("gpu-arch", "NAME", "compile for another card, such as sm_90 or gfx90a", &Options::gpu_arch);
+  table.text("gpu-arch", "NAME", "compile for another GPU, such as sm_90 or gfx90a", &Options::gpu_arch);
   table.knobs(true);
 }
 
