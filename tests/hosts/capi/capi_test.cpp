@@ -189,6 +189,37 @@ TEST_CASE("a scan names the point at which the events no longer fit the masses")
                     doctest::Contains("point 1, counted from 0, with MT = 150: event "));
 }
 
+TEST_CASE("a scan rejects a new external mass that the inspection would take for rounding") {
+  Process process("u u~ > w+ w-", interpreted);
+  std::vector<double> momenta(16), values(2);
+  const auto make_event = [&] {
+    const fj_random request = {.size = sizeof request, .count = 1, .seed = 1, .energy = 3000};
+    double alpha_s = 0;
+    REQUIRE(fj_random_events(process.handle(), 0, &request, momenta.data(), &alpha_s) == FJ_OK);
+  };
+  const char* name = "MZ";  // the W's mass follows from it
+  const std::array<double, 2> masses = {process.parameter(name).real(), 100};
+  const fj_points points = {sizeof points, masses.size(), 1, &name, masses.data()};
+  const fj_events events = {.size = sizeof events, .count = 1, .momenta = momenta.data()};
+  fj_results results = values_to(values);
+  make_event();
+  expect_refusal(fj_scan(process.handle(), 0, &points, &events, &results),
+                 "MZ = 100: event 1: particle 3 is off shell");
+
+  std::array<std::uint8_t, 2> status{};
+  results.status = status.data();
+  REQUIRE(fj_scan(process.handle(), 0, &points, &events, &results) == FJ_OK);
+  CHECK(status == std::array<std::uint8_t, 2>{FJ_EVENT_OK, FJ_EVENT_BAD_MOMENTA});
+  CHECK(values[0] > 0);
+  CHECK(std::isnan(values[1]));
+
+  process.set_parameters({{name, masses[1]}});
+  make_event();
+  process.set_parameters({{name, masses[0]}});
+  REQUIRE(fj_scan(process.handle(), 0, &points, &events, &results) == FJ_OK);
+  CHECK(status[1] == FJ_EVENT_OK);
+}
+
 TEST_CASE("a scan in several calls fills only its range, which must lie among the points") {
   const Process process("g g > t t~", interpreted);
   const Subprocess subprocess = process.subprocess();
