@@ -44,13 +44,13 @@ def test_ctrl_c_stops_a_long_call_early(top_pair, events, monkeypatch, function)
         if len(done) == 2:
             signal.raise_signal(signal.SIGINT)
 
-    momenta = events[0].repeat(100, axis=0)
+    momenta, width = events[0].repeat(100, axis=0), top_pair.parameter("WT")
     monkeypatch.setattr(library, function, interrupted)
     with pytest.raises(KeyboardInterrupt):
-        top_pair(momenta) if function == "fj_evaluate" else top_pair.scan(momenta[0], {"MT": range(1, 1000)})
+        top_pair(momenta) if function == "fj_evaluate" else top_pair.scan(momenta[0], {"WT": range(1, 1000)})
     monkeypatch.undo()
     assert 0 < sum(done) < (len(momenta) if function == "fj_evaluate" else 999) / 2
-    assert top_pair.parameter("MT") == 173
+    assert top_pair.parameter("WT") == width
     assert top_pair(momenta[0]) > 0
 
 

@@ -129,8 +129,8 @@ def test_the_package_runs_the_command():
     assert feynjit.__version__ in done.stdout
 
 
-@pytest.mark.filterwarnings("ignore:.*off shell")
-def test_a_scan_equals_a_loop_over_its_points(top_pair):
+def test_a_scan_equals_a_loop_over_its_points():
+    top_pair = feynjit.load("g g > t t~", allow_off_shell=True)
     momenta, alpha_s = top_pair.random_events(5000)
     masses, widths = np.array([170, 173, 176]), np.array([0, 1.5])
     grid = top_pair.scan(momenta, {"MT": masses[:, None], "WT": widths}, alpha_s)
