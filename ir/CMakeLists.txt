@@ -20,6 +20,8 @@ feynjit_add_library(feynjit_ir
     passes/colour_basis.cpp
     passes/colour_symmetries.cpp
     passes/current_pool.cpp
+    passes/densities.cpp
+    passes/density_routines.cpp
     passes/estimate_rounding.cpp
     passes/estimate_size.cpp
     passes/find_helicities.cpp
@@ -54,6 +56,7 @@ feynjit_add_library(feynjit_ir
     program/constants.cpp
     program/currents.cpp
     program/density.cpp
+    program/density_rules.cpp
     program/dirac.cpp
     program/helicity_choice.cpp
     program/interpreter.cpp

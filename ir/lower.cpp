@@ -160,6 +160,7 @@ const auto& passes() {
       {"tables",
        [](Lowering& ir) {
          place_tasks(*ir.tasks, ir.subprocess.denominator);
+         list_optional_tasks(*ir.tasks);
          ir.tasks.reset();
        },
        program_text},

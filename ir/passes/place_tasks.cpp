@@ -78,7 +78,8 @@ void write_group(const std::vector<Item*>& items, Program& program) {
   std::vector<Step>& steps = program.steps;
   program.group_starts.push_back(static_cast<unsigned>(steps.size()));
   const Item* previous = nullptr;
-  for (const Item* item : items) {
+  for (Item* item : items) {
+    item->task = static_cast<unsigned>(program.tasks.size());
     const unsigned states = item->kind == StepKind::seeds ? 1 : item->states;
     const bool same_level = previous != nullptr && previous->level == item->level;
     if (!same_level || steps.back().states != states) {

@@ -28,8 +28,9 @@ struct Item {
   Call last;  ///< a seed's routine, or a current's finish
   int group = 0, level = 0;
   bool stored = false;
-  int result = -1;  ///< its number, if it is one of Program::result_cells
-  unsigned address = 0;
+  bool is_optional = false;  ///< see TaskPool::begin_optional_tasks
+  int result = -1;           ///< its number, if it is one of Program::result_cells
+  unsigned address = 0, task = 0;
 };
 
 }  // namespace feynjit::tasks

@@ -23,6 +23,8 @@ TaskPool::TaskPool(const Currents& currents, Program& program)
 Item* TaskPool::add(Item item) {
   item.group = group_;
   item.level = item.kind == StepKind::seeds ? 0 : 1;
+  item.is_optional = adds_optional_ && item.kind == StepKind::currents;
+  if (item.is_optional) item.level = INT32_MAX / 2;
   const auto depend_on = [&](const Call& call) {
     for (const auto& [operand, offset] : call.operands) {
       operand->stored = operand->stored || operand->group != group_;

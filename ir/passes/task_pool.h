@@ -39,6 +39,9 @@ class TaskPool {
 
   /// Makes it the present one.
   void enter_group(int group) { group_ = group; }
+  /// From now on, tasks but seeds are optional. They follow the other currents of their group, in steps of
+  /// their own.
+  void begin_optional_tasks() { adds_optional_ = true; }
   /// Gives the number of the first.
   int add_result_cells(std::size_t count);
   [[nodiscard]] const std::deque<Item>& items() const { return items_; }
@@ -52,6 +55,7 @@ class TaskPool {
   RoutineLibrary library_;
   StateMaps maps_;
   int group_ = 0;
+  bool adds_optional_ = false;
   std::deque<Item> items_;
   std::vector<Item*> current_items_;
   std::map<LegSet, Item*> momenta_;

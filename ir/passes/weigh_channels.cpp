@@ -1,8 +1,8 @@
 #include "ir/passes/weigh_channels.h"
 
-#include <numeric>
+#include <algorithm>
 
-#include "ir/algebra/memo.h"
+#include "ir/passes/densities.h"
 
 namespace feynjit {
 namespace {
@@ -13,76 +13,136 @@ using Use = RoutineLibrary::Use;
 
 class ChannelWeights {
  public:
-  explicit ChannelWeights(TaskPool& pool) : pool_(pool), currents_(pool.currents()) {}
+  explicit ChannelWeights(TaskPool& pool) : pool_(pool), currents_(pool.currents()), densities_(pool) {
+    for (const Channel& channel : currents_.channels) {
+      for (const std::vector<Product>& products : channel) {
+        for (const Product& product : products) lowest_power_ = std::min(lowest_power_, product.strong_power);
+      }
+    }
+  }
 
   void add() {
-    int lowest_power = INT32_MAX;
-    for (const auto& channel : currents_.channels) {
-      for (const std::vector<Product>& products : channel) {
-        for (const Product& product : products) lowest_power = std::min(lowest_power, product.strong_power);
-      }
-    }
+    const std::span channels(currents_.channels);
     pool_.enter_group(static_cast<int>(currents_.groups.size()) - 1);
-    const int first_cell = pool_.add_result_cells(currents_.channels.size());
-    for (int channel = 0; std::cmp_less(channel, currents_.channels.size()); ++channel) {
-      Item item{.result = first_cell + channel};
-      for (const std::vector<Product>& products : currents_.channels[channel]) {
-        for (std::size_t i = 0; i < products.size(); ++i) {
-          for (std::size_t j = 0; j <= i; ++j)
-            add_interference(products[i], products[j], lowest_power, item.calls);
-        }
-      }
-      pool_.add_sum(std::move(item), Shape().with_real_parts(1));
+    const int first_cell = pool_.add_result_cells(channels.size());
+    if (is_on_demand_) {
+      add_result(channels, pool_.add_result_cells(2), 2);
+      pool_.begin_optional_tasks();
     }
+    for (int k = 0; std::cmp_less(k, channels.size()); ++k)
+      add_result(channels.subspan(k, 1), first_cell + k);
   }
 
  private:
-  /// No item if the part is zero.
-  const std::pair<Item*, Shape>& density(const DensityPart& part, bool is_amputated, std::array<int, 2> ids) {
-    return memoised(densities_, {part, is_amputated, ids}, [&]() -> std::pair<Item*, Shape> {
-      const std::array shapes = {currents_.currents[ids[0]].shape, currents_.currents[ids[1]].shape};
-      const int states = static_cast<int>(currents_.state_count(currents_.currents[ids[0]].legs));
-      const int in_a_call = std::gcd(states, 4);
-      const auto& [use, shape] = pool_.library().density(part, is_amputated, shapes, in_a_call);
-      if (shape.is_zero()) return {};
-      Item item;
-      for (int state = 0; state < states; state += in_a_call) {
-        Call& call = item.calls.emplace_back(Call{use.head});
-        std::vector<int> cells;
-        for (int side = 0; side < (part.is_hermitian ? 1 : 2); ++side) {
-          cells.push_back(pool_.program().layout.offset(shapes[side].size(), state));
-          call.operands.push_back({pool_.current(ids[side])});
+  using Channel = std::vector<std::vector<Product>>;
+
+  void add_result(std::span<const Channel> channels, int cell, int cells = 1) {
+    Item item{.result = cell};
+    std::map<std::array<int, 3>, std::vector<Densities::Pairing>> squares;  // by the kind of their pivot
+    for (const Channel& channel : channels) {
+      for (const std::vector<Product>& products : channel) {
+        for (std::size_t i = 0; i < products.size(); ++i) {
+          const Product& product = products[i];
+          for (std::size_t j = 0; j < i; ++j) add_interference(product, products[j], item.calls);
+          if (is_on_demand_ && currents_.currents[product.pivot].spin <= 3) {
+            squares[densities_.kind_of(product.pivot)].push_back(
+                {{product.pivot, product.rest}, weight(product, product)});
+          } else {
+            add_interference(product, product, item.calls);
+          }
         }
-        call.map = pool_.maps().map_of_one_state(cells);
-        pool_.program().counts.current_operations += use.operations;
       }
-      return {pool_.add_sum(std::move(item), shape), shape};
-    });
+    }
+    for (const auto& [kind, pairings] : squares) {
+      for (const Densities::Block& block : densities_.blocks(pairings)) {
+        if (cells == 1) {
+          add_product({{kind[1], kind[1]}, true}, block, item.calls);
+        } else {
+          item.calls.push_back(product_and_size(kind[1], block));
+        }
+      }
+    }
+    pool_.add_sum(std::move(item), Shape().with_real_parts(cells));
+  }
+
+  Call product_and_size(int spin, const Densities::Block& block) {
+    const Use& use = densities_.routines().product_and_size(
+        spin, {block.sides[0].second, block.sides[1].second}, block.weight);
+    return pool_.call(
+        use, [&](int k) { return k < 2 ? block.sides[k].first : pool_.strong_power(block.weight.power); });
+  }
+
+  [[nodiscard]] DensityWeight weight(const Product& a, const Product& b) const {
+    return {a.factor * b.factor.conjugate() * (&a == &b ? 1 : 2),
+            a.strong_power + b.strong_power - 2 * lowest_power_};
   }
 
   /// The helicity sum of a conj(b), and of its conjugate if they differ.
-  void add_interference(const Product& a, const Product& b, int lowest_power, std::vector<Call>& calls) {
+  void add_interference(const Product& a, const Product& b, std::vector<Call>& calls) {
     DensityPart part{{currents_.currents[a.pivot].spin, currents_.currents[b.pivot].spin}, &a == &b};
-    const int power = a.strong_power + b.strong_power - 2 * lowest_power;
     for (; part.number < part.count(); ++part.number) {
-      const auto [pivot, pivot_shape] = density(part, false, {a.pivot, b.pivot});
-      const auto [rest, rest_shape] = density(part, true, {a.rest, b.rest});
-      const Use& use = pool_.library().density_product(
-          part, {pivot_shape, rest_shape}, a.factor * b.factor.conjugate() * (&a == &b ? 1 : 2), power != 0);
-      if (use.fixed.empty()) continue;
-      calls.push_back({use.head, 0, {{pivot}, {rest}}});
-      if (power != 0) calls.back().operands.push_back({pool_.strong_power(power)});
-      pool_.program().counts.current_operations += use.operations;
+      add_product(part,
+                  {{densities_.of_states(part, false, {a.pivot, b.pivot}),
+                    densities_.of_states(part, true, {a.rest, b.rest})},
+                   weight(a, b)},
+                  calls);
     }
+  }
+
+  void add_product(const DensityPart& part, const Densities::Block& block, std::vector<Call>& calls) {
+    const auto& [pivot, rest] = block.sides;
+    const auto [factor, power] = block.weight;
+    const Use& use = pool_.library().density_product(part, {pivot.second, rest.second}, factor, power != 0);
+    if (use.fixed.empty()) return;
+    calls.push_back({use.head, 0, {{pivot.first}, {rest.first}}});
+    if (power != 0) calls.back().operands.push_back({pool_.strong_power(power)});
+    pool_.program().counts.current_operations += use.operations;
   }
 
   TaskPool& pool_;
   const Currents& currents_;
-  std::map<std::tuple<DensityPart, bool, std::array<int, 2>>, std::pair<Item*, Shape>> densities_;
+  Densities densities_;
+  bool is_on_demand_ = pool_.program().layout.channels_on_demand;
+  int lowest_power_ = INT32_MAX;
 };
+
+void find_optional(const Item* item, std::map<unsigned, unsigned>& states_by_task) {
+  if (!item->is_optional || !states_by_task.emplace(item->task, item->states).second) return;
+  for (const Call& call : item->calls) {
+    for (const tasks::Operand& operand : call.operands) find_optional(operand.item, states_by_task);
+  }
+}
 
 }  // namespace
 
 void weigh_channels(TaskPool& pool) { ChannelWeights(pool).add(); }
+
+void list_optional_tasks(TaskPool& pool) {
+  Program& program = pool.program();
+  if (!program.events) return;
+  EventLayout::OnDemand& lists = program.events->on_demand;
+  std::vector<const Item*> results(program.result_cells);
+  unsigned first_task = UINT32_MAX, end_task = 0;
+  for (const Item& item : pool.items()) {
+    if (item.result >= 0) results[item.result] = &item;
+    if (!item.is_optional) continue;
+    first_task = std::min(first_task, item.task);
+    end_task = std::max(end_task, item.task + 1);
+  }
+  if (end_task == 0) return;
+  const auto step_from = [&program](unsigned task) {
+    return static_cast<unsigned>(std::ranges::lower_bound(program.steps, task, {}, &Step::first_task) -
+                                 program.steps.begin());
+  };
+  lists.first_step = step_from(first_task);
+  lists.end_step = step_from(end_task);
+  lists.starts = {0};
+  for (const Item* result : results) {
+    std::map<unsigned, unsigned> needed;
+    if (result != nullptr) find_optional(result, needed);
+    for (const auto& [task, states] : needed) lists.steps.push_back({StepKind::currents, task, 1, states, 1});
+    lists.starts.push_back(static_cast<unsigned>(lists.steps.size()));
+  }
+}
 
 }  // namespace feynjit

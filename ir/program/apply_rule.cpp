@@ -90,6 +90,13 @@ class Application {
     for (std::size_t k = 0; k < sum.size(); ++k) sum[k] = total.entries[k];
   }
 
+  std::vector<std::vector<Tensor>> networks(const Complex& coefficient) {
+    std::vector<std::vector<Tensor>> all;
+    for (const Merged& monomial : merge_momenta(rule_))
+      all.emplace_back(network(monomial)).push_back(scalar(monomial.weight * coefficient));
+    return all;
+  }
+
  private:
   static Tensor scalar(const Complex& value) { return {.entries = {{0, value}}}; }
 
@@ -131,7 +138,7 @@ class Application {
 
   std::vector<Tensor> network(const Merged& monomial) {
     std::vector<Tensor> tensors;
-    for (int k = 0; k < rule_.operands(); ++k)
+    for (int k = 0; std::cmp_less(k, operands_.size()); ++k)
       tensors.push_back(field_tensor(operands_[k], rule_.spins[k], k));
     int next_light_cone_index = -1;
     for (const Factor& factor : monomial.factors) {
@@ -165,6 +172,11 @@ class Application {
 void apply_rule(Builder& builder, const Rule& rule, const Complex& coefficient,
                 std::span<const Field> operands, std::span<const Momentum> momenta, Field& sum) {
   Application(builder, rule, operands, momenta).add_to(sum, coefficient);
+}
+
+std::vector<std::vector<Tensor>> rule_networks(Builder& builder, const Rule& rule, const Complex& coefficient,
+                                               std::span<const Momentum> momenta) {
+  return Application(builder, rule, {}, momenta).networks(coefficient);
 }
 
 std::pair<int, int> closing_partner(int spin, int component) {

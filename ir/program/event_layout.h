@@ -20,6 +20,13 @@ struct EventLayout {
   std::map<ColourFlow, int> flow_rows;  ///< in the first order class
   /// Times the root of the normalisation, this makes an amplitude the coefficient of its flow.
   std::complex<double> amplitude_factor;
+
+  /// It is empty unless the channels are weighed on demand.
+  struct OnDemand {
+    unsigned first_step = 0, end_step = 0;  ///< the program's steps that weigh all single channels
+    std::vector<Step> steps;                ///< for one channel after the other
+    std::vector<unsigned> starts;           ///< in those, for each result cell, and then their end
+  } on_demand;
 };
 
 std::string to_text(const EventLayout& events);

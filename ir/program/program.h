@@ -41,6 +41,8 @@ struct Layout {
   /// A product is summed by itself, and then added to its amplitude. With few sums in a tile, each step would
   /// otherwise wait for the one before.
   bool products_apart = false;
+  /// A page of few events weighs only their own channels, and the sum over all. See weigh_channels.
+  bool channels_on_demand = false;
 
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.

@@ -38,6 +38,10 @@ void describe_events(const Program& program, runtime::Tables& tables) {
   tables.channels = static_cast<int>(program.channels);
   tables.amplitude_factor[0] = program.events->amplitude_factor.real();
   tables.amplitude_factor[1] = program.events->amplitude_factor.imag();
+  const EventLayout::OnDemand& on_demand = program.events->on_demand;
+  tables.first_optional_step = on_demand.first_step;
+  tables.end_optional_step = on_demand.end_step;
+  tables.all_channels_at = on_demand.steps.empty() ? 0 : program.result_cells - 2;
 }
 
 void pack_states(const HelicityChoice& choice, const Numbering& numbering, NumberingData& data) {

@@ -56,6 +56,8 @@ void point_at_tables(runtime::Tables& tables, const Program& program, const Colo
   if (!program.events) return;
   tables.rotation_passes = place(program.events->rotation_passes);
   tables.rotated_columns = place(program.events->rotated_columns);
+  tables.channel_steps = place(program.events->on_demand.steps);
+  tables.channel_starts = place(program.events->on_demand.starts);
 }
 
 void point_at_numbering(runtime::Tables& tables, const NumberingData& data, const auto& place) {

@@ -134,8 +134,31 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
 template <class K>
 void run_steps(const Job& job, const Page<K>& page, Inputs<K>& inputs, unsigned slice) {
   for (unsigned id = slice == 0 ? job.first_step : job.end_step - 1; id != job.end_step; ++id) {
+    if (K::for_events && id >= job.first_optional_step && id < job.end_optional_step) continue;
     const unsigned phase = job.steps[id].kind == StepKind::amplitudes ? phase_amplitudes : phase_currents;
     if ((job.phases & phase) != 0) run_step<K>(job, page, job.steps[id], inputs, slice);
+  }
+}
+
+/// Each event's own, unless an output or their sum needs them all.
+template <class K>
+void weigh_single_channels(const Job& job, const Page<K>& page, Inputs<K>& inputs, Count first) {
+  const auto run = [&](const Step* step, const Step* end) {
+    for (; step != end; ++step) run_step<K>(job, page, *step, inputs, 0);
+  };
+  bool needs_all = job.out.shares.data != nullptr || job.out.diagram.data != nullptr;
+  for (int lane = 0; lane < K::lanes; ++lane) {
+    const auto cell = [&](Count k) -> double { return leading(page.stored[k])[lane]; };
+    needs_all = needs_all || !has_sum_of_channels(job, cell);
+  }
+  if (needs_all) return run(job.steps + job.first_optional_step, job.steps + job.end_optional_step);
+  int previous = no_number;
+  for (Count event = first; event < first + K::lanes && event < job.count; ++event) {
+    const int channel = Wishes(job, event).channel;
+    if (channel == previous || channel == no_number || !is_channel(job, channel)) continue;
+    const unsigned* starts = job.channel_starts + job.channel_cells[channel];
+    run(job.channel_steps + starts[0], job.channel_steps + starts[1]);
+    previous = channel;
   }
 }
 
@@ -166,6 +189,7 @@ void run_tables(const Job& job, Count first) {
   if constexpr (K::for_events) {
     run_steps<K>(job, page, inputs, 0);
     if ((job.phases & phase_colour_sum) == 0) return;
+    if (job.all_channels_at != 0) weigh_single_channels<K>(job, page, inputs, first);
     EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
         reinterpret_cast<const double*>(&normalisation.factor),
         reinterpret_cast<const double*>(&normalisation.status));

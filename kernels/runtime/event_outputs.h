@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/runtime/colour.h"
+#include "kernels/runtime/events.h"
 #include "kernels/runtime/picks.h"
 
 namespace feynjit::runtime {
@@ -33,8 +34,12 @@ struct EventOutputs {
     if constexpr (K::has_column_sum) {
       sum_columns();
     } else {
-      transform();
-      sum_blocks();
+      // A single worker sums the colours of a few columns while they are in the cache.
+      const unsigned tiles = (job.columns + K::column_tile - 1) / K::column_tile, run = on_gpu ? tiles : 1;
+      for (unsigned tile = 0; tile < tiles; tile += run) {
+        transform(tile, run);
+        sum_blocks(tile, run);
+      }
     }
     if (job.out.orders.data != nullptr) write_orders(factors);
     weigh_helicities();
@@ -43,13 +48,45 @@ struct EventOutputs {
   /// All that a single worker does. `status` has a number for each lane too.
   FJ_INLINE void run(const double* factors, const double* status) const {
     weigh(factors);
+    Doubles sum{}, sizes{};
+    for (int h = 0; h < job.helicities; ++h) {
+      if (job.helicity_columns[h] < 0) continue;
+      const Doubles part = helicity_weight(h);
+      sum += part;
+      sizes += larger<Doubles>(part, -part);
+    }
+    const Doubles picked = job.out.helicity.data != nullptr ? pick_helicities(sizes) : Doubles(no_number);
     for (int lane = 0; lane < lanes(); ++lane) {
-      write_event<K>(job, first + lane, factors[lane], status[lane], Team<1>(),
+      const HelicityTotals totals{lane_of<K>(sum, lane), lane_of<K>(sizes, lane),
+                                  static_cast<int>(lane_of<K>(picked, lane))};
+      write_event<K>(job, first + lane, factors[lane], status[lane], totals, Team<1>(),
                      [&](Count k) { return in_lane(cell(k), lane); });
     }
   }
 
  private:
+  using Doubles = typename K::Doubles;
+
+  [[nodiscard]] FJ_INLINE Doubles helicity_weight(int h) const {
+    return converted<Doubles>(leading(cell(job.helicity_weights_at + h)));
+  }
+
+  /// As `pick` does, in all lanes at once: the last entry with a weight before which the running sum is
+  /// within the threshold.
+  [[nodiscard]] FJ_INLINE Doubles pick_helicities(const Doubles& sizes) const {
+    const double* randoms = job.in.random_helicity;
+    const Doubles threshold =
+        sizes * (randoms != nullptr ? gather<K>(randoms, 1, first, job.count) : Doubles(0.5));
+    Doubles running{}, picked(no_number);
+    for (int h = 0; h < job.helicities; ++h) {
+      if (job.helicity_columns[h] < 0) continue;
+      const Doubles part = helicity_weight(h), size = larger<Doubles>(part, -part);
+      picked = running <= threshold && size > Doubles(0) ? Doubles(h) : picked;
+      running += size;
+    }
+    return picked;
+  }
+
   [[nodiscard]] FJ_INLINE Real& cell(Count k) const { return stored[k * K::cell]; }
   [[nodiscard]] FJ_INLINE Real& amplitude(unsigned row, unsigned column) const {
     return amplitudes[(Count{row} * job.row_stride + column) * K::cell];
@@ -89,6 +126,7 @@ struct EventOutputs {
     for_each(count, size, [&](unsigned number, unsigned rank) {
       const unsigned row = first_row + number;
       if (row % job.orbits >= job.orbits_of_a_class) return;
+      if (!on_gpu && job.orbits == job.orbits_of_a_class) return weigh_whole_row(row);
       Real sums[chains] = {};
       for (unsigned column = rank; column < job.columns; column += chains * size) {
         Real parts[chains];
@@ -103,56 +141,77 @@ struct EventOutputs {
     });
   }
 
+  FJ_INLINE void weigh_whole_row(unsigned row) const {
+    constexpr int chains = 8;
+    Real sums[chains] = {};
+    const Real *next = &amplitude(row, 0), *const end = next + job.columns;
+    for (; end - next >= chains; next += chains) {
+      FJ_UNROLL
+      for (int k = 0; k < chains; ++k) sums[k] += next[k] * next[k];
+    }
+    for (; next != end; ++next) sums[0] += *next * *next;
+    cell(job.flow_weights_at + row) =
+        ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+  }
+
+  /// A rotation is a sum and a difference. Its twist decides where they go, and one factor for each corner
+  /// holds the signs and roots of all.
   template <int size>
-  FJ_INLINE void rotate(const RotationPass& shared_pass, unsigned first_row, unsigned count) const {
+  FJ_INLINE void rotate(const RotationPass& pass, unsigned first_row, unsigned count) const {
     if constexpr (size > 1) {
-      if (shared_pass.size < size) return rotate<size - 1>(shared_pass, first_row, count);
+      if (pass.size < size) return rotate<size - 1>(pass, first_row, count);
     }
     constexpr int corners = 1 << size;
-    // A copy, which no store can change.
-    const RotationPass pass = shared_pass;
+    unsigned sources[corners] = {}, targets[corners] = {};
+    Scalar factors[corners] = {1};
+    FJ_UNROLL
+    for (int k = 0; k < size; ++k) {
+      constexpr Scalar root_half = 0.70710678118654752440;
+      const auto [distance, twist, first_sign, second_sign] = pass.rotations[k];
+      FJ_UNROLL
+      for (int a = 0; a < 1 << k; ++a) {
+        const int b = a + (1 << k);
+        sources[b] = sources[a] + distance;
+        targets[b] = targets[a] + (twist > 0 ? distance : 0);
+        targets[a] += twist > 0 ? 0 : distance;
+        factors[b] = factors[a] * root_half * (twist > 0 ? second_sign : first_sign);
+        factors[a] *= root_half * (twist > 0 ? first_sign : second_sign);
+      }
+    }
     const unsigned* const columns = job.rotated_columns + pass.first;
     Real* const cells = &amplitude(first_row, 0);
     const unsigned stride = job.row_stride, imaginary = job.imaginary_offset;
     for_each(count, pass.count, [&](unsigned row, unsigned number) {
-      unsigned places[corners] = {row * stride + columns[number]};
+      Real *const real_parts = cells + Count{row * stride + columns[number]} * K::cell,
+                  *const imaginary_parts = real_parts + Count{imaginary} * K::cell;
       Real re[corners], im[corners];
       FJ_UNROLL
-      for (int k = 0; k < size; ++k) {
-        FJ_UNROLL
-        for (int a = 0; a < 1 << k; ++a) places[a + (1 << k)] = places[a] + pass.rotations[k].distance;
-      }
-      FJ_UNROLL
       for (int a = 0; a < corners; ++a) {
-        re[a] = cells[Count{places[a]} * K::cell];
-        im[a] = cells[Count{places[a] + imaginary} * K::cell];
+        re[a] = real_parts[Count{sources[a]} * K::cell];
+        im[a] = imaginary_parts[Count{sources[a]} * K::cell];
       }
       FJ_UNROLL
       for (int k = 0; k < size; ++k) {
         FJ_UNROLL
         for (int a = 0; a < corners; ++a) {
-          if (const int b = a | 1 << k; b != a) rotate_pair(pass.rotations[k], re[a], im[a], re[b], im[b]);
+          if (const int b = a | 1 << k; b != a) rotate_pair(re[a], im[a], re[b], im[b]);
         }
       }
       FJ_UNROLL
       for (int a = 0; a < corners; ++a) {
-        cells[Count{places[a]} * K::cell] = re[a];
-        cells[Count{places[a] + imaginary} * K::cell] = im[a];
+        real_parts[Count{targets[a]} * K::cell] = factors[a] * re[a];
+        imaginary_parts[Count{targets[a]} * K::cell] = factors[a] * im[a];
       }
     });
   }
 
-  static FJ_INLINE void rotate_pair(const Rotation& rotation, Real& a_re, Real& a_im, Real& b_re,
-                                    Real& b_im) {
-    constexpr Scalar root_half = 0.70710678118654752440;
-    const Scalar first_scale = root_half * rotation.first_sign, first_twist = first_scale * rotation.twist;
-    const Scalar second_scale = root_half * rotation.second_sign,
-                 second_twist = second_scale * rotation.twist;
+  /// Makes a + i b and a - i b.
+  static FJ_INLINE void rotate_pair(Real& a_re, Real& a_im, Real& b_re, Real& b_im) {
     const Real re = a_re, im = a_im, other_re = b_re, other_im = b_im;
-    a_re = first_scale * re - first_twist * other_im;
-    a_im = first_scale * im + first_twist * other_re;
-    b_re = second_scale * re + second_twist * other_im;
-    b_im = second_scale * im - second_twist * other_re;
+    a_re = re - other_im;
+    a_im = im + other_re;
+    b_re = re + other_im;
+    b_im = im - other_re;
   }
 
   FJ_INLINE void write_amplitudes(const double* factors) const {
@@ -172,16 +231,19 @@ struct EventOutputs {
     });
   }
 
-  FJ_INLINE void transform() const {
+  FJ_INLINE void transform(unsigned first_tile, unsigned tiles) const {
     constexpr int orbit_size = 1 << K::symmetries;
-    for_each(job.orbits, job.columns, [&](unsigned orbit, unsigned column) {
-      Real rows[orbit_size];
-      FJ_UNROLL
-      for (int g = 0; g < orbit_size; ++g) rows[g] = amplitude(g * job.orbits + orbit, column);
-      walsh_hadamard<orbit_size>(rows);
-      FJ_UNROLL
-      for (int g = 0; g < orbit_size; ++g) amplitude(g * job.orbits + orbit, column) = rows[g];
-    });
+    const unsigned begin = first_tile * K::column_tile, wanted = tiles * K::column_tile;
+    for_each(job.orbits, wanted < job.columns - begin ? wanted : job.columns - begin,
+             [&](unsigned orbit, unsigned number) {
+               const unsigned column = begin + number;
+               Real rows[orbit_size];
+               FJ_UNROLL
+               for (int g = 0; g < orbit_size; ++g) rows[g] = amplitude(g * job.orbits + orbit, column);
+               walsh_hadamard<orbit_size>(rows);
+               FJ_UNROLL
+               for (int g = 0; g < orbit_size; ++g) amplitude(g * job.orbits + orbit, column) = rows[g];
+             });
   }
 
   /// A column's colour sum comes in parts: one for each output, or on a GPU one for each block, which workers
@@ -209,9 +271,10 @@ struct EventOutputs {
   }
 
   /// The same, after the transform.
-  FJ_INLINE void sum_blocks() const {
+  FJ_INLINE void sum_blocks(unsigned first_tile, unsigned tiles) const {
     constexpr int tile = K::column_tile;
-    for_each(sum_parts(), (job.columns + tile - 1) / tile, [&](unsigned part, unsigned number) {
+    for_each(sum_parts(), tiles, [&](unsigned part, unsigned in_run) {
+      const unsigned number = first_tile + in_run;
       Real totals[tile] = {};
       const ColourBlock* const end = first_block(part + 1);
       for (const ColourBlock* block = first_block(part); block != end; ++block) {

@@ -64,6 +64,11 @@ struct Tables {
   int channels, outputs;
   Count flow_weights_at, helicity_weights_at, column_sums_at;
   double amplitude_factor[2];
+  /// See EventLayout::OnDemand. The sum over the channels and its size are in the cells from
+  /// `all_channels_at` on, unless that is 0.
+  unsigned first_optional_step, end_optional_step, all_channels_at;
+  const Step* channel_steps;
+  const unsigned* channel_starts;
 
   /// The numbering. Each list goes by its numbers less one, and has -1 for what the program lacks.
   int helicities, flows, diagrams;

@@ -58,25 +58,36 @@ FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size>
   return pick(team, job.flows, total_of(team, job.flows, of_flow), random, of_flow);
 }
 
+/// Whether the event has that from a recursion, with enough digits. If not, the single channels are added up,
+/// so that the shares make 1 however poor they are.
+template <class Cell>
+FJ_INLINE bool has_sum_of_channels(const Job& job, Cell cell) {
+  constexpr double most_cancellation = 1e4;
+  return job.all_channels_at != 0 &&
+         cell(job.all_channels_at + 1) <= most_cancellation * cell(job.all_channels_at);
+}
+
+/// What an event makes of its helicities' weights.
+struct HelicityTotals {
+  double sum, sizes;
+  int picked;
+};
+
 /// Writes all results of an event but its amplitudes and orders. `cell(k)` reads its stored cell k, and
 /// `factor` makes values of the helicities' weights.
 template <class K, int size, class Cell>
 FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
-                           Team<size> team, Cell cell) {
+                           const HelicityTotals& totals, Team<size> team, Cell cell) {
   const Wishes wishes(job, event);
   const double fault = status_of_input != 0 ? status_of_input : as_number(wishes.status(job));
   const bool is_good = fault == 0;
   if (!is_good) factor = FJ_NAN;
   const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };
-  const auto size_of_part = [&](int h) { return part(h) < 0 ? -part(h) : part(h); };
-  const double sum = total_of(team, job.helicities, part), value = factor * sum;
-  const double sizes = is_good ? total_of(team, job.helicities, size_of_part) : 0;
-  const bool vanishes = !(sizes * factor > 0);
+  const double sum = totals.sum, value = factor * sum;
+  const bool vanishes = !(totals.sizes * factor > 0);
   for (int h = team.rank; job.out.helicity_values.data != nullptr && h < job.helicities; h += size)
     put(job.out.helicity_values, event, h, factor * part(h));
-  const int helicity = job.out.helicity.data == nullptr || vanishes
-                           ? no_number
-                           : pick(team, job.helicities, sizes, wishes.random_helicity, size_of_part);
+  const int helicity = vanishes || totals.sizes * 0 != 0 ? no_number : totals.picked;
 
   int channel = is_good ? wishes.channel : no_number;
   double share = 1;
@@ -84,7 +95,10 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
     const auto square = [&](int d) { return job.channel_cells[d] >= 0 ? cell(job.channel_cells[d]) : 0.0; };
     // Rounding can leave a vanishing square just below zero.
     const auto weight = [&](int d) { return square(d) < 0 ? 0.0 : square(d); };
-    const double total = is_good ? total_of(team, job.diagrams, weight) : factor;
+    double total = factor;
+    if (is_good)
+      total =
+          has_sum_of_channels(job, cell) ? cell(job.all_channels_at) : total_of(team, job.diagrams, weight);
     if (job.out.diagram.data != nullptr && channel == no_number)
       channel = pick(team, job.diagrams, total, wishes.random_diagram, weight);
     if (channel != no_number && total != 0) share = weight(channel) / total;
@@ -117,6 +131,20 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
   if (job.out.sampled_helicity.data != nullptr) write_sampled_helicity(job, event, fault);
   put(job.out.diagram, event, 0, channel + job.first_number);
   put(job.out.colour, event, 0, colour + job.first_number);
+}
+
+/// The same for a team that finds the totals itself.
+template <class K, int size, class Cell>
+FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
+                           Team<size> team, Cell cell) {
+  const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };
+  const auto size_of_part = [&](int h) { return part(h) < 0 ? -part(h) : part(h); };
+  HelicityTotals totals{total_of(team, job.helicities, part), total_of(team, job.helicities, size_of_part),
+                        no_number};
+  if (job.out.helicity.data != nullptr)
+    totals.picked =
+        pick(team, job.helicities, totals.sizes, Wishes(job, event).random_helicity, size_of_part);
+  write_event<K>(job, event, factor, status_of_input, totals, team, cell);
 }
 
 }  // namespace feynjit::runtime

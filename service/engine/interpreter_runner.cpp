@@ -17,6 +17,7 @@ template <int count>
 struct HostKernel {
   using Real = double;
   using Scalar = double;
+  using Doubles = double;
   static constexpr int lanes = 1, cell = 1, symmetries = count, panel_rows = 1, column_tile = 1;
   static constexpr bool has_column_sum = false, with_errors = false;
 };

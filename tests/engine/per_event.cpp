@@ -3,6 +3,8 @@
 #include <fstream>
 #include <random>
 
+#include <fmt/format.h>
+
 #include "service/formats/numbering/numbering_files.h"
 
 namespace feynjit::testing {
@@ -45,6 +47,34 @@ Results PerEvent::results() {
           .shares = {shares.data()},
           .helicity_values = {helicity_values.data()},
           .amplitudes = {amplitudes.data()}};
+}
+
+std::string shares_fault(Process& process, Process& reference, const Sample& sample) {
+  std::vector<std::int32_t> channels;
+  for (const Channel& channel : process.numbering(0).channels)
+    channels.push_back(static_cast<std::int32_t>(channel.diagram));
+  std::ranges::shuffle(channels, std::mt19937(5));
+  PerEvent found(process, sample, channels), expected = found;
+  // First, so that no other call has left its numbers in the memory.
+  process.evaluate(0, found.events(), {.values = found.values.data(), .weighted = found.weighted.data()});
+  process.evaluate(0, found.events(), {.values = found.values.data(), .shares = {found.shares.data()}});
+  reference.evaluate(0, found.events(),
+                     {.values = expected.values.data(), .shares = {expected.shares.data()}});
+  const std::size_t diagrams = found.shares.size() / sample.size();
+  for (std::size_t k = 0; k < found.shares.size(); ++k) {
+    // The last term is for a diagram that vanishes but for rounding.
+    if (!(std::abs(found.shares[k] - expected.shares[k]) <= 1e-10 * expected.shares[k] + 1e-13))
+      return fmt::format("diagram {} has the share {}, not {}", k % diagrams + 1, found.shares[k],
+                         expected.shares[k]);
+  }
+  for (std::size_t event = 0; event < sample.size(); ++event) {
+    const auto shares = std::span(found.shares).subspan(event * diagrams, diagrams);
+    const double share = std::ranges::max(shares) == 0 ? 1 : shares[found.channel[event] - 1];
+    if (found.weighted[event] != found.values[event] * share)
+      return fmt::format("event {} has the weighted value {}, not {}", event, found.weighted[event],
+                         found.values[event] * share);
+  }
+  return {};
 }
 
 void check_per_event_reference(const Options& options) {

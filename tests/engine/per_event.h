@@ -18,6 +18,10 @@ struct PerEvent {
   [[nodiscard]] Results results();
 };
 
+/// Compares all shares, and the weighted values of a call that asks for no others. Returns a fault, or
+/// nothing.
+std::string shares_fault(Process& process, Process& reference, const Sample& sample);
+
 /// Weight, helicity and colour against tests/data/per_event.
 void check_per_event_reference(const Options& options);
 /// Orders and errors beside the per-event outputs, from one kernel, against those of the plain one.

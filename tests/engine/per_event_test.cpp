@@ -81,6 +81,39 @@ TEST_CASE("the parts of a value add up to it, for every kind of spin, colour and
   });
 }
 
+TEST_CASE("shares from densities are those of single states") {
+  const Options exact{.backend = Backend::interpreter, .precision = Precision::quad};
+  check_each(trials(cases_of_every_kind(), {interpreted}), [&](const Trial& trial) {
+    const Case given = read_case(trial.name);
+    Process process = load(given, trial.options), reference = load(given, exact);
+    return shares_fault(process, reference, given.sample.slice(0, 1));
+  });
+  const std::vector<std::string> cards = {
+      "generate u u~ > e+ e- g g g", "generate u d > u d z g QED<=3", "generate g g > t t~ z h",
+      "import model sm-ckm\ngenerate u u~ > w+ w- g g", "generate g g > t t~ g, t > w+{0} b, t~ > w- b~"};
+  check_each(trials(cards, {Options()}), [&](const Trial& trial) {
+    Process process = load(trial.name, trial.options), reference = load(trial.name, exact);
+    return shares_fault(process, reference, random_sample(process, 5));
+  });
+}
+
+TEST_CASE("the weights of all channels make the value, even where they have lost most digits") {
+  Process process = load("generate u u~ > e+ e- g g");
+  std::vector<std::int32_t> channels;
+  for (const Channel& channel : process.numbering(0).channels)
+    channels.push_back(static_cast<std::int32_t>(channel.diagram));
+  Sample boosted = random_sample(process, 1), copies{boosted.width};
+  for (std::size_t k = 0; k < boosted.width; k += 4) {
+    const double energy = boosted.momenta[k], z = boosted.momenta[k + 3];
+    boosted.momenta[k] = std::cosh(7.) * energy + std::sinh(7.) * z;
+    boosted.momenta[k + 3] = std::sinh(7.) * energy + std::cosh(7.) * z;
+  }
+  while (copies.size() < channels.size()) copies.append(boosted);
+  PerEvent batch(process, copies, channels);
+  process.evaluate(0, batch.events(), {.values = batch.values.data(), .weighted = batch.weighted.data()});
+  CHECK(std::abs(sum_of_row(batch.weighted, 0, 1) / batch.values[0] - 1) < 1e-14);
+}
+
 TEST_CASE("the value for a helicity is that of the polarised process") {
   Process process = load("generate u d~ > w+ g", interpreted);
   const Sample sample = random_sample(process, 1);

@@ -8,6 +8,7 @@
 
 #include "ir/support/text.h"
 #include "tests/engine/one_helicity.h"
+#include "tests/engine/per_event.h"
 #include "tests/engine/properties/at_hand.h"
 #include "tests/engine/properties/plain_sum.h"
 
@@ -123,6 +124,30 @@ void check_random_helicities(Backend backend, unsigned first_seed, unsigned seed
 TEST_CASE("random processes in random models: one helicity is its part of the sum") {
   check_random_helicities(Backend::interpreter, 0, 60);
   for (const Backend backend : compiled_backends()) check_random_helicities(backend, 1000, 3);
+}
+
+// Quad weighs every channel state by state. Double carries densities through the vertices, and has a
+// recursion for their sum.
+void check_random_shares(Backend backend, unsigned first_seed, unsigned seeds) {
+  std::vector<std::string> names;
+  for (unsigned k = 0; k < seeds; ++k) names.push_back(std::to_string(first_seed + 3 * k));
+  check_each(trials(names, {{.backend = backend}}), [backend](const Trial& trial) -> std::string {
+    RandomProcess random(std::stoul(trial.name));
+    Process process = random.load(trial.options);
+    Process reference = random.load({.backend = Backend::interpreter, .precision = Precision::quad});
+    if (random.dice.below(2) == 0)
+      process.set_schedule(0, {.diagrams_per_group = 3, .fusion = Fusion::split});
+    const std::string fault =
+        shares_fault(process, reference, random_sample(process, backend == Backend::interpreter ? 1 : 9));
+    return fault.empty() ? fault : random.line + ": " + fault;
+  });
+}
+
+TEST_CASE("random processes in random models: the channels' shares are those of single states") {
+  // These seeds have six legs, and then five.
+  check_random_shares(Backend::interpreter, 2, 30);
+  check_random_shares(Backend::interpreter, 1, 15);
+  for (const Backend backend : compiled_backends()) check_random_shares(backend, 1001, 2);
 }
 
 /// One event of a sample.
