@@ -11,8 +11,11 @@ feynjit_add_library(feynjit_ir
   diagrams/decays.cpp
     diagrams/generate.cpp
     diagrams/graph.cpp
+    diagrams/kinds.cpp
     diagrams/listing.cpp
     diagrams/orders.cpp
+    diagrams/outline.cpp
+    diagrams/standard_form.cpp
     diagrams/subprocesses.cpp
     diagrams/vertex_index.cpp
     lower.cpp

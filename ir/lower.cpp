@@ -51,6 +51,7 @@ Program empty_program(const Lowering& ir) {
                   .incoming = ir.currents.legs[1].incoming ? 2 : 1,
                   .outputs = static_cast<int>(ir.graph.outputs.size()),
                   .in_rest_frame = ir.options.in_rest_frame,
+                  .is_crossable = ir.subprocess.is_crossable,
                   .constants = ir.currents.constants,
                   .colour = ir.colour,
                   .channels = ir.currents.channels.size(),

@@ -42,6 +42,11 @@ struct ProcessLine {
   std::vector<std::vector<int>> required_s_channels;
   std::vector<ProcessLine> decays;
   int tag = 0;  ///< `@N`, else MadGraph's running number
+
+  /// Otherwise all crossings of a subprocess have the same diagrams.
+  [[nodiscard]] bool filters_s_channels() const {
+    return !forbidden_s_channels.empty() || !off_shell_s_channels.empty() || !required_s_channels.empty();
+  }
 };
 
 enum class Fusion : std::uint8_t { automatic, split, fused };

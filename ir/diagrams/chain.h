@@ -24,6 +24,7 @@ struct Chain {
   std::optional<int> weighted_limit;  ///< from the search for the lowest order
   std::uint64_t diagrams = 0, symmetry_factor = 1;
   std::uint64_t fingerprint = 0;  ///< of the line's own diagrams, whatever the order of its legs
+  bool keeps_order = false;       ///< its graph numbers the legs as they stand here
 
   /// The outgoing particles, with decay products in place of their parents.
   [[nodiscard]] std::vector<int> final_state() const {

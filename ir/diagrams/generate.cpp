@@ -119,10 +119,11 @@ class DiagramGenerator::Level {
     std::vector<std::pair<const ChainLeg*, int>> placed;
     for (const ChainLeg& leg : legs)
       placed.emplace_back(&leg, std::exchange(position, position + leg_count(leg)));
-    std::ranges::stable_sort(placed, {}, [this](const auto& entry) {
+    const auto properties = [this](const auto& entry) {
       const Particle& particle = model_.particles[entry.first->particle];
       return std::tuple(!particle.mass, particle.spin, particle.colour, particle.pdg);
-    });
+    };
+    if (!chain_.keeps_order) std::ranges::stable_sort(placed, {}, properties);
     for (const auto& [leg, first_position] : placed) {
       const std::size_t first_leg = graph_.legs.size();
       atoms_.push_back(leg->decay

@@ -28,12 +28,12 @@ void foresee(const ProcessLine& line, const VertexIndex& index, SearchBudget& bu
   for (const ProcessLine& decay : line.decays) foresee(decay, index, budget);
 }
 
-/// A hash that swapped beams share, as they do their diagrams.
-std::uint64_t particles_in_any_order(const Chain& core) {
+/// A hash that swapped beams share, as they do their diagrams. So do crossings, unless a filter parts them.
+std::uint64_t particles_in_any_order(const Chain& core, const Model& model) {
   std::uint64_t incoming = 0, outgoing = 0;
-  for (const ChainLeg& leg : core.incoming) incoming += VertexIndex::key(leg.particle);
+  for (const ChainLeg& leg : core.incoming) incoming += VertexIndex::key(model.particles[leg.particle].anti);
   for (const ChainLeg& leg : core.outgoing) outgoing += VertexIndex::key(leg.particle);
-  return hash_of(incoming, outgoing);
+  return core.line->filters_s_channels() ? hash_of(incoming, outgoing) : incoming + outgoing;
 }
 
 class Expander {
@@ -106,7 +106,7 @@ class Expander {
     std::unordered_map<std::uint64_t, DiagramCount> known;
     Candidates(line, index_.conserved(), budget_).for_each([&](Chain core) {
       if (searches) core.weighted_limit = lowest;
-      const auto [order, diagrams] = memoised(known, particles_in_any_order(core),
+      const auto [order, diagrams] = memoised(known, particles_in_any_order(core, model_),
                                               [&] { return count_lowest_diagrams(core, searches); });
       if (diagrams == 0 || order > lowest.value_or(order)) return;
       if (lowest != order) cores.clear();

@@ -14,6 +14,8 @@ struct Subprocess {
   std::uint64_t denominator = 1;
   /// It has a strong vertex, but the model has no input that an event's alpha_s could replace.
   bool lacks_alpha_s = false;
+  /// Its plan serves all crossings: a leg with a negative energy counts as one on the other side.
+  bool is_crossable = false;
 };
 
 /// Owns a card and everything that its subprocesses refer to.

@@ -19,6 +19,11 @@ namespace {
 
 using Role = Parameter::Role;
 
+int after_substitution(const std::map<int, int>& substitution, int index) {
+  const auto found = substitution.find(index);
+  return found == substitution.end() ? index : found->second;
+}
+
 /// Cards carry seven digits.
 bool agree(std::complex<double> a, std::complex<double> b) {
   constexpr double card_precision = 1e-6;
@@ -233,16 +238,32 @@ double Parameters::real_value(std::optional<int> parameter) const {
   return value.coefficient(0).real();
 }
 
-double Parameters::mass(int particle) const { return real_value(model_->particles.at(particle).mass); }
+double Parameters::mass(int particle) const {
+  return real_value(model_->particles.at(after_substitution(substitution_.particles, particle)).mass);
+}
+
+bool Parameters::has_width(int particle) const {
+  const std::optional<int> width =
+      model_->particles.at(after_substitution(substitution_.particles, particle)).width;
+  return width && values_[*width].coefficient(0) != 0.0;
+}
+
+Parameters Parameters::substituted(Substitution substitution) const {
+  Parameters copy = *this;
+  copy.substitution_ = std::move(substitution);
+  return copy;
+}
 
 double Parameters::width(int particle) const {
+  particle = after_substitution(substitution_.particles, particle);
   const Particle& entry = model_->particles.at(particle);
   const double value = real_value(entry.width);
   check_width(particle, entry.where);
-  return is_majorana(*model_, particle) && value != 0 ? std::copysign(value, mass(particle)) : value;
+  return is_majorana(*model_, particle) && value != 0 ? std::copysign(value, real_value(entry.mass)) : value;
 }
 
 std::complex<double> Parameters::coupling(int coupling, int part) const {
+  coupling = after_substitution(substitution_.couplings, coupling);
   const Coupling& entry = model_->couplings.at(coupling);
   if (!entry.refusal.empty()) throw UserError(entry.where, "{}", entry.refusal);
   const std::complex<double> value = couplings_[coupling].coefficient(entry.parts.at(part).strong_power);

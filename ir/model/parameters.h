@@ -4,6 +4,7 @@
 #include <complex>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,6 +33,13 @@ struct CardRules {
   bool is_record = false;
   /// It was written for another model. The inputs that it lacks get this one's defaults, with a warning.
   bool may_lack_inputs = false;
+};
+
+/// Couplings and particles that take the numbers of others.
+struct Substitution {
+  std::map<int, int> couplings, particles;
+
+  [[nodiscard]] bool empty() const { return couplings.empty() && particles.empty(); }
 };
 
 class Running;
@@ -66,6 +74,11 @@ class Parameters {
   /// alpha_s at these values.
   [[nodiscard]] std::complex<double> evaluate(const Expression& formula, const Location& where) const;
 
+  /// Whether the width is not known to be zero. It never throws.
+  [[nodiscard]] bool has_width(int particle) const;
+  /// A copy that gives other masses, widths and couplings. Formulas keep their values.
+  [[nodiscard]] Parameters substituted(Substitution substitution) const;
+
   /// Every parameter, in the order of the model's table.
   [[nodiscard]] std::vector<ParameterInfo> list() const;
   [[nodiscard]] const Model& model() const { return *model_; }
@@ -84,6 +97,7 @@ class Parameters {
   std::vector<double> inputs_;  ///< one for each parameter; only the inputs' mean anything
   std::vector<Series> values_, couplings_;
   std::shared_ptr<const Running> running_;  ///< null if nothing runs at these values
+  Substitution substitution_;
 };
 
 }  // namespace feynjit

@@ -47,8 +47,11 @@ std::vector<int> drop_unused_operands(Code& code, int mapped) {
 
 }  // namespace
 
-RoutineLibrary::RoutineLibrary(const Currents& currents, Precision precision, Layout layout)
-    : currents_(currents), precision_(precision), layout_(layout) {}
+RoutineLibrary::RoutineLibrary(const Currents& currents, const Program& program)
+    : currents_(currents),
+      precision_(program.precision),
+      layout_(program.layout),
+      is_crossable_(program.is_crossable) {}
 
 RoutineWriter RoutineLibrary::writer() const {
   return {currents_.constants, currents_.rules, precision_ == Precision::fp32};
@@ -124,7 +127,12 @@ Value RoutineLibrary::energy_scale(RoutineWriter& writer) const {
 RoutineLibrary::Use RoutineLibrary::external(const Current& current) {
   RoutineWriter out = writer();
   Momentum p = out.input_momentum(input_momentum);
-  for (Value& component : p) component = current.external.incoming ? -component : component;
+  // The states of the other side differ only by their order and their phases, which no sum of squares sees.
+  const Value outgoing = p[0];
+  for (Value& component : p) {
+    const Value as_planned = current.external.incoming ? -component : component;
+    component = is_crossable_ ? select_positive(outgoing, component, -component) : as_planned;
+  }
   const Value energy = energy_scale(out);
   Value scale = current.spin == 2 && is_scaled() ? root(energy) : energy;
   if (current.legs == only(0)) scale = scale * power(out.builder(), energy, -4);

@@ -19,7 +19,7 @@ class RoutineLibrary {
     int size = 0;  ///< of what a seed writes for each state
   };
 
-  RoutineLibrary(const Currents& currents, Precision precision, Layout layout);
+  RoutineLibrary(const Currents& currents, const Program& program);
 
   Use external(const Current& current);
   Use momentum();
@@ -59,6 +59,7 @@ class RoutineLibrary {
   const Currents& currents_;
   Precision precision_;
   Layout layout_;
+  bool is_crossable_;
   Interner<Routine> seeds_, terms_, finishes_, products_;
   std::vector<Slot> slots_;
   std::map<std::vector<Slot>, unsigned> first_slots_;

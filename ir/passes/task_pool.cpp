@@ -16,7 +16,7 @@ using Use = RoutineLibrary::Use;
 TaskPool::TaskPool(const Currents& currents, Program& program)
     : currents_(currents),
       program_(program),
-      library_(currents, program.precision, program.layout),
+      library_(currents, program),
       maps_(currents, program.layout),
       current_items_(currents.currents.size()) {}
 

@@ -59,13 +59,16 @@ class InterpreterOf final : public Interpreter {
         arithmetic_{slots, program.precision == Precision::fp32},
         walk_(program, arithmetic_) {}
 
-  Outcome evaluate(std::span<const double> momenta, double alpha_s) override {
+  Outcome evaluate(std::span<const double> momenta, double alpha_s, const Crossing* crossing) override {
     std::vector<Real> inputs(input_legs);
     for (int k = 0; k < 4 * program_.incoming; ++k) inputs[input_total + k % 4] += momenta[k];
     inputs[input_coupling] = 4 * std::numbers::pi * alpha_s;
     inputs.insert(inputs.end(), momenta.begin(), momenta.end());
+    for (int k = 0; crossing != nullptr && k < 4 * program_.legs; ++k)
+      inputs[input_legs + k] = crossing->signs[k / 4] * momenta[4 * crossing->legs[k / 4] + k % 4];
     const std::vector<Real> outputs = walk_.outputs(std::move(inputs));
     Outcome outcome{.normalisation = leading(walk_.normalisation())};
+    if (crossing != nullptr) outcome.normalisation *= crossing->factor;
     Real sum = 0;
     for (const Real& output : std::span(outputs).first(program_.outputs)) {
       sum += output;

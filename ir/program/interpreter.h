@@ -25,8 +25,8 @@ class Interpreter {
   virtual ~Interpreter() = default;
 
   /// `momenta` has E, px, py, pz for each leg, in the program's order. For one helicity, the legs' states
-  /// follow.
-  virtual Outcome evaluate(std::span<const double> momenta, double alpha_s) = 0;
+  /// follow. With a crossing, the legs are in the event's order.
+  virtual Outcome evaluate(std::span<const double> momenta, double alpha_s, const Crossing* crossing) = 0;
 };
 
 }  // namespace feynjit

@@ -84,6 +84,7 @@ struct Program {
   Layout layout;
   int legs = 0, incoming = 0, outputs = 1;
   bool in_rest_frame = false;  ///< its inputs are boosted into that of the incoming legs
+  bool is_crossable = false;   ///< its inputs come through a Crossing
   Constants constants;
   std::vector<Slot> slots;
 

@@ -67,4 +67,11 @@ constexpr int input_coupling = 8;  ///< 4 pi alpha_s
 constexpr int input_state = 9;
 constexpr int input_legs = 10;
 
+/// Makes an event of one subprocess into the inputs of a program for another crossing of it.
+struct Crossing {
+  int legs[16];      ///< for each of the program's legs, that of the event
+  double signs[16];  ///< of its momentum: -1 if it changes sides
+  double factor;     ///< of every output
+};
+
 }  // namespace feynjit

@@ -23,8 +23,8 @@ KernelText::KernelText(const Program& program, const KernelShape& shape, std::st
   types();
   line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,
        program_.legs, program_.incoming, program_.outputs);
-  line("  static constexpr bool boosts = {}, one_helicity = {};", program_.in_rest_frame,
-       program_.one_helicity.has_value());
+  line("  static constexpr bool boosts = {}, one_helicity = {}, crosses = {};", program_.in_rest_frame,
+       program_.one_helicity.has_value(), program_.is_crossable);
   rounding();
   function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
            program_.normalisation,

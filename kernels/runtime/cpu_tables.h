@@ -185,7 +185,8 @@ void run_tables(const Job& job, Count first) {
   Real* memory = static_cast<Real*>(job.pages);
   const Page<K> page{static_cast<Real*>(job.local), memory, memory + job.amplitudes_at};
   Inputs<K> inputs(job, first);
-  const Normalisation<K> normalisation(job, first, inputs);
+  Normalisation<K> normalisation(job, first, inputs);
+  cross<K>(job, inputs, normalisation);
   if constexpr (K::for_events) {
     run_steps<K>(job, page, inputs, 0);
     if ((job.phases & phase_colour_sum) == 0) return;

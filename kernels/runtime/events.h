@@ -192,6 +192,23 @@ struct Normalisation {
   }
 };
 
+/// From the event as it is, which has been inspected, to the crossing that the program is for.
+template <class K>
+FJ_INLINE void cross(const Job& job, Inputs<K>& inputs, Normalisation<K>& normalisation) {
+  if constexpr (K::crosses) {
+    using Doubles = typename K::Doubles;
+    Doubles given[4 * K::legs];
+    FJ_UNROLL
+    for (int k = 0; k < 4 * K::legs; ++k) given[k] = leading(inputs.numbers[input_legs + k]);
+    FJ_UNROLL
+    for (int k = 0; k < 4 * K::legs; ++k) {
+      const Doubles component = given[4 * job.crossing->legs[k / 4] + k % 4];
+      inputs.numbers[input_legs + k] = Doubles(job.crossing->signs[k / 4] * component);
+    }
+    normalisation.factor *= job.crossing->factor;
+  }
+}
+
 /// If the kernel estimates errors, the result cells follow the outputs.
 template <class K>
 FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide* outputs,
@@ -232,8 +249,9 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
 /// The whole calculation for K::lanes events, where it is one piece of code.
 template <class K>
 FJ_INLINE void run_unrolled(const Job& job, Count first) {
-  const Inputs<K> inputs(job, first);
-  const Normalisation<K> normalisation(job, first, inputs);
+  Inputs<K> inputs(job, first);
+  Normalisation<K> normalisation(job, first, inputs);
+  cross<K>(job, inputs, normalisation);
   typename K::Wide outputs[K::outputs + rounding_cells];
   K::unrolled(outputs, inputs.numbers, wide_slots_of<K>(job),
               static_cast<const typename K::Slot*>(job.slots));

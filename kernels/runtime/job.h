@@ -112,8 +112,9 @@ struct Job : Tables {
   const double* momenta;
   Count count, event_stride, component_stride;
   double default_alpha_s;
-  int positions[16];  ///< of each leg in an event
-  double masses[16];  ///< that the inspection holds each leg to
+  int positions[16];         ///< of each leg in an event
+  double masses[16];         ///< that the inspection holds each leg to
+  const Crossing* crossing;  ///< for a crossable program, on a CPU
   bool allows_off_shell, allows_large_alpha_s, boosts_only_along_z;
   /// Unless it is the sum, the outputs that usually come from that are those of one helicity.
   HelicityFrom helicity_from;

@@ -107,11 +107,14 @@ class Evaluation {
   }
 
   void compile_what_is_new(const EventChunk& chunk) {
-    const auto compile = [this](std::size_t subprocess) {
-      if (compiled_.insert(subprocess).second) compile_to_run(process_, subprocess, table_.needs());
+    std::vector<std::size_t> fresh;
+    const auto add = [&](std::size_t subprocess) {
+      if (compiled_.insert(subprocess).second) fresh.push_back(subprocess);
     };
-    if (subprocess_) compile(*subprocess_);
-    std::ranges::for_each(chunk.subprocess, compile);
+    if (subprocess_) add(*subprocess_);
+    std::ranges::for_each(chunk.subprocess, add);
+    if (fresh.size() > 1) process_.compile(fresh, table_.needs());
+    for (const std::size_t subprocess : fresh) compile_to_run(process_, subprocess, table_.needs());
   }
 
   [[nodiscard]] Events events_of(const EventChunk& chunk) const {

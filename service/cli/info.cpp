@@ -25,6 +25,10 @@ Report full_entry(Process& process, std::size_t index) {
                   {"outgoing", pdg_codes(process.model(), info.outgoing)},
                   {"tag", info.tag},
                   {"diagrams", info.diagrams}};
+  const Equality equality = process.equality(index);
+  entry["equal_to"] = equality.first + 1;
+  entry["mirrored"] = equality.is_mirrored;
+  for (const int leg : equality.legs) entry["permutation"].push_back(leg + 1);
   const Summary summary = process.summary(index);
   add_summary(entry, summary);
   if (process.options().split_orders) entry["squared_orders"] = summary.squared_orders;
@@ -33,8 +37,8 @@ Report full_entry(Process& process, std::size_t index) {
 
 /// Leaves what fits the width of a terminal.
 void abridge(Report& entry) {
-  for (const char* key :
-       {"incoming", "outgoing", "tag", "denominator", "fusion", "unrolled", "currents", "operations"}) {
+  for (const char* key : {"incoming", "outgoing", "tag", "equal_to", "mirrored", "permutation", "denominator",
+                          "fusion", "unrolled", "currents", "operations"}) {
     entry.erase(key);
   }
   Report knobs;

@@ -1,7 +1,9 @@
 feynjit_add_library(feynjit_engine
   SOURCES
     arrays.cpp
+    by_codes.cpp
     cpu_runner.cpp
+    flavour_sum.cpp
     gpu_card.cpp
     gpu_context.cpp
     gpu_runner.cpp
@@ -22,5 +24,6 @@ feynjit_add_library(feynjit_engine
     runner.cpp
     scratch.cpp
     selection.cpp
+    shared_kernels.cpp
     stored_tuning.cpp
   LIBRARIES feynjit_events feynjit_kernels feynjit_jit)

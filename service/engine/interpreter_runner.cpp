@@ -77,7 +77,7 @@ class InterpreterRunner final : public Runner {
       runtime::write_sampled_helicity(job, 0, status);
     }
     const double weight = runtime::OneHelicity::weight(job);
-    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s);
+    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s, job.crossing);
     const double faults = runtime::nan_unless_ok(status, 0.);
     runtime::put(job.out.errors, 0, 0, outcome.error + faults);
     if (program_.events) {

@@ -38,7 +38,6 @@ runtime::Job job_for(const Plan& plan, const Events& events, const Results& resu
   job.count = events.count;
   job.event_stride = events.event_stride != 0 ? events.event_stride : 4 * plan.positions.size();
   job.component_stride = events.component_stride;
-  std::ranges::copy(plan.positions, job.positions);
   job.first_number = events.first_number;
 #define FJ_COPY(name, ...) job.in.name = events.name;
   FJ_INPUTS(FJ_COPY)

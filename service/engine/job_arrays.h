@@ -7,7 +7,7 @@
 
 namespace feynjit {
 
-/// The part of a job that a call decides.
+/// The part of a job that a call decides, but for the places of its legs.
 runtime::Job job_for(const Plan& plan, const Events& events, const Results& results, const Extents& extents);
 /// The same for some of its events.
 runtime::Job slice(runtime::Job job, std::size_t first, std::size_t count);

@@ -1,5 +1,7 @@
 #include "service/engine/loaded_card.h"
 
+#include <tuple>
+
 #include "service/engine/gpu_context.h"
 
 namespace feynjit {
@@ -30,10 +32,12 @@ Options resolved(Options options, const ProcessCard& card) {
 
 }  // namespace
 
-LoadedCard::LoadedCard(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known)
+LoadedCard::LoadedCard(const ProcessCard& card, Options given, const LoadedCard* known)
     : names_architecture(!given.gpu_arch.empty()),
       options(resolved(std::move(given), card)),
-      owned_list(known ? std::move(known) : std::make_shared<SubprocessList>(card, options.split_orders)),
+      owned_list(known != nullptr ? known->owned_list
+                                  : std::make_shared<SubprocessList>(card, options.split_orders)),
+      kinds(known != nullptr ? known->kinds : std::make_shared<Kinds>(owned_list)),
       parameters(list.card().model),
       pool(options.threads),
       facts_(list.all().size()) {
@@ -53,7 +57,29 @@ DiagramGraph LoadedCard::graph(std::size_t subprocess) const {
 
 void LoadedCard::announce(std::string_view step, std::size_t subprocess) {
   const std::lock_guard lock(step_mutex_);
-  if (options.on_step) options.on_step(fmt::format("{} {}", step, infos[subprocess].name));
+  if (!options.on_step) return;
+  const std::string count =
+      to_do_ > 1 ? fmt::format(" ({} of {} subprocesses done)", done_.load(), to_do_) : "";
+  options.on_step(fmt::format("{} {}{}", step, infos[subprocess].name, count));
+}
+
+void LoadedCard::side_by_side(std::span<const std::size_t> subprocesses,
+                              const std::function<void(std::size_t)>& work) {
+  for (const std::size_t subprocess : subprocesses) std::ignore = checked(subprocess);
+  if (subprocesses.size() == 1) return work(subprocesses[0]);
+  const std::vector<std::size_t> order = kinds->most_different_first(subprocesses);
+  done_ = 0;
+  to_do_ = order.size();
+  try {
+    pool.for_each(order.size(), [&](std::size_t item, int /*thread*/) {
+      work(order[item]);
+      ++done_;
+    });
+  } catch (...) {
+    to_do_ = 0;
+    throw;
+  }
+  to_do_ = 0;
 }
 
 ListedGraph LoadedCard::listing(std::size_t subprocess, std::uint64_t diagrams_per_group) {

@@ -1,8 +1,10 @@
 // What a Process knows without a kernel, and shares with its engine.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
+#include "ir/diagrams/kinds.h"
 #include "ir/passes/match_numbering.h"
 #include "ir/support/thread_pool.h"
 #include "service/engine/arrays.h"
@@ -11,12 +13,14 @@
 namespace feynjit {
 
 struct LoadedCard {
-  /// Without `known` subprocesses it finds those of the card.
-  LoadedCard(const ProcessCard& card, Options given, std::shared_ptr<const SubprocessList> known);
+  /// Takes the subprocesses from a `known` one of the same card, or else finds them.
+  LoadedCard(const ProcessCard& card, Options given, const LoadedCard* known);
 
   [[nodiscard]] std::size_t checked(std::size_t subprocess) const;
   [[nodiscard]] DiagramGraph graph(std::size_t subprocess) const;
   void announce(std::string_view step, std::size_t subprocess);
+  /// Calls `work` for each, on the pool's threads. Meanwhile the steps say how many are done.
+  void side_by_side(std::span<const std::size_t> subprocesses, const std::function<void(std::size_t)>& work);
   /// Zero diagrams per group makes one group.
   ListedGraph listing(std::size_t subprocess, std::uint64_t diagrams_per_group = 0);
   const MatchedNumbering& numbering(std::size_t subprocess);
@@ -30,6 +34,7 @@ struct LoadedCard {
   Options options;          ///< with the card's choices and the hardware at hand filled in
   std::shared_ptr<const SubprocessList> owned_list;
   const SubprocessList& list = *owned_list;
+  std::shared_ptr<Kinds> kinds;
   Parameters parameters;
   std::vector<SubprocessInfo> infos;
   ThreadPool pool;
@@ -41,6 +46,8 @@ struct LoadedCard {
   };
 
   std::mutex step_mutex_;
+  std::atomic<std::size_t> done_ = 0;
+  std::size_t to_do_ = 0;
   std::vector<Facts> facts_;  // each filled when first needed
 };
 

@@ -36,6 +36,7 @@ LocalEngine::LocalEngine(LoadedCard& card)
       subjects_(card.infos.size()) {}
 
 void LocalEngine::note_new_parameters() {
+  shared_.note_new_parameters();
   for (Subject& subject : subjects_) {
     for (auto& [request, kernel] : subject.kernels) {
       kernel.has_slots = false;
@@ -100,17 +101,15 @@ LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, KernelReque
   return kernels[request];
 }
 
-const Plan& LocalEngine::plan(std::size_t subprocess, KernelRequest request) {
-  std::unique_ptr<const Plan>& plan = compiled(subprocess, request).plan;
-  if (plan) return *plan;
-  card_.announce("planning", subprocess);
-  plan = std::make_unique<const Plan>(make_plan(card_.list.all()[subprocess], card_.parameters,
-                                                options_for(subprocess, request.precision), request));
-  return *plan;
+const PlanInUse& LocalEngine::plan(std::size_t subprocess, KernelRequest request) {
+  std::optional<PlanInUse>& plan = compiled(subprocess, request).plan;
+  return plan ? *plan
+              : plan.emplace(shared_.plan(subprocess, options_for(subprocess, request.precision), request));
 }
 
 Summary LocalEngine::summary(std::size_t subprocess) {
-  Summary summary = plan(subprocess, request_for({}, options_.precision)).summary;
+  Summary summary = plan(subprocess, request_for({}, options_.precision))->summary;
+  summary.denominator = card_.list.all()[subprocess].denominator;
   Subject& subject = subjects_[subprocess];
   if (!subject.colour_flows)
     subject.colour_flows = all_flows(card_.graph(subprocess), card_.parameters.model()).size();
@@ -127,7 +126,7 @@ std::string LocalEngine::emit(std::size_t subprocess, Stage stage, Needs needs) 
   }
   if (options_.backend == Backend::interpreter)
     throw UserError({}, "the interpreter has no source; it runs the stage `program`");
-  const Plan& made = plan(subprocess, request);
+  const Plan& made = *plan(subprocess, request);
   return is_gpu(options_.backend) ? made.scheduler->source(made.program, made.shape)
                                   : cpu_source(made, options_);
 }
@@ -153,15 +152,13 @@ Runner& LocalEngine::runner(std::size_t subprocess, KernelRequest request) {
   if (kernel.runner) return *kernel.runner;
   // A missing driver is reported before a long plan.
   if (is_gpu(options_.backend)) cards_that_run_kernels();
-  const Plan& made = plan(subprocess, request);
-  card_.announce("compiling", subprocess);
-  if (is_gpu(options_.backend)) {
-    kernel.runner = make_gpu_runner(made, options_, cards_);
-  } else if (options_.backend == Backend::interpreter) {
-    kernel.runner = make_interpreter_runner(made, card_.pool);
-  } else {
-    kernel.runner = make_cpu_runner(made, options_, card_.pool);
-  }
+  const PlanInUse& made = plan(subprocess, request);
+  kernel.runner = shared_.runner(made, [&] {
+    card_.announce("compiling", subprocess);
+    if (is_gpu(options_.backend)) return make_gpu_runner(*made, options_, cards_);
+    if (options_.backend == Backend::interpreter) return make_interpreter_runner(*made, card_.pool);
+    return make_cpu_runner(*made, options_, card_.pool);
+  });
   kernel.runs_here = kernel.runner->info().runs_here;
   return *kernel.runner;
 }
@@ -173,16 +170,17 @@ KernelInfo LocalEngine::compile(std::size_t subprocess, Needs needs) {
   return runner(subprocess, request_for(needs, precision)).info();
 }
 
-void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, Precision precision) {
+void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, const PlanInUse& made,
+                                  Precision precision) {
   const Parameters& parameters = card_.parameters;
   const SubprocessInfo& info = card_.infos[subprocess];
-  const std::vector<double> slots = kernel.plan->program.slot_values(parameters, parameters.model());
+  const std::vector<double> slots = made.slot_values(parameters);
   has_warned_ = has_warned_ || options_.rescue > 0 ||
                 warn_of_single_precision(info, parameters.model(), slots, precision);
   kernel.runner->set_slots(slots);
   const std::vector<double> masses = external_masses(info, parameters).masses;
   kernel.masses.clear();
-  for (const int position : kernel.plan->positions) kernel.masses.push_back(masses[position]);
+  for (const int position : made.positions()) kernel.masses.push_back(masses[position]);
   kernel.has_slots = true;
 }
 
@@ -193,8 +191,10 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
   Compiled& kernel = compiled(subprocess, request);
   Runner& ready = kernel.runner ? *kernel.runner : runner(subprocess, request);
   if (!kernel.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
-  if (!kernel.has_slots) give_parameters(subprocess, kernel, precision);
-  runtime::Job job = job_for(*kernel.plan, events, results, card_.extents(subprocess, outputs));
+  const PlanInUse& made = plan(subprocess, request);
+  if (!kernel.has_slots) give_parameters(subprocess, kernel, made, precision);
+  runtime::Job job = job_for(*made, events, results, card_.extents(subprocess, outputs));
+  made.place_legs(job);
   job.default_alpha_s = events.alpha_s == nullptr ? card_.parameters.alpha_s() : 0;
   job.phases = phases;
   job.allows_off_shell = options_.allow_off_shell;
@@ -206,7 +206,7 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
     const MatchedNumbering& numbering =
         request.needs.helicities ? card_.numbering(subprocess) : card_.numbered_helicities(subprocess);
     if (events.memory == Memory::host && results.status == nullptr) check_wishes(job, numbering);
-    if (!kernel.has_numbering) ready.set_numbering(pack_numbering(kernel.plan->program, numbering));
+    if (!kernel.has_numbering) ready.set_numbering(pack_numbering(made->program, numbering));
     kernel.has_numbering = true;
   }
   ready.run(job, events.memory, events.stream);
@@ -233,7 +233,7 @@ PhaseSeconds LocalEngine::time_phases(std::size_t subprocess, const Events& even
   };
   const Program& program =
       plan(subprocess, request_for(OutputSet(results).needs(events.channel != nullptr), options_.precision))
-          .program;
+          ->program;
   if (program.unrolled || options_.backend == Backend::interpreter) {
     const std::array<double, 3> shares = {static_cast<double>(program.counts.current_operations),
                                           static_cast<double>(program.counts.amplitude_operations),

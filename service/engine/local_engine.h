@@ -7,6 +7,7 @@
 #include "service/engine/engine.h"
 #include "service/engine/gpu_runner.h"
 #include "service/engine/loaded_card.h"
+#include "service/engine/shared_kernels.h"
 #include "service/engine/stored_tuning.h"
 
 namespace feynjit {
@@ -29,9 +30,9 @@ class LocalEngine final : public Engine {
 
  private:
   struct Compiled {
-    std::unique_ptr<const Plan> plan;
-    std::unique_ptr<Runner> runner;  // after the plan, which it refers to
-    std::vector<double> masses;      // of the plan's legs, set with the slots
+    std::optional<PlanInUse> plan;
+    std::shared_ptr<Runner> runner;  // after the plan, which it refers to
+    std::vector<double> masses;      // of the legs that are loaded, set with the slots
     bool runs_here = false, has_slots = false, has_numbering = false;
     bool may_be_stale = false;  // the parameters have changed, and may yet change back
   };
@@ -50,11 +51,11 @@ class LocalEngine final : public Engine {
   [[nodiscard]] TuningSubject tuning_subject(std::size_t subprocess) const;
   /// With the subprocess's schedule. That is made for one precision, so a rescue goes by the cost model.
   Options options_for(std::size_t subprocess, Precision precision);
-  const Plan& plan(std::size_t subprocess, KernelRequest request);
+  const PlanInUse& plan(std::size_t subprocess, KernelRequest request);
   /// None if the kernels are for a card that is not here.
   std::span<const std::unique_ptr<GpuContext>> cards_that_run_kernels();
   Runner& runner(std::size_t subprocess, KernelRequest request);
-  void give_parameters(std::size_t subprocess, Compiled& kernel, Precision precision);
+  void give_parameters(std::size_t subprocess, Compiled& kernel, const PlanInUse& made, Precision precision);
   /// At one precision.
   void run(std::size_t subprocess, const Events& events, const Results& results, Precision precision,
            unsigned phases = runtime::all_phases);
@@ -63,6 +64,7 @@ class LocalEngine final : public Engine {
 
   LoadedCard& card_;
   const Options& options_ = card_.options;
+  SharedKernels shared_{card_};
   std::string device_name_;
   bool has_warned_ = false;
   std::mutex cards_mutex_;

@@ -20,6 +20,12 @@ std::unique_ptr<Engine> engine_for(LoadedCard& card) {
   return card.options.connect(card);
 }
 
+std::vector<std::size_t> first_numbers(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
 void check_arrays(const Events& events, const Results& results, const Options& options) {
   if (events.momenta == nullptr) throw UserError({}, "a batch needs momenta");
   check_outputs(OutputSet(results), events.helicity != nullptr, events.random_helicity != nullptr);
@@ -39,8 +45,7 @@ Process::Process(ProcessCard card, Options options)
     : card_(std::make_unique<LoadedCard>(card, std::move(options), nullptr)), engine_(engine_for(*card_)) {}
 
 Process::Process(const Process& other, Options options)
-    : card_(std::make_unique<LoadedCard>(other.card_->list.card(), std::move(options),
-                                         other.card_->owned_list)),
+    : card_(std::make_unique<LoadedCard>(other.card_->list.card(), std::move(options), other.card_.get())),
       engine_(engine_for(*card_)) {
   FJ_CHECK(card_->options.split_orders == other.options().split_orders);
 }
@@ -105,9 +110,13 @@ double Process::estimate_bytes(std::size_t subprocess, std::uint64_t diagrams_pe
 
 Summary Process::summary(std::size_t subprocess) { return engine_->summary(card_->checked(subprocess)); }
 
+Equality Process::equality(std::size_t subprocess) const {
+  return card_->kinds->equality(card_->checked(subprocess));
+}
+
 void Process::plan_all() {
-  card_->pool.for_each(subprocesses().size(),
-                       [this](std::size_t subprocess, int) { std::ignore = summary(subprocess); });
+  card_->side_by_side(first_numbers(subprocesses().size()),
+                      [this](std::size_t subprocess) { std::ignore = summary(subprocess); });
 }
 
 std::string Process::emit(std::size_t subprocess, Stage stage, Needs needs) {
@@ -119,20 +128,10 @@ KernelInfo Process::compile(std::size_t subprocess, Needs needs) {
 }
 
 void Process::compile(std::span<const std::size_t> subprocesses, Needs needs) {
-  // Neighbours in the list tend to share a kernel, and a thread would wait for the other to compile it.
-  const std::size_t count = subprocesses.size(), threads = options().threads,
-                    run = (count + threads - 1) / threads;
-  card_->pool.for_each(run * threads, [&](std::size_t item, int /*thread*/) {
-    if (const std::size_t place = item % threads * run + item / threads; place < count)
-      compile(subprocesses[place], needs);
-  });
+  card_->side_by_side(subprocesses, [&](std::size_t subprocess) { compile(subprocess, needs); });
 }
 
-void Process::compile_all() {
-  std::vector<std::size_t> all(subprocesses().size());
-  std::iota(all.begin(), all.end(), 0);
-  compile(all, {});
-}
+void Process::compile_all() { compile(first_numbers(subprocesses().size()), {}); }
 
 void Process::evaluate(std::size_t subprocess, const Events& events, const Results& results) {
   subprocess = card_->checked(subprocess);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/diagrams/kinds.h"
 #include "ir/model/parameters.h"
 #include "service/engine/arrays.h"
 #include "service/engine/summary.h"
@@ -28,6 +29,7 @@ class Process {
   [[nodiscard]] const Model& model() const;
   [[nodiscard]] const Options& options() const;
   [[nodiscard]] const std::vector<SubprocessInfo>& subprocesses() const;
+  [[nodiscard]] Equality equality(std::size_t subprocess) const;
 
   [[nodiscard]] const Parameters& parameters() const;
   /// Recompiles only where the new values change the structure: a mass, width or part of a coupling

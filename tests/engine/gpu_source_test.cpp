@@ -52,7 +52,7 @@ std::string interpret_plan(const Trial& trial) {
       const double* leg = &sample.momenta[event * sample.width + 4 * position];
       momenta.insert(momenta.end(), leg, leg + 4);
     }
-    values.push_back(interpreter->evaluate(momenta, sample.alpha_s[event]).value);
+    values.push_back(interpreter->evaluate(momenta, sample.alpha_s[event], nullptr).value);
   }
   const double error = distance(values, planned.reference.expected);
   return error <= tolerance_of(trial.options.precision) ? "" : fmt::format("off by {:.2g}", error);

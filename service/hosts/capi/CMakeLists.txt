@@ -1,6 +1,7 @@
 # Built as libfeynjit.so, and known to other projects as feynjit::feynjit.
 add_library(feynjit_capi SHARED
   batches.cpp
+  flavours.cpp
   guard.cpp
   handles.cpp
   leg_order.cpp

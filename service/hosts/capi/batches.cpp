@@ -30,40 +30,6 @@ void view(T* given, T*& array) {
   array = given;
 }
 
-Results view(const fj_results& given) {
-  Results made;
-#define FJ_VIEW(name, ...) view(given.name, made.name);
-  FJ_OUTPUTS(FJ_VIEW, FJ_VIEW)
-  return made;
-}
-
-Events view(const fj_events& given, std::size_t legs) {
-  Events made{.count = given.count,
-              .momenta = given.momenta,
-              .event_stride = or_else(given.event_stride, 4 * legs),
-              .component_stride = or_else(given.component_stride, 1),
-              .memory = memory_of(given.flags, FJ_COUNT_FROM_ZERO),
-              .stream = given.stream,
-              .first_number = (given.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
-  FJ_INPUTS(FJ_VIEW)
-#undef FJ_VIEW
-  return made;
-}
-
-/// An event stride of zero lays events end to end, where other strides would make them overlap.
-void check_strides(const fj_events& events, const Results& results, std::size_t legs) {
-  if (events.count < 2) return;
-  const std::size_t of_component = or_else(events.component_stride, 1);
-  const std::size_t last = (legs - 1) * or_else(events.leg_stride, 4 * of_component) + 3 * of_component;
-  if (events.event_stride == 0 && last >= 4 * legs)
-    throw UserError({}, "with these strides the events would overlap; give fj_events.event_stride too");
-  for (const OutputInfo& info : output_table()) {
-    const AnyRows rows = rows_of(results, info.id);
-    if (rows.data != nullptr && rows.event_stride == 0 && rows.entry_stride > 1)
-      throw UserError({}, "with an entry_stride the rows would overlap; give fj_rows.event_stride too");
-  }
-}
-
 /// The legs that each event has room for.
 std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t given) {
   const std::vector<SubprocessInfo>& all = session.process().subprocesses();
@@ -77,6 +43,39 @@ std::size_t room_for_legs(Session& session, std::int32_t subprocess, std::size_t
 }
 
 }  // namespace
+
+Results results_from(const fj_results& given) {
+  Results made;
+#define FJ_VIEW(name, ...) view(given.name, made.name);
+  FJ_OUTPUTS(FJ_VIEW, FJ_VIEW)
+  return made;
+}
+
+Events events_from(const fj_events& given, std::size_t legs) {
+  Events made{.count = given.count,
+              .momenta = given.momenta,
+              .event_stride = or_else(given.event_stride, 4 * legs),
+              .component_stride = or_else(given.component_stride, 1),
+              .memory = memory_of(given.flags, FJ_COUNT_FROM_ZERO),
+              .stream = given.stream,
+              .first_number = (given.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
+  FJ_INPUTS(FJ_VIEW)
+#undef FJ_VIEW
+  return made;
+}
+
+void check_strides(const fj_events& events, const Results& results, std::size_t legs) {
+  if (events.count < 2) return;
+  const std::size_t of_component = or_else(events.component_stride, 1);
+  const std::size_t last = (legs - 1) * or_else(events.leg_stride, 4 * of_component) + 3 * of_component;
+  if (events.event_stride == 0 && last >= 4 * legs)
+    throw UserError({}, "with these strides the events would overlap; give fj_events.event_stride too");
+  for (const OutputInfo& info : output_table()) {
+    const AnyRows rows = rows_of(results, info.id);
+    if (rows.data != nullptr && rows.event_stride == 0 && rows.entry_stride > 1)
+      throw UserError({}, "with an entry_stride the rows would overlap; give fj_rows.event_stride too");
+  }
+}
 
 std::string describe_outputs() {
   constexpr std::array keys = {"orders", "diagrams", "helicities", "colour-flows", "parts"};
@@ -94,10 +93,10 @@ std::string describe_outputs() {
 
 void evaluate(Session& session, std::int32_t subprocess, const fj_events& events, const fj_results& results) {
   const std::size_t legs = room_for_legs(session, subprocess, events.legs);
-  Events batch = view(events, legs);
+  Events batch = events_from(events, legs);
   if (batch.count == 0) return;
   required(batch.momenta, "fj_events.momenta");
-  const Results wanted = view(results);
+  const Results wanted = results_from(results);
   if (results.values == nullptr && OutputSet(wanted).needs_sum())
     required(results.values, "fj_results.values");
   check_strides(events, wanted, legs);

@@ -5,6 +5,11 @@
 
 namespace feynjit::capi {
 
+Results results_from(const fj_results& given);
+Events events_from(const fj_events& given, std::size_t legs);
+/// An event stride of zero lays events end to end, where other strides would make them overlap.
+void check_strides(const fj_events& events, const Results& results, std::size_t legs);
+
 /// The text of the query "outputs".
 std::string describe_outputs();
 

@@ -33,6 +33,11 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
   if (key == "legs") return one(session.legs(index));
   if (key == "diagrams") return one(info.diagrams);
   if (key == "tag") return one(info.tag);
+  if (key == "equal-to") return one(process.equality(index).first);
+  if (key == "permutation") {
+    const std::vector<int> legs = process.equality(index).legs;
+    return {legs.begin(), legs.end()};
+  }
   if (key == "helicities") return one(process.summary(index).helicities);
   if (key == "colour-flows") return one(process.summary(index).colour_flows);
   if (key == "orders") return one(process.summary(index).squared_orders.size());

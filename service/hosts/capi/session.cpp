@@ -30,6 +30,7 @@ bool Session::has_lost_threads() const {
 }
 
 void Session::drop_process() {
+  flavour_sums.clear();
   // NOLINTNEXTLINE(bugprone-unused-return-value): it is left as it is, since its destructor would wait too
   if (has_lost_threads()) process_.release();
   process_.reset();

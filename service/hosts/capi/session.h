@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "service/engine/process.h"
+#include "service/engine/flavour_sum.h"
 #include "service/hosts/capi/leg_order.h"
 
 namespace feynjit::capi {
@@ -44,6 +44,7 @@ class Session {
 
   Recipe recipe;
   LegOrder leg_order;
+  std::map<std::vector<int>, FlavourSum> flavour_sums;  ///< by the final state
 
  private:
   [[nodiscard]] bool has_lost_threads() const;

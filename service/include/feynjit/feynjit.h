@@ -87,6 +87,10 @@ fj_status fj_load_text(fj_process* process, const char* text, const char* name);
 enum { FJ_ALL = -1 };
 /* By a name such as "g u > g u". A null name stands for the card's only subprocess. */
 fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* subprocess);
+/* By the PDG codes of its `legs`, of which the first `incoming` come in. Each side may be in any order, though
+ * the given one is preferred. The subprocess's leg k is your leg `order[k]`, counted from 0. */
+fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, const int32_t* codes,
+                           int32_t* subprocess, int32_t* order);
 
 /* Facts by key. The library owns the answer, which is valid until this thread's next query of the same type.
  * Keys marked * are about the whole card, and ignore `subprocess`.
@@ -95,6 +99,8 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
  *           incoming, outgoing  PDG codes
  *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
  *           groups  the diagrams in each
+ *           equal-to  the first subprocess with the same value for all parameters
+ *           permutation  for each leg of that one, the leg of this one that it stands for, counted from 0
  * reals     masses, widths  of each leg
  *           alpha-s*  the param card's
  * text      name  "g g > t t~"
@@ -265,6 +271,28 @@ typedef struct fj_points {
  * order and through zero couplings; only a mass that is zero at some points needs a second. */
 fj_status fj_scan(fj_process* process, int32_t subprocess, const fj_points* points, const fj_events* events,
                   const fj_results* results);
+
+/* The parton densities of one beam. It lies within fj_flavours, and so never grows. */
+typedef struct fj_beam {
+  size_t count;
+  const int32_t* codes;    /* each that comes in on this side must be among them, once */
+  const double* densities; /* [event][code] */
+} fj_beam;
+
+typedef struct fj_flavours {
+  size_t size;
+  /* The PDG code of each outgoing leg of the events, in any order. 0 stands for any particle whose mass the
+   * model fixes to zero; those take their legs in the subprocess's order. */
+  size_t outgoing_count;
+  const int32_t* outgoing;
+  fj_beam beams[2];
+  double* terms; /* optional, and written: [event][subprocess], with zeros for other final states */
+} fj_flavours;
+
+/* The sum of f1(a) f2(b) |M|^2 over the subprocesses a b > ... with this final state. Equal ones are computed
+ * once. The batch is in host memory, its only input is alpha_s, and the results are values and status. */
+fj_status fj_sum_flavours(fj_process* process, const fj_flavours* flavours, const fj_events* events,
+                          const fj_results* results);
 
 /* RAMBO events in the centre-of-mass frame. Event `first + i` depends on its number and the seed alone. */
 typedef struct fj_random {

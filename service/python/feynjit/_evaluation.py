@@ -16,7 +16,7 @@ from ._outputs import allocate, results_in
 
 
 @contextmanager
-def _counting_from(begin: int) -> Iterator[None]:
+def counting_from(begin: int) -> Iterator[None]:
     """The library counts a refused event from 1, within its piece."""
     try:
         yield
@@ -37,7 +37,7 @@ def evaluate(
     arrays = {name: allocate(handle, subprocess, batch.memory, batch.count, name) for name in names}
     for begin, end in batch.ranges(256):
         results = results_in(handle, batch.memory, arrays, begin)
-        with _counting_from(begin):
+        with counting_from(begin):
             library.fj_evaluate(handle, subprocess, batch.events(begin, end), results)
     return {name: array[0] for name, array in arrays.items()} if batch.is_single else arrays
 
@@ -56,7 +56,7 @@ def scan(handle: c_void_p, subprocess: int, batch: Batch, points: Mapping[str, A
         part = values if whole else batch.memory.empty((len(table), end - begin), "float64")
         events, results = batch.events(begin, end), results_in(handle, batch.memory, {"values": part})
         for request.begin, request.end in pieces(len(table), 1):
-            with _counting_from(begin):
+            with counting_from(begin):
                 library.fj_scan(handle, subprocess, request, events, results)
         if not whole:
             values[:, begin:end] = part

@@ -65,6 +65,19 @@ class Points(_Sized):
     ]
 
 
+class Beam(ctypes.Structure):
+    _fields_ = [("count", c_size_t), *_members(c_void_p, "codes densities")]
+
+
+class Flavours(_Sized):
+    _fields_ = [
+        *_members(c_size_t, "size outgoing_count"),
+        ("outgoing", c_void_p),
+        ("beams", Beam * 2),
+        ("terms", c_void_p),
+    ]
+
+
 class Random(_Sized):
     _fields_ = [
         *_members(c_size_t, "size count"),
@@ -120,6 +133,7 @@ def _open() -> ctypes.CDLL:
         "load_file": [text],
         "load_text": [text, text],
         "find_subprocess": [text, pointer],
+        "find_by_codes": [c_size_t, c_size_t, pointer, pointer, pointer],
         "query_integers": [subprocess, text, pointer, pointer],
         "query_reals": [subprocess, text, pointer, pointer],
         "query_text": [subprocess, text, pointer],
@@ -134,6 +148,7 @@ def _open() -> ctypes.CDLL:
         "read_numbering": [subprocess, text],
         "evaluate": [subprocess, POINTER(Events), POINTER(Results)],
         "scan": [subprocess, POINTER(Points), POINTER(Events), POINTER(Results)],
+        "sum_flavours": [POINTER(Flavours), POINTER(Events), POINTER(Results)],
         "random_events": [subprocess, POINTER(Random), pointer, pointer],
     }
     for name, arguments in after_the_handle.items():

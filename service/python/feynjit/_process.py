@@ -11,9 +11,10 @@ from typing import Any, Never, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _evaluation, _numbering
+from . import _evaluation, _flavours, _numbering
 from ._batch import Batch, pieces
 from ._diagrams import Diagram, Diagrams
+from ._flavours import Densities
 from ._library import (
     ALL,
     InputError,
@@ -126,6 +127,11 @@ class Process:
             )
         return self.subprocesses[subprocess]
 
+    def find(self, incoming: Iterable[int], outgoing: Iterable[int]) -> tuple[Subprocess, list[int]]:
+        """The subprocess with these PDG codes in any order, and `order` for `momenta[:, order]`."""
+        index, order = _flavours.find(self._handle, incoming, outgoing)
+        return self.subprocesses[index], order
+
     def set_options(self, **options: Option) -> None:
         """Changes options of `load`, such as diagrams_per_group, one after the other."""
         for key, word in option_words(options).items():
@@ -147,6 +153,7 @@ class Process:
     def info(self, subprocess: Choice = None) -> dict[str, Any]:
         """What the compiler makes of a subprocess."""
         index = self.subprocess(subprocess).index
+        permutation = self._integers(index, "permutation")
         return {
             "helicities": self._integers(index, "helicities")[0],
             "colour_flows": self._integers(index, "colour-flows")[0],
@@ -154,6 +161,9 @@ class Process:
             "groups": self._integers(index, "groups"),
             "orders": query_text(self._handle, index, "orders").splitlines(),
             "masses": query_reals(self._handle, index, "masses"),
+            "equal_to": self._integers(index, "equal-to")[0],
+            "mirrored": permutation[0] != 0,
+            "permutation": permutation,
         }
 
     def diagrams(self, subprocess: Choice = None) -> Diagrams:
@@ -271,6 +281,35 @@ class Process:
         The arrays in `points` broadcast against each other. The result has their shape, and then the events.
         """
         return _evaluation.scan(self._handle, *self._batch(momenta, subprocess, {"alpha_s": alpha_s}), points)
+
+    def flavour_sum(
+        self, momenta: Any, pdf1: Densities, pdf2: Densities, alpha_s: Any = None, *, outgoing: Iterable[int]
+    ) -> Any:
+        """The sum of pdf1[a] pdf2[b] |M|^2 over the subprocesses a b > outgoing. Equal ones are computed once.
+
+        `outgoing` has the PDG code of each outgoing momentum, or 0 for any massless particle. A density is a
+        number, or one for each event.
+        """
+        codes, batch = self._flavour_batch(momenta, alpha_s, outgoing)
+        values = _flavours.add_up(self._handle, batch, (pdf1, pdf2), codes, None)
+        return values[0] if batch.is_single else values
+
+    def flavour_terms(
+        self, momenta: Any, pdf1: Densities, pdf2: Densities, alpha_s: Any = None, *, outgoing: Iterable[int]
+    ) -> Any:
+        """The terms of `flavour_sum`, with a column for each of `subprocesses`."""
+        codes, batch = self._flavour_batch(momenta, alpha_s, outgoing)
+        terms = np.empty((batch.count, len(self.subprocesses)))
+        _flavours.add_up(self._handle, batch, (pdf1, pdf2), codes, terms)
+        return terms[0] if batch.is_single else terms
+
+    def _flavour_batch(
+        self, momenta: Any, alpha_s: Any, outgoing: Iterable[int]
+    ) -> tuple[NDArray[np.int32], Batch]:
+        memory, codes = memory_of(momenta, self._recipe.options), _flavours.to_codes(outgoing)
+        if memory.flags:
+            raise InputError("a sum over flavours needs its batch in host memory")
+        return codes, Batch(memory, momenta, 2 + len(codes), {"alpha_s": alpha_s})
 
     def _batch(self, momenta: Any, subprocess: Any, inputs: dict[str, Any]) -> tuple[int, Batch]:
         memory = memory_of(momenta, self._recipe.options)

@@ -81,6 +81,16 @@ MEMBER(fj_random, 24, uint64_t, seed);
 MEMBER(fj_random, 32, double, energy);
 MEMBER(fj_random, 40, uint64_t, flags);
 
+MEMBER(fj_beam, 0, size_t, count);
+MEMBER(fj_beam, 8, const int32_t*, codes);
+MEMBER(fj_beam, 16, const double*, densities);
+
+MEMBER(fj_flavours, 0, size_t, size);
+MEMBER(fj_flavours, 8, size_t, outgoing_count);
+MEMBER(fj_flavours, 16, const int32_t*, outgoing);
+MEMBER(fj_flavours, 24, fj_beam[2], beams);
+MEMBER(fj_flavours, 72, double*, terms);
+
 // A later member in an earlier version's padding would not change the size, and be read as garbage.
 static_assert(std::has_unique_object_representations_v<fj_numbering> &&
               std::has_unique_object_representations_v<fj_events> &&
@@ -130,6 +140,8 @@ TEST_CASE("the released functions are exported, with their signatures") {
   EXPORTED(int32_t, fj_evaluate, Handle, int32_t, const fj_events*, const fj_results*);
   EXPORTED(int32_t, fj_scan, Handle, int32_t, const fj_points*, const fj_events*, const fj_results*);
   EXPORTED(int32_t, fj_random_events, Handle, int32_t, const fj_random*, double*, double*);
+  EXPORTED(int32_t, fj_find_by_codes, Handle, size_t, size_t, const int32_t*, int32_t*, int32_t*);
+  EXPORTED(int32_t, fj_sum_flavours, Handle, const fj_flavours*, const fj_events*, const fj_results*);
   dlclose(library);
   CHECK(std::string_view(fj_version()) == FEYNJIT_VERSION);
 }

@@ -64,6 +64,33 @@ TEST_CASE("every layout gives the same bits") {
   }
 }
 
+TEST_CASE("a sum over flavours marks a bad event, and refuses what it cannot give") {
+  const Process process("define q = u c u~ c~\ngenerate q q > t t~", interpreted);
+  const Subprocess first = process.subprocess("u u~ > t t~");
+  Batch batch = first.random_events(2);
+  const double value = first(batch)[0];
+  batch.momenta[7][0] *= 2;
+  const std::array<std::int32_t, 4> codes = {2, 4, -2, -4};
+  const std::array<std::int32_t, 2> outgoing = {6, -6};
+  const std::array<double, 8> left = {1, 2, 0, 0, 1, 1, 1, 1}, right = {0, 0, 10, 100, 1, 1, 1, 1};
+  const fj_flavours flavours{sizeof(fj_flavours),
+                             2,
+                             outgoing.data(),
+                             {{4, codes.data(), left.data()}, {4, codes.data(), right.data()}}};
+  const fj_events events = first.events(batch);
+  std::vector<double> values(2), errors(2);
+  fj_results results = values_to(values);
+  expect_refusal(fj_sum_flavours(process.handle(), &flavours, &events, &results), "event 2");
+  std::array<std::uint8_t, 2> status{};
+  results.status = status.data();
+  check(fj_sum_flavours(process.handle(), &flavours, &events, &results));
+  CHECK(values[0] == close_to(210 * value));
+  CHECK(std::isnan(values[1]));
+  CHECK(status == std::array<std::uint8_t, 2>{FJ_EVENT_OK, FJ_EVENT_BAD_MOMENTA});
+  results.errors = errors.data();
+  expect_refusal(fj_sum_flavours(process.handle(), &flavours, &events, &results), "no errors");
+}
+
 TEST_CASE("strides that would make events overlap are refused") {
   const Process process("g g > t t~", interpreted);
   const Batch batch = process.subprocess().random_events(2);
