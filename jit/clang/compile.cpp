@@ -61,7 +61,10 @@ class Translate final : public clang::tooling::ToolAction {
                      clang::DiagnosticConsumer* diagnostics) override {
     // The driver expects the process to end after one file, and would have nothing freed.
     invocation->getFrontendOpts().DisableFree = false;
-    invocation->getCodeGenOpts().DisableFree = false;
+    clang::CodeGenOptions& generation = invocation->getCodeGenOpts();
+    generation.DisableFree = false;
+    level_ = static_cast<llvm::CodeGenOptLevel>(generation.OptimizationLevel);
+    generation.DisableLLVMPasses = level_ == llvm::CodeGenOptLevel::Default;
 
     clang::CompilerInstance compiler(std::move(containers));
     compiler.setInvocation(std::move(invocation));
@@ -72,7 +75,6 @@ class Translate final : public clang::tooling::ToolAction {
     clang::EmitLLVMOnlyAction action(&context_);
     if (!compiler.ExecuteAction(action)) return false;
     module_ = action.takeModule();
-    level_ = static_cast<llvm::CodeGenOptLevel>(compiler.getCodeGenOpts().OptimizationLevel);
     return true;
   }
 

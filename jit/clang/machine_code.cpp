@@ -2,6 +2,8 @@
 // which are global to a process whose host program may use the same LLVM.
 #include "jit/clang/machine_code.h"
 
+#include <llvm-c/Transforms/PassBuilder.h>
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
@@ -38,6 +40,22 @@ void collect_error(const llvm::DiagnosticInfo* diagnostic, void* errors) {
   diagnostic->print(printer);
 }
 
+/// A kernel's arithmetic is already simplified, so it needs little but inlining, unrolling and registers for
+/// its arrays. That gives the code of -O2's passes in less than half of their time.
+void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+  constexpr const char* passes =
+      "function(lower-expect,sroa,simplifycfg),always-inline,"
+      "cgscc(inline,function(sroa,early-cse,simplifycfg,loop(loop-rotate,loop-unroll-full),sroa)),globaldce,"
+      "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars,loop-unroll-full),"
+      "sroa,"
+      "early-cse<memssa>,dse,instcombine<no-verify-fixpoint>,simplifycfg)";
+  // The C interface, since the headers of the C++ one are slow to compile.
+  const std::unique_ptr<LLVMOpaquePassBuilderOptions, decltype(&LLVMDisposePassBuilderOptions)> options(
+      LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
+  FJ_CHECK(LLVMRunPasses(llvm::wrap(&module), passes, reinterpret_cast<LLVMTargetMachineRef>(&machine),
+                         options.get()) == nullptr);
+}
+
 /// Register allocation takes a time that grows with the square of a block's length.
 void split_long_blocks(llvm::Function& function) {
   constexpr int longest = 1000;
@@ -60,8 +78,9 @@ void split_long_blocks(llvm::Function& function) {
 std::string machine_code(llvm::Module& module, const CpuTarget& target, llvm::CodeGenOptLevel level) {
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(collect_error, &errors);
-  for (llvm::Function& function : module) split_long_blocks(function);
   const auto machine = machine_for(target, level);
+  if (level == llvm::CodeGenOptLevel::Default) optimise(module, *machine);
+  for (llvm::Function& function : module) split_long_blocks(function);
   llvm::SmallVector<char, 0> object;
   llvm::raw_svector_ostream output(object);
 

@@ -30,9 +30,9 @@ struct CpuTarget {
 CpuTarget cpu_target(const std::string& name = {});
 
 /// Compiles to an object file, through the cache. The target need not run here.
-/// The defaults are -O2 and -ffp-contract=fast, with no fast-math and no automatic vectorisation.
-/// Instructions keep the source's order, unless -O3 is among the flags.
-/// A source that does not compile gives a SystemError with the compiler's diagnostics.
+/// The defaults are -O2, with fewer passes than Clang's, and -ffp-contract=fast, with no fast-math and no
+/// automatic vectorisation. Instructions keep the source's order, unless -O3 is among the flags. A source
+/// that does not compile gives a SystemError with the compiler's diagnostics.
 std::string compile_for_cpu(const Source& source, const CpuTarget& target);
 
 /// Machine code in this process. Its functions stay valid while it lives. Static constructors are not run.
