@@ -99,12 +99,14 @@ class Outliner::Walk {
     if (entry.mass || entry.width) put(blank_for(outline_.particles, std::min(particle, entry.anti)));
   }
 
-  void put_coupling(int id) {
+  void put_coupling(int id, int sign) {
     const Coupling& coupling = model_.couplings[id];
     const auto is_fixed = [](const Coupling::Part& part) { return part.fixed.has_value(); };
     // A plan may hold the number itself.
-    if (!coupling.refusal.empty() || std::ranges::any_of(coupling.parts, is_fixed)) return put(-1 - id);
-    put(blank_for(outline_.couplings, id), coupling.parts.size());
+    if (!coupling.refusal.empty() || std::ranges::any_of(coupling.parts, is_fixed)) return put(-1 - id, sign);
+    const int blank = blank_for(outline_.couplings, id);
+    outline_.signs.resize(outline_.couplings.size(), sign);
+    put(blank, sign * outline_.signs[blank], coupling.parts.size());
     for (const Coupling::Part& part : coupling.parts) put(part.strong_power);
   }
 
@@ -113,8 +115,8 @@ class Outliner::Walk {
     const std::vector<Vertex::Term>& terms = model_.vertices[vertex].terms;
     put(terms.size(), branches.size());
     for (const auto& [colour, lorentz, coupling, sign] : terms) {
-      put(outliner_.colours_[colour], outliner_.lorentz_[lorentz], sign);
-      put_coupling(coupling);
+      put(outliner_.colours_[colour], outliner_.lorentz_[lorentz]);
+      put_coupling(coupling, sign);
     }
     for (const int branch : branches) {
       if (branch == Join::open) {
@@ -153,8 +155,8 @@ Outline Outliner::outline(const DiagramGraph& graph) const { return Walk(*this, 
 Substitution Outline::substitution_to(const Outline& other, const Model& model) const {
   Substitution substitution;
   for (std::size_t blank = 0; blank < couplings.size(); ++blank) {
-    if (couplings[blank] != other.couplings[blank])
-      substitution.couplings[couplings[blank]] = other.couplings[blank];
+    const std::pair theirs(other.couplings[blank], signs[blank] * other.signs[blank]);
+    if (theirs != std::pair(couplings[blank], 1)) substitution.couplings[couplings[blank]] = theirs;
   }
   for (std::size_t blank = 0; blank < particles.size(); ++blank) {
     const Particle &ours = model.particles[particles[blank]],

@@ -11,6 +11,7 @@ struct Outline {
   std::vector<int> structure;
   /// What fills them. A particle stands for its antiparticle too.
   std::vector<int> couplings, particles;
+  std::vector<int> signs;  ///< of the couplings, where each is first met
 
   /// With which a plan of this graph computes another of the same structure. It is empty if their values are
   /// equal for all parameters.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -263,14 +264,16 @@ double Parameters::width(int particle) const {
 }
 
 std::complex<double> Parameters::coupling(int coupling, int part) const {
-  coupling = after_substitution(substitution_.couplings, coupling);
+  int sign = 1;
+  if (const auto other = substitution_.couplings.find(coupling); other != substitution_.couplings.end())
+    std::tie(coupling, sign) = other->second;
   const Coupling& entry = model_->couplings.at(coupling);
   if (!entry.refusal.empty()) throw UserError(entry.where, "{}", entry.refusal);
   const std::complex<double> value = couplings_[coupling].coefficient(entry.parts.at(part).strong_power);
   check_finite(value, entry.name, entry.where);
   if (running_)
     running_->check(model_->parameters, entry.formula, couplings_[coupling], "the coupling " + entry.name);
-  return value;
+  return sign < 0 ? -value : value;
 }
 
 double Parameters::alpha_s() const { return input_alpha_s(model_->parameters, inputs_); }

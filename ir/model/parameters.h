@@ -37,7 +37,8 @@ struct CardRules {
 
 /// Couplings and particles that take the numbers of others.
 struct Substitution {
-  std::map<int, int> couplings, particles;
+  std::map<int, std::pair<int, int>> couplings;  ///< the other coupling, and its sign
+  std::map<int, int> particles;
 
   [[nodiscard]] bool empty() const { return couplings.empty() && particles.empty(); }
 };

@@ -125,7 +125,8 @@ TEST_CASE("kinds: each is planned once") {
   CHECK(count_steps("generate p p > t t~", "planning",
                     {.backend = Backend::interpreter, .shares_plans = false}) == 9);
   // Two couplings of the W fill the blanks of one plan.
-  CHECK(count_steps("import model sm-zeromass_ckm\ndefine q = u d~ s~\ngenerate q q > w+ g", "planning", interpreted) == 1);
+  CHECK(count_steps("import model sm-zeromass_ckm\ndefine q = u d~ s~\ngenerate q q > w+ g", "planning",
+                    interpreted) == 1);
 }
 
 TEST_CASE("kinds: bits do not depend on which subprocess comes first") {
