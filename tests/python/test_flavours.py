@@ -1,9 +1,8 @@
 """Sums over flavours, and subprocesses by their codes."""
 
+import feynjit
 import numpy as np
 import pytest
-
-import feynjit
 
 PARTONS = (21, 1, 2, 3, 4, -1, -2, -3, -4)
 ONES = dict.fromkeys(PARTONS, 1.0)

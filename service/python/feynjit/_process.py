@@ -285,7 +285,7 @@ class Process:
     def flavour_sum(
         self, momenta: Any, pdf1: Densities, pdf2: Densities, alpha_s: Any = None, *, outgoing: Iterable[int]
     ) -> Any:
-        """The sum of pdf1[a] pdf2[b] |M|^2 over the subprocesses a b > outgoing. Equal ones are computed once.
+        """Sums pdf1[a] pdf2[b] |M|^2 over the subprocesses a b > outgoing, and computes equal ones once.
 
         `outgoing` has the PDG code of each outgoing momentum, or 0 for any massless particle. A density is a
         number, or one for each event.
