@@ -14,6 +14,8 @@ __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& pa
                                                unsigned states, typename K::Real* __restrict sums,
                                                Count stride) {
   const Call<K, R> call(job, page, *quad, quad);
+  // Else the compiler would move most of the work before the loop, and spill it.
+  if constexpr (R::mapped == 0 || K::one_helicity) states = 1;
   FJ_NO_UNROLL
   for (unsigned state = 0; state < states; ++state) call.add_to(sums + state * stride, state);
   return quad + call.quads;
@@ -23,6 +25,7 @@ __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& pa
 template <class K, class R>
 __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& page, const Task& task,
                                               unsigned states, typename K::Real* __restrict sums) {
+  if constexpr (K::one_helicity) states = 1;
   FJ_NO_UNROLL
   for (unsigned state = 0; state < states; ++state, sums += K::sum_size) {
     typename K::Real own[K::sum_size];
