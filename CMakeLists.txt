@@ -35,6 +35,14 @@ foreach(folder
   add_subdirectory(service/${folder})
 endforeach()
 
+# Events spend little of their time in these, and the build is the first thing that a user waits for.
+foreach(target check draw frontend madevent numbering ranks remote stamp tune)
+  target_compile_options(feynjit_${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+endforeach()
+foreach(target feynjit feynjit_capi feynjit_http feynjit_protocol feynjit_reweight feynjit_server)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 include(scripts/cmake/install.cmake)
 
 if(FEYNJIT_TESTS)

@@ -14,7 +14,8 @@ function(feynjit_precompile target)
     target_include_directories(feynjit_precompiled SYSTEM PRIVATE ${FEYNJIT_FMT_INCLUDE_DIR} ${FEYNJIT_SPDLOG_INCLUDE_DIR})
     target_compile_definitions(feynjit_precompiled PRIVATE $<TARGET_PROPERTY:feynjit_base,COMPILE_DEFINITIONS>)
     target_precompile_headers(feynjit_precompiled PRIVATE
-      <algorithm> <complex> <filesystem> <fstream> <functional> <map> <numeric> <optional> <set> <span>
+      <algorithm> <complex> <condition_variable> <deque> <filesystem> <fstream> <functional> <list> <map> <numeric>
+      <optional> <random> <ranges> <set> <span> <variant>
       <fmt/format.h> <spdlog/spdlog.h>)
   endif()
   target_precompile_headers(${target} REUSE_FROM feynjit_precompiled)

@@ -107,11 +107,12 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  *           model*, param-card*
  *           model-folder*  where its files were found; empty for a built-in model
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
- *           outputs*  a line for each array of fj_results: its name, type and offset in bytes, and the keys
- * of its extents; "parts" are the real and the imaginary one orders  a line for each column of
- * fj_results.orders svg  a picture of each diagram, up to a thousand, each followed by a form feed device
- * what the kernel was compiled for diagrams, groups, currents, program, source and the other stages  what
- * `feynjit emit` prints */
+ *           outputs*  a line for each array of fj_results: its name, type, offset in bytes, and the keys of
+ *                     its extents, where "parts" are the real and the imaginary one
+ *           orders  a line for each column of fj_results.orders
+ *           svg  a picture of each diagram, up to a thousand, each followed by a form feed
+ *           device  what the kernel was compiled for
+ *           source, program, and any other stage  what `feynjit emit --stage` prints */
 fj_status fj_query_integers(fj_process* process, int32_t subprocess, const char* key, const int64_t** values,
                             size_t* count);
 fj_status fj_query_reals(fj_process* process, int32_t subprocess, const char* key, const double** values,

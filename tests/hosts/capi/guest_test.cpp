@@ -109,7 +109,7 @@ TEST_CASE("traps, flags and rounding stay the host's, and change no bit; no thre
   const TemporaryFolder empty;
   const ScopedVariable cache("FEYNJIT_CACHE_DIR", empty.path().string());
   const auto job = [] {
-    Process process("u u~ > z z");
+    Process process("u u~ > z z", {{"allow-off-shell", "on"}});
     process.set_parameters({{"MZ", 90}});
     Batch batch = process.subprocess().random_events(3);
     std::fill_n(batch.momenta.begin(), 4, Momentum{});
