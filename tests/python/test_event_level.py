@@ -69,7 +69,7 @@ def test_one_helicity_needs_no_sum(top_pair, events):
 def test_a_faulty_event_is_named_or_flagged(top_pair, events):
     channel = np.ones(len(events[0]), int)
     channel[650] = 4
-    with pytest.raises(feynjit.InputError, match="event 650, counted from 0: a number that is not a channel"):
+    with pytest.raises(feynjit.InputError, match="event 650, counted from 0: diagram 4 is not a channel"):
         top_pair.evaluate(*events, channel=channel, outputs=["weighted"])
     status = top_pair.evaluate(*events, channel=channel, outputs=["weighted", "status"])["status"]
     assert_array_equal(status, 3 * (channel == 4))

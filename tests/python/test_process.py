@@ -200,10 +200,13 @@ def test_diagrams_show_in_a_notebook(top_pair):
         assert picture in diagrams._repr_html_()
 
 
-def test_the_first_event_is_inspected(events):
+def test_every_event_is_inspected(events):
     process = feynjit.load("g g > t t~", backend="interpreter")
     momenta = events[0][:2]
+    process(momenta)
     with pytest.raises(feynjit.InputError, match="look like px py pz E"):
         process(np.roll(momenta, -1, axis=2))
-    with pytest.warns(UserWarning, match="particle 3 is off shell"):
-        process(np.asfortranarray(2 * momenta))
+    with pytest.raises(feynjit.InputError, match="event 1, counted from 0: particle 3 is off shell"):
+        process(np.asfortranarray([momenta[0], 2 * momenta[1]]))
+    with pytest.raises(feynjit.InputError, match="with MT = 170: .* particle 3 is off shell"):
+        process.scan(momenta, {"MT": [173, 170]})

@@ -79,7 +79,7 @@ constexpr auto routes = std::to_array<Route>({
     {Scope::subprocess, "/compile", "POST", "compile", compile},
     {Scope::subprocess, "/random-events", "GET", "randomEvents", random_events, "events first seed energy"},
     {Scope::subprocess, "/diagrams", "GET", "drawDiagrams", draw_diagrams, "first limit"},
-    {Scope::subprocess, "/emit", "GET", "emit", emit, "stage"},
+    {Scope::subprocess, "/emit", "GET", "emit", emit, "stage detail errors"},
     {Scope::subprocess, "/numbering", "GET", "getNumbering", get_numbering},
     {Scope::subprocess, "/numbering", "PUT", "setNumbering", set_numbering},
     {Scope::subprocess, "/schedule", "GET", "getSchedule", get_schedule},
