@@ -97,9 +97,10 @@ class ProcessParser {
     ProcessLine dropped;
     std::vector<std::string> extras;
     for (;;) {
-      const std::string_view first = tokens_.peek().text;
+      const bool is_tag = tokens_.peek().text == "@";
+      const char* const extra = tokens_.peek().text.data();
       if (!read_qualifier(is_single ? decay : dropped)) break;
-      if (first != "@") extras.push_back(text_since(first.data()));
+      if (!is_tag) extras.push_back(text_since(extra));
     }
     if (extras.empty()) return decay;
     if (is_single) {

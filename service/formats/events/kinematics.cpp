@@ -36,10 +36,16 @@ struct Components {
   double operator()(int leg, int mu) const { return unit * momenta[4 * leg + mu]; }
 };
 
+bool has_mass(Components p, const ExternalMasses& legs, int leg, double mass) {
+  const int incoming = static_cast<int>(legs.incoming);
+  const double s = runtime::incoming_mass_squared(incoming, p);
+  const double tolerance = runtime::shell_tolerance(static_cast<int>(legs.masses.size()), incoming, p, s);
+  return runtime::shell_fault(p, leg, mass, s, tolerance) <= 0;
+}
+
 std::optional<int> leg_off_shell(Components p, const ExternalMasses& legs) {
-  const double s = runtime::incoming_mass_squared(static_cast<int>(legs.incoming), p);
   for (int leg = 0; leg < std::ssize(legs.masses); ++leg) {
-    if (runtime::shell_fault(p, leg, legs.masses[leg], s) > 0) return leg;
+    if (!has_mass(p, legs, leg, legs.masses[leg])) return leg;
   }
   return std::nullopt;
 }
@@ -57,10 +63,7 @@ std::string explain_imbalance(Components p, const ExternalMasses& legs) {
 
 /// A later leg that is off shell too, and where each of the two has the mass of the other.
 std::optional<int> swapped_with(Components p, const ExternalMasses& legs, int leg) {
-  const double s = runtime::incoming_mass_squared(static_cast<int>(legs.incoming), p);
-  const auto fits = [&](int momentum, int mass) {
-    return runtime::shell_fault(p, momentum, legs.masses[mass], s) <= 0;
-  };
+  const auto fits = [&](int momentum, int mass) { return has_mass(p, legs, momentum, legs.masses[mass]); };
   for (int other = leg + 1; other < std::ssize(legs.masses); ++other) {
     if (!fits(other, other) && fits(leg, other) && fits(other, leg)) return other;
   }

@@ -1,14 +1,10 @@
 // The same events at many parameter points.
-#include <cmath>
 #include <cstring>
 #include <set>
 
 #include <spdlog/spdlog.h>
 
-#include "kernels/runtime/inspection.h"
 #include "service/engine/generic_point.h"
-#include "service/engine/input_faults.h"
-#include "service/engine/quiet_arithmetic.h"
 #include "service/hosts/capi/batches.h"
 
 namespace feynjit::capi {
@@ -20,15 +16,6 @@ bool is_a_mass(const Model& model, std::string_view name) {
   const std::optional<int> parameter = model.parameters.find_in_any_case(name);
   return parameter &&
          std::ranges::any_of(model.particles, [&](const Particle& each) { return each.mass == parameter; });
-}
-
-double mass_squared(const fj_events& events, std::size_t legs_of_an_event, std::size_t event,
-                    std::size_t leg) {
-  const std::size_t step = events.component_stride != 0 ? events.component_stride : 1;
-  const double* p = events.momenta +
-                    event * (events.event_stride != 0 ? events.event_stride : 4 * legs_of_an_event) +
-                    leg * (events.leg_stride != 0 ? events.leg_stride : 4 * step);
-  return p[0] * p[0] - p[step] * p[step] - p[2 * step] * p[2 * step] - p[3 * step] * p[3 * step];
 }
 
 class Scan {
@@ -105,63 +92,6 @@ class Scan {
     }
   }
 
-  std::size_t orders() {
-    return session_.process().extents(session_.checked(subprocess_), {Output::orders}).orders;
-  }
-
-  struct MovedMass {
-    std::size_t leg;
-    double before, now;
-  };
-
-  std::vector<MovedMass> moved_masses(std::size_t subprocess) {
-    const Process& process = session_.process();
-    const std::vector<double> before = external_masses(process.subprocesses()[subprocess], original_).masses,
-                              now = external_masses(process, subprocess).masses;
-    std::vector<MovedMass> moved;
-    for (std::size_t leg = 0; leg < now.size(); ++leg) {
-      if (std::abs(now[leg] * now[leg] - before[leg] * before[leg]) > runtime::light_mass_squared)
-        moved.push_back({leg, before[leg], now[leg]});
-    }
-    return moved;
-  }
-
-  /// At high energies the kernel takes a new mass for rounding. Here the old one is known too.
-  void reject_events_with_old_masses(const fj_events& events, const fj_results& results) {
-    if (session_.process().options().allow_off_shell || (events.flags & FJ_DEVICE_MEMORY) != 0) return;
-    const QuietArithmetic quiet;
-    std::map<std::size_t, std::vector<MovedMass>> moved;
-    std::size_t legs = 0;
-    for (std::size_t each = 0; each < session_.process().subprocesses().size(); ++each) {
-      if (subprocess_ != FJ_ALL && std::cmp_not_equal(each, subprocess_)) continue;
-      legs = std::max(legs, session_.legs(each));
-      if (std::vector<MovedMass> masses = moved_masses(each); !masses.empty())
-        moved[each] = std::move(masses);
-    }
-    for (std::size_t event = 0; !moved.empty() && event < events.count; ++event) {
-      const auto found = moved.find(subprocess_ == FJ_ALL ? events.subprocess[event] : subprocess_);
-      if (found == moved.end() || std::isnan(results.values[event])) continue;
-      for (const MovedMass& mass : found->second) {
-        const double square = mass_squared(events, legs, event, mass.leg);
-        if (std::abs(square - mass.before * mass.before) < std::abs(square - mass.now * mass.now))
-          reject(mass, event, events, results);
-      }
-    }
-  }
-
-  void reject(const MovedMass& mass, std::size_t event, const fj_events& events, const fj_results& results) {
-    results.values[event] = NAN;
-    if (results.orders != nullptr) std::fill_n(results.orders + event * orders(), orders(), NAN);
-    if (results.status == nullptr) {
-      throw UserError(
-          {},
-          "event {}: particle {} is off shell: its momentum fits the mass {:.6g}, and the point gives it "
-          "{:.6g}; make events for each mass, or set the option allow-off-shell if you mean it",
-          event + ((events.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1), mass.leg + 1, mass.before, mass.now);
-    }
-    results.status[event] = FJ_EVENT_BAD_MOMENTA;
-  }
-
   void evaluate_at(std::size_t number, const fj_events& events, fj_results results) {
     try {
       move_to(point(number));
@@ -171,10 +101,11 @@ class Scan {
     const std::size_t skipped = number * events.count;
     if (results.values != nullptr) results.values += skipped;
     if (results.status != nullptr) results.status += skipped;
-    if (results.orders != nullptr) results.orders += skipped * orders();
+    if (results.orders != nullptr)
+      results.orders +=
+          skipped * session_.process().extents(session_.checked(subprocess_), {Output::orders}).orders;
     try {
       evaluate(session_, subprocess_, events, results);
-      reject_events_with_old_masses(events, results);
     } catch (const UserError& error) {
       // The events may fit one point and not the next, as when the mass of one of their particles changes.
       std::vector<std::string> values;

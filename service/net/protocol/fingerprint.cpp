@@ -64,7 +64,8 @@ class Writer {
   void one(const OrderConstraint& x) { all(x.order, x.relation, x.value, x.squared); }
   void one(const ProcessLine& x) {
     all(x.text, x.incoming, x.outgoing, x.constraints, x.forbidden, x.forbidden_s_channels,
-        x.off_shell_s_channels, x.required_s_channels, x.decays, x.tag);
+        x.required_s_channels, x.decays, x.tag);
+    for (const auto& particle : x.off_shell_s_channels) one(particle);
   }
 };
 

@@ -152,8 +152,9 @@ class RemoteEngine final : public Engine {
 
   KernelInfo compile(std::size_t subprocess, Needs needs) override {
     loaded_.announce("the server compiles", subprocess);
-    const Json answer =
-        ask("POST", subprocess, "/compile", {{"detail", detail_of(needs)}, {"errors", needs.errors}});
+    Json wanted = {{"detail", detail_of(needs)}};
+    if (needs.errors) wanted["errors"] = true;
+    const Json answer = ask("POST", subprocess, "/compile", wanted);
     for (const Json& warning : read_list(member(answer, "warnings"), "warnings")) {
       if (!std::exchange(has_warned_, true)) spdlog::warn("{}", read_text(warning, "a warning"));
     }

@@ -56,6 +56,23 @@ TEST_CASE("each usual mistake in the momenta is named") {
   }
 }
 
+TEST_CASE("at high energies, only rounded numbers may hide a mass") {
+  const auto pair_with = [](double along, double across) {
+    return std::vector<double>{6500, 0,      0, 6500,  6500, 0,       0, -6500,
+                               6500, across, 0, along, 6500, -across, 0, -along};
+  };
+  std::vector<double> exact =
+      pair_with(0.8 * std::sqrt(6500 * 6500 - 173 * 173), 0.6 * std::sqrt(6500 * 6500 - 173 * 173));
+  const auto cause = [](const std::vector<double>& event, double mass) {
+    return explain_momenta(event, {2, {0, 0, mass, mass}}, false).value_or("none");
+  };
+  CHECK(cause(exact, 173) == "none");
+  CHECK(cause(exact, 300).starts_with("particle 3 is off shell"));
+  CHECK(cause(pair_with(5199, 3900), 173) == "none");
+  for (double& component : exact) component = std::round(1000 * component);
+  CHECK(cause(exact, 173).starts_with("the momenta look like MeV"));
+}
+
 TEST_CASE("NaN and infinity are named by their column") {
   auto event = good_event();
   CHECK_FALSE(explain_not_finite(event));
