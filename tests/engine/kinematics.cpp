@@ -60,7 +60,13 @@ void check_inspection(const Options& options) {
   CHECK(status[18] == EventStatus::ok);
   CHECK(status.back() == EventStatus::bad_momenta);
 
+  Sample fast = random_sample(process, 9, 0, 13'000);
+  for (double& number : row_of(fast, 0)) number = std::stod(fmt::format("{:.4g}", number));
+  CHECK(evaluate(process, fast)[0] > 0);
   set_parameter(process, "MT", 250);
+  status.assign(fast.size(), EventStatus::ok);
+  process.evaluate(0, fast.events(), {.values = values.data(), .status = status.data()});
+  CHECK(std::ranges::count(std::span(status).subspan(1), EventStatus::bad_momenta) == 8);
   expect_user_error([&] { evaluate(process, sample.slice(0, 1)); }, "a mass of 250");
 }
 
