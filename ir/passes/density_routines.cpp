@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/algebra/memo.h"
+#include "ir/program/apply_rule.h"
 
 namespace feynjit {
 namespace {
@@ -96,6 +97,24 @@ const DensityRoutines::Use& DensityRoutines::product_and_size(int spin, std::arr
     Field sums = out.sums(2, shape);
     sums[0].re = sums[0].re + factor * density_product(part, pivot, rest).re;
     sums[1].re = sums[1].re + factor * traces[0] * traces[1];
+    return library_.add_term(out, new_sums(out, shape, sums));
+  });
+}
+
+const DensityRoutines::Use& DensityRoutines::square(const Product& product, const DensityWeight& weight) {
+  const int spin = currents_.currents[product.pivot].spin;
+  const std::array shapes = {currents_.currents[product.pivot].shape, currents_.currents[product.rest].shape};
+  return memoised(squares_, {spin, shapes, weight.factor, weight.power != 0}, [&] {
+    RoutineWriter out = library_.writer();
+    const Field pivot = out.field(0, spin, shapes[0], stride_), rest = out.field(1, spin, shapes[1], stride_);
+    Complex amplitude;
+    for (int k = 0; k < component_count(spin); ++k) {
+      const auto [partner, sign] = closing_partner(spin, k);
+      amplitude = multiply_add(sign * pivot[k], rest[partner], amplitude);
+    }
+    const Shape shape = Shape().with_real_parts(1);
+    Field sums = out.sums(1, shape);
+    sums[0].re = sums[0].re + load_weight(out, weight, 2) * (amplitude * amplitude.conjugate()).re;
     return library_.add_term(out, new_sums(out, shape, sums));
   });
 }

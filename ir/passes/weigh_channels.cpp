@@ -47,6 +47,8 @@ class ChannelWeights {
           if (is_on_demand_ && currents_.currents[product.pivot].spin <= 3) {
             squares[densities_.kind_of(product.pivot)].push_back(
                 {{product.pivot, product.rest}, weight(product, product)});
+          } else if (currents_.all_states() == 1) {
+            item.calls.push_back(square(product));
           } else {
             add_interference(product, product, item.calls);
           }
@@ -63,6 +65,13 @@ class ChannelWeights {
       }
     }
     pool_.add_sum(std::move(item), Shape().with_real_parts(cells));
+  }
+
+  Call square(const Product& product) {
+    const DensityWeight own = weight(product, product);
+    return pool_.call(densities_.routines().square(product, own), [&](int k) {
+      return k < 2 ? pool_.current(k == 0 ? product.pivot : product.rest) : pool_.strong_power(own.power);
+    });
   }
 
   Call product_and_size(int spin, const Densities::Block& block) {

@@ -27,7 +27,7 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
                                               unsigned states, typename K::Real* __restrict sums) {
   if constexpr (K::one_helicity) states = 1;
   FJ_NO_UNROLL
-  for (unsigned state = 0; state < states; ++state, sums += K::sum_size) {
+  for (unsigned state = 0; state < states; ++state, sums += R::sums) {
     typename K::Real own[K::sum_size];
     FJ_UNROLL
     for (int k = 0; k < R::sums; ++k) {
@@ -42,8 +42,9 @@ __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& pag
 template <class K>
 FJ_INLINE void run_current(const Job& job, const Page<K>& page, const Task& task, unsigned states,
                            typename K::Real* sums) {
-  Count stride = K::sum_size;
+  Count stride = 0;
   K::with_finish(routine_of(task.head), [&](auto routine) {
+    stride = decltype(routine)::sums;
     if constexpr (decltype(routine)::copies) {
       sums = page.template at<K::stores_anything>(task.out);
       stride = decltype(routine)::size;
