@@ -5,7 +5,19 @@ feynjit_add_library(feynjit_kernels
     emit/print_code.cpp
     schedules/bundles.cpp
     schedules/cpu_tables.cpp
+    schedules/gpu_blocks.cpp
     schedules/gpu_tables.cpp
+    schedules/gpu_tiles.cpp
+    schedules/tiles/choose_blocks.cpp
+    schedules/tiles/dealer.cpp
+    schedules/tiles/field_graph.cpp
+    schedules/tiles/move_code.cpp
+    schedules/tiles/routine_aliases.cpp
+    schedules/tiles/shelves.cpp
+    schedules/tiles/steps.cpp
+    schedules/tiles/tile_plan.cpp
+    schedules/tiles/tiler.cpp
+    schedules/tiles/turns.cpp
     schedules/unrolled.cpp
   LIBRARIES feynjit_ir)
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
@@ -15,13 +27,16 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   ir/program/rounding.h
   ir/program/twofold.h
   kernels/runtime/arrays.h
+  kernels/runtime/batch_tools.h
   kernels/runtime/colour.h
   kernels/runtime/cpu_colour.h
   kernels/runtime/cpu_tables.h
   kernels/runtime/event_outputs.h
   kernels/runtime/events.h
   kernels/runtime/gpu_colour.h
+  kernels/runtime/gpu_pages.h
   kernels/runtime/gpu_tables.h
+  kernels/runtime/gpu_tiles.h
   kernels/runtime/inspection.h
   kernels/runtime/job.h
   kernels/runtime/picks.h
@@ -30,5 +45,6 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/rest_frame.h
   kernels/runtime/tables.h
   kernels/runtime/team.h
+  kernels/runtime/tile_steps.h
   kernels/runtime/transpose.h
   kernels/runtime/wishes.h)

@@ -26,20 +26,7 @@ class Recorder {
     return builder_.load({Source::Kind::slot, 0, static_cast<int>(index)}, wide);
   }
   static Value apply(const Instruction& instruction, Value a, Value b, Value c) {
-    switch (instruction.op) {
-      case Op::add:
-        return a + b;
-      case Op::multiply:
-        return a * b;
-      case Op::divide:
-        return a / b;
-      case Op::root:
-        return root(a);
-      case Op::select:
-        return select_positive(a, b, c);
-      default:
-        return narrow(a);
-    }
+    return operate(instruction.op, a, b, c);
   }
   void begin_call() { starts_.push_back(builder_.size()); }
   void begin_column() {

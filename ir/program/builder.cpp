@@ -61,6 +61,23 @@ Value narrow(Value a) {
   return negated_if(a.ref.negated, a.builder->apply(Op::narrow, magnitude(a)));
 }
 
+Value operate(Op op, Value a, Value b, Value c) {
+  switch (op) {
+    case Op::add:
+      return a + b;
+    case Op::multiply:
+      return a * b;
+    case Op::divide:
+      return a / b;
+    case Op::root:
+      return root(a);
+    case Op::select:
+      return select_positive(a, b, c);
+    default:
+      return narrow(a);
+  }
+}
+
 Shape Shape::of(const Field& field) {
   std::uint32_t bits = 0;
   for (int k = 0; k < static_cast<int>(field.size()); ++k) {

@@ -31,6 +31,8 @@ Value root(Value a);
 Value select_positive(Value condition, Value then, Value otherwise);
 /// To the precision of the currents.
 Value narrow(Value a);
+/// The one of these that `op` names.
+Value operate(Instruction::Op op, Value a, Value b, Value c);
 
 struct Complex {
   Value re, im;

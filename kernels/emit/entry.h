@@ -14,6 +14,9 @@ constexpr std::string_view entry_name = "feynjit_kernel";
 /// The GPU kernel that takes a runtime::RamboJob, one event for each thread.
 std::string emit_rambo_kernel();
 
+/// The GPU kernels of kernels/runtime/batch_tools.h.
+inline std::string emit_batch_tools() { return "#include \"kernels/runtime/batch_tools.h\"\n"; }
+
 /// What the sources include.
 std::span<const EmbeddedFile> runtime_headers();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "ir/program/program.h"
 #include "kernels/runtime/job.h"
@@ -9,6 +10,10 @@
 namespace feynjit {
 
 enum class Dialect : std::uint8_t { cpp, cuda, hip };
+
+namespace tiles {
+struct TilePlan;
+}
 
 struct KernelShape {
   Dialect dialect = Dialect::cpp;
@@ -27,6 +32,8 @@ struct KernelShape {
   /// The columns that are transformed at a time into a buffer, which on a GPU is shared memory. Zero for
   /// none.
   int staged_columns = 0;
+  /// The work of each warp, in a kernel that goes by this and not by the program's tables.
+  std::shared_ptr<const tiles::TilePlan> tiles;
 
   /// The threads that run one bundle. It matters only for speed whether they are a warp.
   [[nodiscard]] int bundle_threads() const { return dialect == Dialect::hip && threads % 64 == 0 ? 64 : 32; }

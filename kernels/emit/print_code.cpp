@@ -1,5 +1,7 @@
 #include "kernels/emit/print_code.h"
 
+#include <set>
+
 #include <fmt/format.h>
 
 namespace feynjit {
@@ -15,9 +17,14 @@ class Printer {
   [[nodiscard]] std::string print() const {
     std::string text;
     const auto out = std::back_inserter(text);
+    std::set<std::pair<int, int>> chunks;
     for (std::size_t id = 0; id < code_.instructions.size(); ++id) {
       const Instruction& instruction = code_.instructions[id];
       if (fused_[id] || instruction.op == Op::constant) continue;
+      if (const auto [kind, number, index] = instruction.source;
+          style_.chunk > 0 && instruction.op == Op::load && kind == Source::Kind::operand &&
+          chunks.emplace(number, index / style_.chunk).second)
+        fmt::format_to(out, "    const auto c{0}_{1} = step.load({0}, {1});\n", number, index / style_.chunk);
       fmt::format_to(out, "    const {} v{} = {};\n", type(instruction.wide), id, expression(instruction));
     }
     for (const auto& [index, value] : code_.results) {
@@ -56,6 +63,8 @@ class Printer {
     const auto [kind, number, index] = instruction.source;
     if (kind == Source::Kind::input) return fmt::format("inputs[{}]", index);
     if (kind == Source::Kind::sum) return fmt::format("sums[{}]", index);
+    if (kind == Source::Kind::operand && style_.chunk > 0)
+      return fmt::format("c{}_{}.number[{}]", number, index / style_.chunk, index % style_.chunk);
     if (kind == Source::Kind::operand)
       return fmt::format("operands[{}][{}]", number, index * style_.operand_stride);
     if (!style_.frozen_slots.empty())

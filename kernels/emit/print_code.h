@@ -15,6 +15,8 @@ struct CodeStyle {
   Precision precision = Precision::fp64;
   bool has_narrow_slots = true;  ///< else all slots are read from the wide ones
   std::span<const double> frozen_slots;
+  /// If not zero, `step.load(operand, row)` gives this many cells of an operand at once.
+  int chunk = 0;
 };
 
 /// Statements that are C++, CUDA and HIP alike, on the types Real and Wide.

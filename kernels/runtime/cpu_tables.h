@@ -120,10 +120,11 @@ void run_step(const Job& job, const Page<K>& page, const Step& step, Inputs<K>& 
   for (const Task* task = job.tasks + step.first_task; task != job.tasks + step.first_task + step.tasks;
        ++task) {
     if (step.kind == StepKind::seeds) {
-      run_seed<K>(
-          job, page, *task, inputs.numbers,
+      add_own_inputs<K>(
+          task->legs, inputs.numbers,
           [&](int leg, int mu) { return inputs.numbers[input_legs + 4 * leg + mu]; },
           [&](int leg) { return inputs.numbers[input_legs + 4 * K::legs + leg]; });
+      run_seed<K>(job, page, *task, inputs.numbers);
     } else if (step.kind == StepKind::currents) {
       run_current<K>(job, page, *task, step.states, sums);
     } else if constexpr (K::amplitude_states == 1) {

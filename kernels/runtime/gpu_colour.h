@@ -15,7 +15,7 @@ struct ColourRows {
   static constexpr unsigned width = K::staged_columns * K::cell;
   /// From one transformed row to the next. Padding spreads what a tensor core reads over the banks of a
   /// stage.
-  static constexpr unsigned pitch = K::stage_size > 0 ? width + stage_padding : width;
+  static constexpr unsigned pitch = width + (K::stage_size > 0 ? stage_padding : K::row_padding);
   const Job& job;
   const typename K::Real* amplitudes;
   Number*
@@ -47,8 +47,12 @@ struct ColourRows {
         FJ_BARRIER();
       }
       if ((job.phases & phase_colour_sum) == 0) continue;
-      FJ_NO_UNROLL
-      for (int output = 0; output < K::outputs; ++output) outputs[output] += sum(output);
+      if constexpr (K::has_block_sums) {
+        add_block_sums(outputs);
+      } else {
+        FJ_NO_UNROLL
+        for (int output = 0; output < K::outputs; ++output) outputs[output] += sum(output);
+      }
       if (K::slices > 1 || K::staged_columns < K::columns) FJ_BARRIER();
     }
   }
@@ -62,7 +66,7 @@ struct ColourRows {
 
  private:
   FJ_INLINE void transform(const typename K::Real* source) const {
-    constexpr unsigned orbit_size = 1 << K::symmetries, row = K::columns * K::cell;
+    constexpr unsigned orbit_size = 1 << K::symmetries, row = K::columns * K::cell + K::row_padding;
     for (unsigned place = FJ_THREAD; place < job.orbits * width; place += K::threads) {
       typename K::Real rows[orbit_size];
       FJ_UNROLL
@@ -73,6 +77,17 @@ struct ColourRows {
       for (unsigned g = 0; g < orbit_size; ++g)
         transformed[(g * job.orbits + place / width) * pitch + place % width] = Number(rows[g]);
     }
+  }
+
+  /// Each block is straight-line code.
+  FJ_INLINE void add_block_sums(Wide* outputs) const {
+    typename K::Real sums[K::outputs] = {};
+    for (unsigned item = FJ_THREAD; item < K::colour_blocks * width; item += K::threads) {
+      const Number* column = transformed + item % width;
+      K::block_sum(item / width, sums, &column);
+    }
+    FJ_UNROLL
+    for (int output = 0; output < K::outputs; ++output) outputs[output] += sums[output];
   }
 
   [[nodiscard]] FJ_INLINE Wide sum(int output) const {

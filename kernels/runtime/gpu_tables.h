@@ -3,20 +3,16 @@
 // one multiprocessor, and a few hundred events fill a card.
 #pragma once
 
-#include "kernels/runtime/event_outputs.h"
-#include "kernels/runtime/events.h"
-#include "kernels/runtime/gpu_colour.h"
+#include "kernels/runtime/gpu_pages.h"
 
 namespace feynjit::runtime {
 
 /// What a block does with one page.
 template <class K>
-struct GpuPage {
+struct GpuPage : PageEvent<K> {
   using Real = typename K::Real;
-  const Job& job;
-  Page<K> page;          ///< as this thread's event sees it
-  const double* inputs;  ///< of that event, K::cell apart: its momenta, then its coupling
-  Count event;
+  using PageEvent<K>::job;
+  using PageEvent<K>::page;
 
   /// All steps for the first slice, and the amplitudes alone for the others.
   FJ_INLINE void run_steps(unsigned slice) const {
@@ -43,21 +39,11 @@ struct GpuPage {
     }
   }
 
-  [[nodiscard]] FJ_INLINE Normalisation<K> normalisation() const {
-    return {job, event, Inputs<K>([this](int k) { return inputs[k * K::cell]; })};
-  }
-
  private:
   FJ_INLINE void run_own_seed(const Task task) const {
-    const auto component = [this](int leg, int mu) { return inputs[(4 * leg + mu) * K::cell]; };
     typename K::Wide own[input_legs];
-    FJ_UNROLL
-    for (int mu = 0; mu < 4; ++mu)
-      own[input_total + mu] = component(0, mu) + (K::incoming == 2 ? component(1, mu) : 0);
-    own[input_coupling] = component(K::legs, 0);
-    run_seed<K>(job, page, task, own, component, [this](int leg) {
-      return event < job.count ? OneHelicity(job, event).state(job, K::legs, leg) : 0.0;
-    });
+    this->fill_seed_inputs(task.legs, own);
+    run_seed<K>(job, page, task, own);
   }
 
   /// `with_routine` is K::with_term or K::with_product.
@@ -95,57 +81,15 @@ struct GpuPage {
   }
 };
 
-template <class K>
-FJ_INLINE void write_gpu_values(const GpuPage<K>& work, const ColourRows<K>& rows, typename K::Wide* shares) {
-  typename K::Wide outputs[K::outputs] = {};
-  FJ_NO_UNROLL
-  for (unsigned slice = 0; slice < K::slices; ++slice) {
-    work.run_steps(slice);
-    rows.add_to(outputs);
-  }
-  if ((work.job.phases & phase_colour_sum) == 0) return;
-  FJ_NO_UNROLL
-  for (auto& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
-  if (late_rank<K>() >= K::cell || work.event >= work.job.count) return;
-  typename K::Wide results[K::outputs + rounding_cells];
-  FJ_UNROLL
-  for (int k = 0; k < K::outputs; ++k) results[k] = outputs[k];
-  append_results<K>(work.page, results);
-  store_results<K>(work.job, work.event, results, work.normalisation());
-}
-
-/// A warp makes the picks of an event. The last ones do, while the first start on the next page.
-template <class K>
-FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
-  const Job& job = work.job;
-  work.run_steps(0);
-  if ((job.phases & phase_colour_sum) == 0) return;
-  const bool needs_factor = job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
-  const double factor = needs_factor ? work.normalisation().factor : 0;
-  EventOutputs<K>{job, work.page.stored, work.page.amplitudes, work.event, FJ_THREAD / K::cell}.weigh(
-      &factor);
-  constexpr int warps = K::threads / warp_threads;
-  for (int lane = warps - 1 - static_cast<int>(FJ_THREAD / warp_threads); lane < K::cell; lane += warps) {
-    const int shift = lane - static_cast<int>(FJ_THREAD % K::cell);
-    const GpuPage<K> other{job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
-    if (other.event >= job.count) return;
-    const Normalisation<K> normalisation = other.normalisation();
-    write_event<K>(job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
-                   [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
-  }
-}
-
-/// Shared memory holds a wide number for each thread, the inputs of three pages, and then what K puts there
-/// of the colour sum's stage, the local cells and the page.
+/// After the part of shared memory that all pages have comes what K puts there of the colour sum's stage, the
+/// local cells and the page.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   using Real = typename K::Real;
   using Colour = typename K::ColourNumber;
-  constexpr unsigned input_count = (4 * K::legs + 1) * K::cell, input_room = (input_count + 15) / 16 * 16;
+  const PageMemory<K> pages{shared};
   const unsigned lane = FJ_THREAD % K::cell;
-  auto* const shares = reinterpret_cast<typename K::Wide*>(shared);
-  auto* const input_pages = reinterpret_cast<double*>(shares + K::threads);
-  Colour* const stage = reinterpret_cast<Colour*>(input_pages + 3 * input_room);
+  Colour* const stage = reinterpret_cast<Colour*>(pages.end_of_memory());
   Real* const shared_cells = reinterpret_cast<Real*>(stage + K::stage_size);
   Real* const local = K::local_is_shared
                           ? FJ_PIN_SHARED(shared_cells + lane)
@@ -153,9 +97,9 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   // The last threads fetch a page's inputs while the first work on the page before, and the one before that
   // may still be storing its results.
   const auto fetch = [&](Count number, unsigned turn) {
-    for (unsigned k = K::threads - 1 - FJ_THREAD; k < input_count && number * K::cell < job.count;
+    for (unsigned k = K::threads - 1 - FJ_THREAD; k < pages.input_count && number * K::cell < job.count;
          k += K::threads) {
-      input_pages[turn * input_room + k] = load_input<K>(job, number * K::cell + k % K::cell, k / K::cell);
+      pages.inputs(turn)[k] = load_input<K>(job, number * K::cell + k % K::cell, k / K::cell);
     }
   };
   fetch(FJ_BLOCK, 0);
@@ -164,15 +108,14 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
     // Else the barriers of the steps keep the pages apart.
     if (number == FJ_BLOCK || job.first_step == job.end_step) FJ_BARRIER();
     fetch(number + FJ_BLOCKS, (turn + 1) % 3);
+    const double* const inputs = pages.inputs(turn) + lane;
     Real* const memory = K::page_is_shared
                              ? shared_cells + (K::local_is_shared ? job.local_cells * K::cell : 0)
                              : static_cast<Real*>(job.pages) +
                                    (job.keeps_pages ? number : FJ_BLOCK) * job.page_cells * K::cell;
     const auto part = [memory](Count cell) { return memory + cell * K::cell; };
-    const GpuPage<K> work{job,
-                          {local, memory + lane, part(job.amplitudes_at) + lane},
-                          input_pages + turn * input_room + lane,
-                          number * K::cell + lane};
+    const GpuPage<K> work{
+        {job, {local, memory + lane, part(job.amplitudes_at) + lane}, inputs, number * K::cell + lane}};
     if constexpr (K::for_events) {
       write_gpu_events<K>(work);
     } else {
@@ -180,7 +123,7 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
           K::stage_size > 0 ? stage : reinterpret_cast<Colour*>(part(job.transformed_at));
       write_gpu_values<K>(
           work, {job, part(job.amplitudes_at), transformed, reinterpret_cast<Colour*>(part(job.products_at))},
-          shares);
+          pages.shares());
     }
   }
 }

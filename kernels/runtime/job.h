@@ -4,6 +4,7 @@
 #include "ir/program/records.h"
 #include "kernels/runtime/arrays.h"
 #include "kernels/runtime/portability.h"
+#include "kernels/runtime/tile_steps.h"
 
 namespace feynjit::runtime {
 
@@ -43,7 +44,8 @@ struct Tables {
   const unsigned* maps;
   const Task* tasks;
   const Step* steps;
-  const Bundle* bundles;  ///< GPU
+  const Bundle* bundles;       ///< GPU
+  const WordPair* warp_steps;  ///< of a tiled kernel, in place of all those
   const ColourBlock* blocks;
   const unsigned* output_starts;  ///< in `blocks`, and then their end
   const void* matrix;

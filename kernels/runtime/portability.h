@@ -33,19 +33,44 @@
 #define FJ_SHUFFLE(value, thread) (value)
 #endif
 
-// Reads a record of 16 bytes in one instruction. The compiler would fetch the members where each is needed.
+// Reads a record of 8 or 16 bytes in one instruction. The compiler would fetch the members where each is
+// needed.
 template <class Record>
 FJ_INLINE Record load_whole(const Record& record) {
 #if defined(__CUDA_ARCH__)
-  static_assert(sizeof(Record) == sizeof(uint4));
-  const uint4 words = __ldg(reinterpret_cast<const uint4*>(&record));
   Record copy;
-  memcpy(&copy, &words, sizeof copy);
+  if constexpr (sizeof(Record) == sizeof(uint2)) {
+    const uint2 words = __ldg(reinterpret_cast<const uint2*>(&record));
+    memcpy(&copy, &words, sizeof copy);
+  } else {
+    static_assert(sizeof(Record) == sizeof(uint4));
+    const uint4 words = __ldg(reinterpret_cast<const uint4*>(&record));
+    memcpy(&copy, &words, sizeof copy);
+  }
   return copy;
 #else
   return record;
 #endif
 }
+
+// `bit` is 0 or 1 << 31. It costs a GPU no operation on doubles.
+FJ_INLINE double with_sign_bit_flipped(double number, unsigned bit) {
+#if FJ_ON_GPU
+  return __hiloint2double(__double2hiint(number) ^ static_cast<int>(bit), __double2loint(number));
+#else
+  return bit != 0 ? -number : number;
+#endif
+}
+FJ_INLINE float with_sign_bit_flipped(float number, unsigned bit) {
+#if FJ_ON_GPU
+  return __uint_as_float(__float_as_uint(number) ^ bit);
+#else
+  return bit != 0 ? -number : number;
+#endif
+}
+
+// However long it is.
+#define FJ_INLINE_LAMBDA __attribute__((always_inline))
 
 // Lets a kernel index its argument without a copy on the stack.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
@@ -62,6 +87,56 @@ FJ_INLINE Record load_whole(const Record& record) {
 #else
 #define FJ_PIN_SHARED(pointer) (pointer)
 #endif
+
+/// The thread has the number once it has called end_copies_to_shared.
+FJ_INLINE void begin_copy_to_shared(double* target, const double* source) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(
+                   static_cast<unsigned>(__cvta_generic_to_shared(target))),
+               "l"(source)
+               : "memory");
+#else
+  *target = *source;
+#endif
+}
+FJ_INLINE void end_copies_to_shared() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+FJ_INLINE unsigned hidden_from_compiler(unsigned word) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(word));
+#endif
+  return word;
+}
+
+/// An address in shared memory that stays in a register. `plus_half` adds `unit` times the low or the high
+/// half of a word.
+class SharedAddress {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+ public:
+  FJ_INLINE explicit SharedAddress(char* pointer)
+      : address_(
+            __shfl_sync(~0U, static_cast<unsigned>(__cvta_generic_to_shared(pointer)), threadIdx.x % 32)) {}
+  FJ_INLINE char* plus_half(unsigned word, int half, unsigned unit) const {
+    return static_cast<char*>(__cvta_shared_to_generic(__dp2a_lo(word, unit << 8 * half, address_)));
+  }
+
+ private:
+  unsigned address_;
+#else
+ public:
+  FJ_INLINE explicit SharedAddress(char* pointer) : address_(pointer) {}
+  [[nodiscard]] FJ_INLINE char* plus_half(unsigned word, int half, unsigned unit) const {
+    return address_ + (word >> 16 * half & 0xFFFFU) * unit;
+  }
+
+ private:
+  char* address_;
+#endif
+};
 
 // Only the host compares, and kernels are C++17.
 #if __cplusplus >= 202002L

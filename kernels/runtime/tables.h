@@ -90,12 +90,11 @@ FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& tas
 /// `component(leg, mu)` gives the event's momenta, `state(leg)` a leg's `input_state`, and `inputs` has
 /// all but the seed's own.
 template <class K, class Component, class State>
-FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, typename K::Wide* inputs,
-                        Component component, State state) {
+FJ_INLINE void add_own_inputs(unsigned own_legs, typename K::Wide* inputs, Component component, State state) {
   using Wide = typename K::Wide;
   Wide sum[4] = {Wide(0), Wide(0), Wide(0), Wide(0)};
   FJ_NO_UNROLL
-  for (unsigned legs = task.legs; legs != 0; legs &= legs - 1) {
+  for (unsigned legs = own_legs; legs != 0; legs &= legs - 1) {
     const int leg = FJ_LOWEST_BIT(legs);
     FJ_UNROLL
     for (int mu = 0; mu < 4; ++mu) sum[mu] += (leg < K::incoming ? -1.0 : 1.0) * leading(component(leg, mu));
@@ -103,9 +102,14 @@ FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task, t
   FJ_UNROLL
   for (int mu = 0; mu < 4; ++mu) inputs[input_momentum + mu] = sum[mu];
   if constexpr (K::one_helicity) {
-    if (task.legs != 0 && (task.legs & (task.legs - 1)) == 0)
-      inputs[input_state] = state(FJ_LOWEST_BIT(task.legs));
+    if (own_legs != 0 && (own_legs & (own_legs - 1)) == 0)
+      inputs[input_state] = state(FJ_LOWEST_BIT(own_legs));
   }
+}
+
+template <class K>
+FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task,
+                        const typename K::Wide* inputs) {
   K::with_seed(routine_of(task.head), [&](auto routine) {
     decltype(routine)::run(page.at(task.out), inputs, wide_slots_of<K>(job) + (task.head >> routine_bits));
   });

@@ -4,7 +4,7 @@
 
 #include "kernels/emit/kernel_data.h"
 #include "kernels/emit/kernel_text.h"
-#include "kernels/schedules/scheduler.h"
+#include "kernels/schedules/gpu_blocks.h"
 
 namespace feynjit {
 namespace {
@@ -13,7 +13,7 @@ using runtime::ColourMethod;
 
 /// Neighbouring threads together read this much: one line of the cache, and one row of shared memory.
 constexpr int row_bytes = 128;
-constexpr int tensor_panel_rows = 16, most_events_on_tensor_cores = 8;
+constexpr int input_pages = 3;
 
 /// The numbers in the stage of a block.
 std::size_t stage_size(const Program& program, const KernelShape& shape) {
@@ -25,8 +25,7 @@ std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
   const runtime::Tables tables = table_outline(program, shape);
   const std::size_t cells =
       (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
-  const std::size_t inputs = 3 * round_up((4 * program.legs + 1) * shape.cell, 16);
-  return shape.threads * std::max(sizeof(double), real_bytes(program.precision)) + inputs * sizeof(double) +
+  return page_memory_bytes(program, shape.threads, shape.cell, input_pages) +
          stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
          cells * shape.cell * real_bytes(program.precision);
 }
@@ -36,30 +35,6 @@ int threads_per_multiprocessor(const Program& program) {
   const std::size_t bytes_of_sums =
       std::max(program.amplitudes.sums, program.sum_size) * real_bytes(program.precision);
   return bytes_of_sums <= 64 ? 768 : 512;
-}
-
-ColourMethod colour_method(int orbits, const KernelSpec& spec) {
-  if (spec.schedule.colour_sum == ColourSum::blas) return ColourMethod::blas;
-  if (spec.schedule.colour_sum == ColourSum::tensor) return ColourMethod::tensor;
-  // Only the cards with much shared memory have fast tensor cores for doubles.
-  const bool tensor_cores_win = spec.schedule.colour_sum == ColourSum::automatic && orbits >= 12 &&
-                                spec.request.precision != Precision::fp32 &&
-                                spec.request.precision != Precision::quad &&
-                                spec.target.shared_memory() > 100 * kib &&
-                                spec.schedule.shape.events_per_block <= most_events_on_tensor_cores;
-  return tensor_cores_win ? ColourMethod::tensor : ColourMethod::kernel;
-}
-
-void choose_colour_tile(const Program& program, KernelShape& shape) {
-  if (shape.colour_method == ColourMethod::tensor) shape.panel_rows = tensor_panel_rows;
-  if (shape.colour_method != ColourMethod::kernel) return;
-  shape.panel_rows = choose_panel_rows(program.colour, 8);
-  const int columns = shape.staged_columns > 0 ? shape.staged_columns : program.amplitudes.columns;
-  const std::size_t items = (columns * shape.cell) << program.colour.group.symmetries;
-  while (shape.column_tile < 4 && columns % (2 * shape.column_tile) == 0 &&
-         items >= 2U * shape.column_tile * shape.threads) {
-    shape.column_tile *= 2;
-  }
 }
 
 /// Amplitudes in global memory are read once, if a warp's width of them fits in shared memory.
@@ -88,7 +63,7 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Kern
   constexpr std::uint64_t many_events = 8;
   const std::uint64_t row = row_bytes / real_bytes(spec.request.precision);
   const std::uint64_t states = currents.all_states();
-  const std::uint64_t room = spec.target.shared_memory() * 9 / 10 / real_bytes(spec.request.precision);
+  const std::uint64_t room = spec.shared_memory() * 9 / 10 / real_bytes(spec.request.precision);
   const std::uint64_t whole_pages =
       room / (currents.cells() + 2 * states * currents.sectors.size() * colour.rows() + 1);
   std::uint64_t events = whole_pages >= many_events ? whole_pages : room / 2 / (currents.cells() + 1);
@@ -118,7 +93,7 @@ KernelShape gpu_shape(const Program& program, const KernelSpec& spec) {
   if (!program.column_sum) shape.colour_method = colour_method(program.colour.orbits, spec);
   const int threads = threads_per_multiprocessor(program);
   shape.threads = requested_threads > 0 ? requested_threads : threads;
-  const std::size_t available = spec.target.shared_memory();
+  const std::size_t available = spec.shared_memory();
   const auto blocks_that_fit = [&] {
     return static_cast<int>(available / (shared_bytes(program, shape) + kib));
   };
@@ -133,31 +108,10 @@ KernelShape gpu_shape(const Program& program, const KernelSpec& spec) {
     shape.threads /= static_cast<int>(std::bit_floor(std::clamp<unsigned>(blocks_that_fit(), 1, 4)));
   }
   shape.blocks_per_multiprocessor = std::clamp(threads / shape.threads, 1, std::max(1, blocks_that_fit()));
-  choose_colour_tile(program, shape);
+  choose_colour_tile(program, shape.staged_columns > 0 ? shape.staged_columns : program.amplitudes.columns,
+                     shape);
   shape.shared_bytes = shared_bytes(program, shape);
   return shape;
-}
-
-void check_gpu_knobs(const KernelSpec& spec) {
-  const int events = spec.schedule.shape.events_per_block, threads = spec.schedule.shape.threads_per_block;
-  if (events != 0 && (events > 32 || !std::has_single_bit(static_cast<unsigned>(events)))) {
-    throw UserError({}, "the events of a block must be a power of two up to 32, not {}", events);
-  }
-  if (threads < 0 || threads > 1024 || threads % 32 != 0) {
-    throw UserError({}, "the threads of a block must be a multiple of 32 up to 1024, not {}", threads);
-  }
-  if (spec.target.dialect == Dialect::hip && spec.schedule.colour_sum == ColourSum::blas) {
-    throw UserError({}, "a colour sum by hipBLAS is not supported; use the one in the kernel");
-  }
-  if (spec.schedule.colour_sum != ColourSum::tensor) return;
-  if (spec.target.compute_capability() < 80) {
-    throw UserError({}, "a colour sum on tensor cores needs CUDA and sm_80 or later, not {}",
-                    spec.target.gpu_architecture);
-  }
-  if (events > most_events_on_tensor_cores) {
-    throw UserError({}, "a colour sum on tensor cores takes at most {} events a block",
-                    most_events_on_tensor_cores);
-  }
 }
 
 std::vector<Schedule> vary_graphs(const Standpoint& from) {
@@ -184,15 +138,16 @@ class GpuTables final : public Scheduler {
   }
 
   [[nodiscard]] std::string source(const Program& program, const KernelShape& shape) const override {
-    constexpr std::array<std::string_view, 3> methods = {"kernel", "blas", "tensor"};
     KernelText text(program, shape, "gpu_tables");
     text.line("  static constexpr unsigned workers = {};", shape.threads / shape.cell);
-    text.line("  static constexpr int threads = {}, bundle_threads = {}, stage_size = {};", shape.threads,
-              shape.bundle_threads(), stage_size(program, shape));
+    text.line("  static constexpr int threads = {}, bundle_threads = {}, stage_size = {}, row_padding = 0;",
+              shape.threads, shape.bundle_threads(), stage_size(program, shape));
     text.line("  static constexpr bool local_is_shared = {}, page_is_shared = {};", shape.local_is_shared,
               shape.page_is_shared);
     text.line("  static constexpr ColourMethod colour_method = ColourMethod::{};",
-              methods[static_cast<std::size_t>(shape.colour_method)]);
+              name_of(shape.colour_method));
+    text.line("  static constexpr int input_pages = {};\n  static constexpr bool has_block_sums = false;",
+              input_pages);
     text.tables();
     return std::move(text).with_entry(
         "  extern __shared__ double shared[];\n  run_gpu_tables<Kernel>(job, shared);");

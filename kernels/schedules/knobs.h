@@ -17,6 +17,7 @@ enum class Switch : std::uint8_t { automatic, on, off };
 /// How a kernel's work is laid over the hardware.
 struct LaunchShape {
   int events_per_block = 0, threads_per_block = 0, tile = 0, slices = 0;
+  int shared_kib = 0;
 
   bool operator==(const LaunchShape&) const = default;
 };
@@ -74,6 +75,8 @@ void for_each_shape_knob(auto& shape, const auto& visit) {
   visit(Knob{"events-per-block", "events that a block works on together; a power of two", true},
         shape.events_per_block, Counts<int>{32});
   visit(Knob{"threads-per-block", "a multiple of 32", true}, shape.threads_per_block, Counts<int>{1024});
+  visit(Knob{"shared-kib", "the most of a multiprocessor's shared memory to take, from 32", true},
+        shape.shared_kib, Counts<int>{1024});
 }
 
 /// The same for a Schedule, or for anything with its members.

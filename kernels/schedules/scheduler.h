@@ -2,6 +2,7 @@
 // its tuning axes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -19,6 +20,12 @@ struct KernelSpec {
   Target target;
   Schedule schedule;
   KernelRequest request;
+
+  /// What a kernel may take of a multiprocessor's.
+  [[nodiscard]] std::size_t shared_memory() const {
+    const std::size_t asked = schedule.shape.shared_kib * kib;
+    return asked > 0 ? std::min(asked, target.shared_memory()) : target.shared_memory();
+  }
 };
 
 class Scheduler {
@@ -43,11 +50,13 @@ class Scheduler {
 
 const Scheduler& unrolled_scheduler();
 const Scheduler& cpu_tables_scheduler();
+const Scheduler& gpu_tiles_scheduler();
 const Scheduler& gpu_tables_scheduler();
 
 /// In the order in which they are offered a process. The last takes any.
-inline std::array<const Scheduler*, 2> schedulers_for(Dialect dialect) {
-  return {&unrolled_scheduler(), dialect == Dialect::cpp ? &cpu_tables_scheduler() : &gpu_tables_scheduler()};
+inline std::vector<const Scheduler*> schedulers_for(Dialect dialect) {
+  if (dialect == Dialect::cpp) return {&unrolled_scheduler(), &cpu_tables_scheduler()};
+  return {&unrolled_scheduler(), &gpu_tiles_scheduler(), &gpu_tables_scheduler()};
 }
 
 }  // namespace feynjit

@@ -28,6 +28,13 @@ struct Target {
     return capability;
   }
 
+  /// Whether doubles run at half the rate of floats, and not at a thirtieth or less.
+  [[nodiscard]] bool has_fast_doubles() const {
+    const int capability = compute_capability();
+    return gpu_architecture.starts_with("gfx9") ||
+           (capability >= 60 && capability <= 100 && capability % 10 == 0);
+  }
+
   /// Of a multiprocessor. Each block costs 1 KiB beside what it asks for.
   [[nodiscard]] std::size_t shared_memory() const {
     const int capability = compute_capability();

@@ -4,6 +4,7 @@ feynjit_add_library(feynjit_engine
     by_codes.cpp
     cpu_runner.cpp
     flavour_sum.cpp
+    gpu_batches.cpp
     gpu_card.cpp
     gpu_context.cpp
     gpu_runner.cpp

@@ -26,6 +26,10 @@ struct Events {
   void* stream = nullptr;
   /// The number of the first diagram, helicity and flow, in and out. One less means none.
   std::int32_t first_number = 1;
+  /// For device memory, where the caller can't look at a status without waiting. While events with bad
+  /// momenta are at most one in a thousand of all so far, they get the value 0, and all of it in the first
+  /// channel.
+  bool forgives_rare_losses = false;
 };
 
 /// An array with a row for each event. Entry k of a row is at event * event_stride + k * entry_stride.

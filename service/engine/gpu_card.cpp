@@ -6,6 +6,7 @@
 
 #include "kernels/emit/entry.h"
 #include "kernels/schedules/bundles.h"
+#include "kernels/schedules/tiles/tile_plan.h"
 #include "service/engine/runner.h"
 
 namespace feynjit {
@@ -42,10 +43,16 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
                     plan.shape.threads, shared_bytes_, context.device.info().name);
   }
   if (plan.program.unrolled) return;
-  const ColourData colour = pack_colour(plan.program, plan.shape);
+  // Tiles have no room for a narrower copy of the amplitudes.
+  const ColourData colour =
+      pack_colour(plan.program, plan.shape, plan.shape.tiles ? real_bytes(plan.program.precision) : 0);
   colour_blocks_ = colour.blocks;
   point_at_tables(tables_, plan.program, colour,
                   [this](const auto& array) { return upload(array, arrays_); });
+  if (plan.shape.tiles) {
+    tables_.warp_steps = upload(plan.shape.tiles->steps, arrays_);
+    return;
+  }
   const BundleData work = make_bundles(plan.program, plan.shape);
   tables_.steps = upload(work.steps, arrays_);
   tables_.bundles = upload(work.bundles, arrays_);

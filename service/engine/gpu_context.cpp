@@ -5,6 +5,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "service/engine/gpu_batches.h"
+
 namespace feynjit {
 
 namespace gpu = jit::gpu;
@@ -40,6 +42,11 @@ GpuContext::GpuContext(const gpu::Device& card)
       last_work(card),
       scratch_limit(card.free_bytes() / 4),
       transfers{Transfer(card), Transfer(card), Transfer(card)} {}
+
+GpuBatches& GpuContext::batches() {
+  if (!batches_) batches_ = std::make_unique<GpuBatches>(*this);
+  return *batches_;
+}
 
 GpuContext::~GpuContext() {
   try {

@@ -28,6 +28,8 @@ class GrowingBuffer {
   jit::gpu::Buffer buffer_;
 };
 
+class GpuBatches;
+
 struct GpuContext {
   /// One of the pieces of a host batch that are on their way at once.
   struct Transfer {
@@ -44,6 +46,9 @@ struct GpuContext {
   GpuContext(const GpuContext&) = delete;
   GpuContext& operator=(const GpuContext&) = delete;
 
+  /// Made at first use.
+  GpuBatches& batches();
+
   jit::gpu::Device device;
   jit::gpu::Stream default_stream;
   /// Recorded after every evaluation. The next one waits for it, on whatever stream, as they share memory.
@@ -52,6 +57,9 @@ struct GpuContext {
   std::size_t scratch_limit;
   std::array<Transfer, 3> transfers;
   std::optional<jit::gpu::Blas> blas;
+
+ private:
+  std::unique_ptr<GpuBatches> batches_;
 };
 
 /// Options::devices, with a number for `current_card`.

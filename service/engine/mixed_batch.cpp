@@ -1,6 +1,8 @@
 // A batch in which each event names its subprocess.
 #include <map>
 
+#include "service/engine/engine.h"
+#include "service/engine/gpu_batches.h"
 #include "service/engine/input_faults.h"
 #include "service/engine/selection.h"
 
@@ -13,8 +15,6 @@ std::size_t width_of(const SubprocessInfo& info) { return 4 * (info.incoming.siz
 
 void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
                        const Results& results) {
-  if (events.memory != Memory::host)
-    throw UserError({}, "a batch that mixes subprocesses must be in host memory");
   const auto has_rows = [outputs = OutputSet(results)](const OutputInfo& info) {
     return outputs.has(info.id) && !info.extents.empty();
   };
@@ -26,8 +26,15 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
   if (subprocess_of_event.size() != events.count) throw UserError({}, "each event needs its subprocess");
   if (events.count > 0 && events.momenta == nullptr) throw UserError({}, "a batch needs momenta");
   Events rows = events;
-  for (const SubprocessInfo& info : subprocesses()) {
-    if (events.event_stride == 0) rows.event_stride = std::max(rows.event_stride, width_of(info));
+  std::size_t components = 0;
+  for (const SubprocessInfo& info : subprocesses()) components = std::max(components, width_of(info));
+  if (events.event_stride == 0) rows.event_stride = components;
+  if (events.memory == Memory::device) {
+    return engine_->first_card().batches().evaluate_mixed(
+        subprocess_of_event.data(), subprocesses().size(), components, rows, results,
+        [this](std::size_t subprocess, const Events& some, const Results& theirs) {
+          evaluate(subprocess, some, theirs);
+        });
   }
   std::map<std::uint32_t, std::vector<std::size_t>> members;
   for (std::size_t event = 0; event < events.count; ++event) {

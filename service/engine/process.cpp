@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ir/passes/estimate_size.h"
+#include "service/engine/gpu_batches.h"
 #include "service/engine/input_faults.h"
 #include "service/engine/local_engine.h"
 #include "service/engine/random_events.h"
@@ -140,6 +141,17 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
   refuse_unusable_alpha_s(card_->list.all()[subprocess], model(), events);
   if (events.memory == Memory::device) engine_->first_card();
   const OutputSet outputs(results);
+  if (events.forgives_rare_losses) {
+    if (events.memory != Memory::device)
+      throw UserError({}, "only a batch in device memory can forgive its losses; ask for the status");
+    Events strict = events;
+    strict.forgives_rare_losses = false;
+    const bool has_channel = outputs.needs().diagrams && !numbering(subprocess).channels.empty();
+    return engine_->first_card().batches().evaluate_forgiving(
+        events, results, extents(subprocess, outputs).diagrams,
+        has_channel ? static_cast<int>(numbering(subprocess).channels[0].diagram) - 1 : -1,
+        [&](const Results& with_status) { evaluate(subprocess, strict, with_status); });
+  }
   for (const OutputSet part : outputs.parts()) {
     if (!part.is_empty())
       engine_->evaluate(subprocess, events, part == outputs ? results : only_these(results, part));

@@ -70,7 +70,8 @@ class Process {
   void compile_all();
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results);
-  /// A batch in host memory in which each event names its subprocess. Rows are as long as the longest needs.
+  /// A batch in which each event names its subprocess, in the batch's memory. Rows are as long as the longest
+  /// needs.
   void evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
                 const Results& results);
   /// Evaluates the batch several times, each time stopping earlier. Straight-line code has no separate parts:

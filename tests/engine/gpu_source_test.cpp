@@ -6,8 +6,10 @@
 #include "ir/program/interpreter.h"
 #include "jit/gpu/compiler.h"
 #include "kernels/emit/entry.h"
+#include "kernels/schedules/tiles/tile_plan.h"
 #include "service/engine/runner.h"
 #include "tests/engine/cases.h"
+#include "tests/engine/gpu_tile_walk.h"
 
 namespace feynjit::testing {
 namespace {
@@ -52,9 +54,12 @@ std::string interpret_plan(const Trial& trial) {
       const double* leg = &sample.momenta[event * sample.width + 4 * position];
       momenta.insert(momenta.end(), leg, leg + 4);
     }
-    values.push_back(interpreter->evaluate(momenta, sample.alpha_s[event], nullptr).value);
+    values.push_back(plan.shape.tiles ? walk_tiles(plan, slots, momenta, sample.alpha_s[event])
+                                      : interpreter->evaluate(momenta, sample.alpha_s[event], nullptr).value);
+    // The walk is slow.
+    if (plan.shape.tiles && event == 1) break;
   }
-  const double error = distance(values, planned.reference.expected);
+  const double error = distance(values, std::span(planned.reference.expected).first(values.size()));
   return error <= tolerance_of(trial.options.precision) ? "" : fmt::format("off by {:.2g}", error);
 }
 
@@ -62,11 +67,46 @@ TEST_CASE("tables laid out for a GPU give the right values") {
   std::vector<std::string> names = cases_of_every_kind();
   names.emplace_back("gg_ttgg");
   const std::vector<Options> layouts = {
-      {.unroll = Switch::off},
-      {.unroll = Switch::off, .shape = {.events_per_block = 1, .tile = 16}},
-      {.unroll = Switch::off, .shape = {.events_per_block = 2, .tile = 2, .slices = 4}},
+      {.fusion = Fusion::split},
+      {.fusion = Fusion::split, .shape = {.events_per_block = 1, .tile = 16}},
+      {.precision = Precision::quad,
+       .unroll = Switch::off,
+       .shape = {.events_per_block = 2, .tile = 2, .slices = 4}},
       {.diagrams_per_group = 4, .fusion = Fusion::split, .shape = {.events_per_block = 4, .tile = 2}}};
   check_each(for_target(trials(names, layouts), Backend::cuda, "sm_90"), interpret_plan);
+}
+
+TEST_CASE("the steps of tiles give the right values, and no warp needs a number that another is writing") {
+  std::vector<std::string> names = cases_of_every_kind();
+  names.emplace_back("gg_ttgg");
+  const std::vector<Options> layouts = {
+      {.unroll = Switch::off},
+      {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off, .shape = {.events_per_block = 1}},
+      {.unroll = Switch::off,
+       .shape = {.events_per_block = 2, .threads_per_block = 32, .tile = 2, .slices = 4}},
+      {.diagrams_per_group = 4, .fusion = Fusion::fused, .unroll = Switch::off}};
+  std::vector<Trial> list = for_target(trials(names, layouts), Backend::cuda, "sm_90");
+  for (const Trial& trial : for_target(trials(names, {layouts[0]}), Backend::hip, "gfx90a"))
+    list.push_back(trial);
+  list.push_back({"gg_ttggg", {.backend = Backend::cuda, .gpu_arch = "sm_90"}});
+  check_each(list, [](const Trial& trial) {
+    return Planned(trial).plan->shape.tiles ? interpret_plan(trial) : "it has no tiles";
+  });
+}
+
+TEST_CASE("tiles keep within the shared memory of each card") {
+  for (const auto& [architecture, kibibytes] :
+       {std::pair{"sm_90", 48}, {"sm_75", 64}, {"sm_120", 99}, {"sm_80", 163}}) {
+    const Trial trial{"gg_ttgg",
+                      {.backend = Backend::cuda,
+                       .shape = {.shared_kib = kibibytes == 48 ? 48 : 0},
+                       .gpu_arch = architecture}};
+    CAPTURE(kibibytes);
+    const Planned planned(trial);
+    CHECK(planned.plan->shape.tiles != nullptr);
+    CHECK(planned.plan->shape.shared_bytes <= kibibytes * kib);
+    CHECK(interpret_plan(trial) == "");
+  }
 }
 
 /// One of each kind of kernel that both vendors have.
@@ -77,8 +117,9 @@ std::vector<Trial> kinds_of_kernel() {
           {"gg_tt", {.precision = Precision::fp32, .diagrams_per_group = 1, .fusion = Fusion::split}},
           {"higgs_hh_hh", {.precision = Precision::quad, .unroll = Switch::off}},
           {"gg_tt", {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off}},
+          {"gg_ttg", {.shape = {.slices = 2}}},
           // Too large for shared memory.
-          {"gg_ttggg", {.shape = {.slices = 2}}},
+          {"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
           {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};
 }
 
@@ -95,6 +136,8 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
     return fault_of(load(read_case(trial.name), trial.options).emit(0, source_stage));
   });
   CHECK(fault_of(emit_rambo_kernel()).empty());
+  CHECK(gpu::compile(vendor, kernel_source(emit_batch_tools()), architecture).find("sort_events") !=
+        std::string::npos);
   // Quad has no straight-line colour sum, so it covers that by blocks.
   const auto per_event =
       trials({"gg_tt"}, {{}, {.precision = Precision::fp32, .rescue = 1e-5}, {.precision = Precision::quad}});
@@ -127,6 +170,8 @@ TEST_CASE("every kind of kernel compiles for CUDA") {
   list.push_back({"gg_tt", {.colour_sum = ColourSum::tensor}});
   list.push_back({"gg_tt", {.precision = Precision::fp32, .colour_sum = ColourSum::tensor}});
   check_compilation(gpu::Vendor::cuda, "sm_90", list);
+  for (const char* architecture : {"sm_75", "sm_120"})
+    check_compilation(gpu::Vendor::cuda, architecture, {{"gg_tt", {.unroll = Switch::off}}});
   // Its tensor cores have another instruction.
   check_compilation(gpu::Vendor::cuda, "sm_80", {list.back()});
 }

@@ -41,6 +41,7 @@ std::vector<Trial> schedules() {
       {"gg_ttgg", {.colour_sum = ColourSum::tensor, .shape = {.slices = 2}}},
       {"gg_ttgg", {.precision = Precision::fp32, .colour_sum = ColourSum::kernel}},
       {"gg_ttgg", {.colour_sum = ColourSum::blas}},
+      {"gg_ttgg", {.shape = {.shared_kib = 48}}},
   });
 }
 
@@ -201,6 +202,68 @@ TEST_CASE("a batch of millions is cut into pieces") {
                      {results});
     CHECK(agree(process, caller.download(results, many.size()), expected));
   });
+}
+
+TEST_CASE("a batch in device memory mixes subprocesses") {
+  if (!has_card()) return;
+  Process process = load("generate g g > t t~\nadd process g g > t t~ g\nadd process u u~ > t t~ g",
+                         {.backend = Backend::cuda});
+  constexpr std::size_t count = 10'008, width = 20;
+  const std::array samples = {random_sample(process, count, 0), random_sample(process, count, 1),
+                              random_sample(process, count, 2)};
+  std::vector<std::uint32_t> keys;
+  Sample mixed{width, Values(count * width)};
+  for (std::size_t event = 0; event < count; ++event) {
+    const Sample one = samples[keys.emplace_back(event * event % 7 % 3)].slice(event, 1);
+    std::ranges::copy(one.momenta, &mixed.momenta[event * width]);
+    mixed.alpha_s.push_back(one.alpha_s[0]);
+  }
+  Values expected(count);
+  process.evaluate(keys, mixed.events(), {expected.data()});
+  Caller caller;
+  const Events events{.count = count,
+                      .momenta = caller.upload(mixed.columns(count)),
+                      .event_stride = 1,
+                      .component_stride = count,
+                      .alpha_s = caller.upload(mixed.alpha_s),
+                      .memory = Memory::device,
+                      .stream = caller.stream().handle()};
+  const Results results{caller.allocate(count),
+                        reinterpret_cast<EventStatus*>(caller.upload(Values(count / 8, -1)))};
+  const auto evaluate_on_card = [&] {
+    auto* on_card = reinterpret_cast<std::uint32_t*>(caller.allocate(count));
+    caller.stream().copy(gpu::Direction::to_device, on_card, keys.data(), count * sizeof keys[0]);
+    process.evaluate({on_card, count}, events, results);
+  };
+  evaluate_on_card();
+  CHECK(same_bits(caller.download(results.values, count), expected));
+  CHECK(same_bits(caller.download(reinterpret_cast<double*>(results.status), count / 8), Values(count / 8)));
+  keys[5] = 3;
+  expect_user_error(evaluate_on_card, "1 of the events");
+}
+
+TEST_CASE("in device memory a rare broken event can get no weight, and many still get NaN") {
+  if (!has_card()) return;
+  Process process = load("generate g g > t t~", {.backend = Backend::cuda});
+  constexpr std::size_t count = 2000, diagrams = 3;
+  for (const std::size_t broken : {2, 50, 1}) {
+    CAPTURE(broken);
+    Sample sample = random_sample(process, count);
+    for (std::size_t event = 0; event < broken; ++event) sample.momenta[event * sample.width + 8] *= 2;
+    Caller caller;
+    const Results results{.values = caller.allocate(count), .shares = {caller.allocate(count * diagrams)}};
+    process.evaluate(0,
+                     {.count = count,
+                      .momenta = caller.upload(sample.momenta),
+                      .memory = Memory::device,
+                      .stream = caller.stream().handle(),
+                      .forgives_rare_losses = true},
+                     results);
+    const Values values = caller.download(results.values, count);
+    CHECK(values[broken] > 0);
+    CHECK((broken == 50 ? std::isnan(values[0]) : values[0] == 0));
+    if (broken != 50) CHECK(caller.download(results.shares.data, diagrams) == Values{1, 0, 0});
+  }
 }
 
 TEST_CASE("several cards share a batch") {

@@ -56,9 +56,10 @@ Events events_from(const fj_events& given, std::size_t legs) {
               .momenta = given.momenta,
               .event_stride = or_else(given.event_stride, 4 * legs),
               .component_stride = or_else(given.component_stride, 1),
-              .memory = memory_of(given.flags, FJ_COUNT_FROM_ZERO),
+              .memory = memory_of(given.flags, FJ_COUNT_FROM_ZERO | FJ_FORGIVE_RARE_LOSSES),
               .stream = given.stream,
-              .first_number = (given.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1};
+              .first_number = (given.flags & FJ_COUNT_FROM_ZERO) != 0 ? 0 : 1,
+              .forgives_rare_losses = (given.flags & FJ_FORGIVE_RARE_LOSSES) != 0};
   FJ_INPUTS(FJ_VIEW)
 #undef FJ_VIEW
   return made;

@@ -11,7 +11,7 @@ Batch::Batch(std::size_t count, std::size_t stride, std::size_t offset, std::siz
              .flags = FJ_COUNT_FROM_ZERO},
       stride_(stride),
       offset_(offset) {
-  if (on_device) events.flags |= FJ_DEVICE_MEMORY;
+  if (on_device) events.flags |= FJ_DEVICE_MEMORY | FJ_FORGIVE_RARE_LOSSES;
 }
 
 bool Batch::take(Input key, const void* array) {

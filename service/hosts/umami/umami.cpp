@@ -115,7 +115,7 @@ class Instance {
     if (batch.results.colour != nullptr) {
       supply(batch.results.diagram, diagrams_, count, "DIAGRAM_INDEX along with COLOR_INDEX");
     }
-    // Without a status, the engine fails with the cause. Nothing can be inspected of a GPU's queued work.
+    // Without a status, the engine fails with the cause. A GPU forgives lost events by itself.
     if (device() != Device::cpu || !passes_inspection(batch)) run(batch.events, batch.results);
     report_warnings();
   }

@@ -87,8 +87,8 @@ fj_status fj_load_text(fj_process* process, const char* text, const char* name);
 enum { FJ_ALL = -1 };
 /* By a name such as "g u > g u". A null name stands for the card's only subprocess. */
 fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* subprocess);
-/* By the PDG codes of its `legs`, of which the first `incoming` come in. Each side may be in any order, though
- * the given one is preferred. The subprocess's leg k is your leg `order[k]`, counted from 0. */
+/* By the PDG codes of its `legs`, of which the first `incoming` come in. Each side may be in any order,
+ * though the given one is preferred. The subprocess's leg k is your leg `order[k]`, counted from 0. */
 fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, const int32_t* codes,
                            int32_t* subprocess, int32_t* order);
 
@@ -169,7 +169,10 @@ enum {
   /* Every array of the events and results is on the first GPU of the option "device". */
   FJ_DEVICE_MEMORY = 1,
   /* Diagrams, helicities and flows count from 0, and -1 is none. Otherwise they count from 1, and 0 is. */
-  FJ_COUNT_FROM_ZERO = 2
+  FJ_COUNT_FROM_ZERO = 2,
+  /* With FJ_DEVICE_MEMORY: while events with bad momenta are at most one in a thousand of all so far, they
+   * get the value 0 and the first channel, in place of NaN. */
+  FJ_FORGIVE_RARE_LOSSES = 4
 };
 
 typedef struct fj_events {
@@ -189,7 +192,7 @@ typedef struct fj_events {
 
   /* Optional, with an entry for each event. */
   const double* alpha_s;         /* else the param card's */
-  const int32_t* subprocess;     /* with FJ_ALL, in host memory; each event has room for the most legs */
+  const int32_t* subprocess;     /* with FJ_ALL; each event has room for the most legs */
   const int32_t* channel;        /* a diagram that is a channel, or none */
   const int32_t* colour_channel; /* unless it is none, it replaces `channel` in the pick of a colour */
   const int32_t* helicity;       /* for fj_results.at_helicity */

@@ -318,10 +318,8 @@ class Process:
         if subprocess is None or isinstance(subprocess, Subprocess | str | int):
             chosen = self.subprocess(subprocess)
             return chosen.index, Batch(memory, momenta, chosen.legs, inputs)
-        if memory.flags:
-            raise InputError("a batch that mixes subprocesses must be in host memory")
         indices = memory.accept("subprocess", subprocess, "int32")
-        if indices.size:
+        if not memory.flags and indices.size:
             self.subprocess(indices.min())
             self.subprocess(indices.max())
         legs = max(each.legs for each in self.subprocesses)

@@ -1,0 +1,45 @@
+// The columns of the amplitudes are computed in turns, each with the fields that it lacks, so that few fields
+// are in memory at a time.
+#pragma once
+
+#include "kernels/schedules/tiles/field_graph.h"
+
+namespace feynjit::tiles {
+
+/// Which fields wait in memory for a later turn. The others are computed again.
+enum class Keeping : std::uint8_t {
+  all,
+  inner,  ///< as `whole`, and those from which other currents are made
+  whole,  ///< those whose task one turn needs in all its states
+};
+
+/// The states of a task that a turn computes.
+struct Piece {
+  int task = 0;
+  std::vector<int> states;
+  unsigned free_bits = 0;  ///< those of the task's that lead from each of these states to another
+};
+
+struct Turn {
+  /// The seeds, which only the first turn has; at least one level of currents; the amplitudes.
+  std::vector<std::vector<Piece>> levels;
+  std::vector<int> stay_of_field;
+};
+
+/// The time of a field in memory.
+struct Stay {
+  int first_turn = 0, last_turn = 0;
+  int size = 0;
+
+  auto operator<=>(const Stay&) const = default;
+};
+
+struct Turns {
+  std::vector<Turn> turns;
+  std::vector<Stay> stays;
+};
+
+/// `count` divides the states of all sectors together.
+Turns plan_turns(const FieldGraph& graph, int count, Keeping keeping);
+
+}  // namespace feynjit::tiles
