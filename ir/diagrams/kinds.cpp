@@ -1,8 +1,10 @@
 #include "ir/diagrams/kinds.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <set>
+#include <utility>
 
 namespace feynjit {
 namespace {

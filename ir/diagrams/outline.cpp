@@ -4,6 +4,9 @@
 #include <functional>
 #include <map>
 #include <string_view>
+#include <utility>
+
+#include "ir/algebra/hash.h"
 
 namespace feynjit {
 namespace {

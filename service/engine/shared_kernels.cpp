@@ -1,6 +1,7 @@
 #include "service/engine/shared_kernels.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
 
