@@ -98,12 +98,53 @@ class Evaluation {
       source_->seek(chunk.first);
       source_->read(chunk, chunk.count);
     }
+    if (compiled_.empty() && is_massless_phase_space(chunk)) admit_massless_phase_space(task);
+    if (takes_massless_) require_massless(task);
     compile_what_is_new(chunk);
     console_.step(request_.random ? fmt::format("{} of {} events done", chunk.first, *request_.random)
                                   : fmt::format("{} events done", chunk.first));
     evaluate(chunk);
     if (!request_.has_column(Column::status)) require_good_status(task);
     rows = table_.text(chunk);
+  }
+
+  static std::span<const double> momenta_of(const EventChunk& chunk, std::size_t row) {
+    const std::size_t width = chunk.momenta.size() / chunk.count;
+    return std::span(chunk.momenta).subspan(row * width, width);
+  }
+
+  /// Test tables, such as madgraph4gpu's, give no particle a mass, and MadGraph evaluates them. No mistake
+  /// of units or order looks like that, but a mass that --set brings in does.
+  [[nodiscard]] bool is_massless_phase_space(const EventChunk& chunk) const {
+    if (!subprocess_ || request_.options.allow_off_shell || !request_.settings.empty()) return false;
+    const std::span<const double> first = momenta_of(chunk, 0);
+    const ExternalMasses legs = external_masses(process_, *subprocess_);
+    return first.size() == 4 * legs.masses.size() && are_all_massless(first) &&
+           explain_momenta(first, legs) && !explain_momenta(first, legs, true);
+  }
+
+  void admit_massless_phase_space(const Task& task) {
+    spdlog::warn(
+        "{}: no momentum has a mass, though the process has heavy particles; the values are MadGraph's for "
+        "such test points, and not physical",
+        task.file);
+    Options options = process_.options();
+    options.allow_off_shell = true;
+    Process lenient(process_, std::move(options));
+    lenient.set_parameters(process_.parameters());
+    if (request_.numbering) lenient.set_numbering(*subprocess_, process_.numbering(*subprocess_));
+    process_ = std::move(lenient);
+    takes_massless_ = true;
+  }
+
+  static void require_massless(const Task& task) {
+    for (std::size_t row = 0; row < task.chunk.count; ++row) {
+      if (are_all_massless(momenta_of(task.chunk, row))) continue;
+      throw UserError({task.file, task.chunk.lines[row]},
+                      "event {} is not massless, as those before it are; give all events the masses of the "
+                      "process, or set --allow-off-shell",
+                      task.chunk.first + row + 1);
+    }
   }
 
   void compile_what_is_new(const EventChunk& chunk) {
@@ -140,8 +181,7 @@ class Evaluation {
     const std::size_t subprocess = chunk.subprocess.empty() ? subprocess_.value_or(0) : chunk.subprocess[row];
     const Events events = events_of(chunk);
     if (status == EventStatus::bad_input || status == EventStatus::bad_momenta) {
-      const auto momenta = std::span(chunk.momenta).subspan(row * events.event_stride, events.event_stride);
-      if (auto cause = explain_not_finite(momenta)) return *cause;
+      if (auto cause = explain_not_finite(momenta_of(chunk, row))) return *cause;
       if (auto cause = mistaken_input(process_, subprocess, events, row)) return *cause;
       if (status == EventStatus::bad_input && !chunk.alpha_s.empty() &&
           (!std::isfinite(chunk.alpha_s[row]) || chunk.alpha_s[row] < 0))
@@ -173,6 +213,7 @@ class Evaluation {
   ResultTable table_;
   std::set<std::size_t> compiled_;
   std::uint64_t dealt_ = 0;
+  bool takes_massless_ = false;
 };
 
 }  // namespace

@@ -169,6 +169,19 @@ TEST_CASE("momenta that are not the process's are an error with their line and c
   here.expect_failure(eval, 2, "bad.txt:2: event 1: alpha_s is 1.2");
 }
 
+TEST_CASE("a table of massless test points is evaluated, and nothing hides in it") {
+  const Workspace here;
+  const std::string eval = "feynjit eval tt.dat --backend interpreter --events test.txt";
+  constexpr std::string_view massless = "500 0 0 500 500 0 0 -500 500 300 0 400 500 -300 0 -400";
+  here.write("test.txt", fmt::format("{0}\n{0}\n", massless));
+  const Outcome outcome = here.run(eval);
+  CHECK(outcome.out == here.output(eval + " --allow-off-shell"));
+  CHECK(contains(outcome.err, "no momentum has a mass"));
+  here.expect_failure(eval + " --set MT=150", 2, "particle 3 is off shell");
+  here.write("test.txt", fmt::format("{}\n{}\n", massless, top_pair));
+  here.expect_failure(eval, 2, "test.txt:2: event 2 is not massless");
+}
+
 TEST_CASE("a process and --set give what a card and a param card do, in every verb") {
   const Workspace here;
   here.output("feynjit info tt.dat --write-param-card - | sed 's/.*# MT$/6 150/' > light.dat");

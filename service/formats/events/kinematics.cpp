@@ -113,6 +113,14 @@ bool may_be_energy(double number, const std::array<double, 3>& momentum) {
   return number > 0 && number >= (1 - rounding) * std::sqrt(length_squared(momentum));
 }
 
+bool are_all_massless(std::span<const double> momenta) {
+  for (; !momenta.empty(); momenta = momenta.subspan(4)) {
+    const double length = std::sqrt(length_squared(momenta.subspan(1)));
+    if (!(std::abs(momenta[0] - length) <= 1e-9 * length)) return false;
+  }
+  return true;
+}
+
 std::optional<std::string> explain_not_finite(std::span<const double> momenta) {
   const auto found = std::ranges::find_if_not(momenta, is_finite);
   if (found == momenta.end()) return std::nullopt;

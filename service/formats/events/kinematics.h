@@ -31,6 +31,9 @@ struct EventPlace {
 /// Whether a number is large enough, but for rounding, to be the energy of that momentum.
 bool may_be_energy(double number, const std::array<double, 3>& momentum);
 
+/// Whether every momentum has no mass, to nine digits.
+bool are_all_massless(std::span<const double> momenta);
+
 /// Names the first component that is NaN or infinite. None if there is none.
 std::optional<std::string> explain_not_finite(std::span<const double> momenta);
 

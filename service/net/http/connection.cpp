@@ -194,7 +194,7 @@ void Connection::write(const Response& response, bool is_last, bool with_body) {
 
 void Connection::linger() {
   ErrorCode error;
-  state_->socket.shutdown(Socket::shutdown_send, error);
+  std::ignore = state_->socket.shutdown(Socket::shutdown_send, error);
   const auto end = Clock::now() + std::min(state_->patience, Seconds(2));
   std::array<char, piece_bytes> piece{};
   while (!error && Clock::now() < end && state_->await(Socket::wait_read, end - Clock::now()))

@@ -63,7 +63,7 @@ class Clients {
 
     void hang_up() {
       ErrorCode gone_already;
-      connection.stream().socket.shutdown(Socket::shutdown_both, gone_already);
+      std::ignore = connection.stream().socket.shutdown(Socket::shutdown_both, gone_already);
     }
 
     Connection connection;
@@ -187,7 +187,7 @@ Listener::~Listener() { close(); }
 void Listener::close() {
   if (state_->acceptor.is_open() && !address_.path.empty()) unlink(address_.path.c_str());
   ErrorCode ignored;
-  state_->acceptor.close(ignored);
+  std::ignore = state_->acceptor.close(ignored);
 }
 
 void Listener::serve(Service& service, const ListenerLimits& limits,
