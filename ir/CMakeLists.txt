@@ -46,6 +46,7 @@ feynjit_add_library(feynjit_ir
     passes/routine_library.cpp
     passes/rule_book.cpp
     passes/split_widths.cpp
+    passes/shorten_lives.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/task_pool.cpp

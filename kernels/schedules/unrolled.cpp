@@ -1,4 +1,5 @@
 // Straight-line code: a lane of a CPU or a thread of a GPU does a whole event in registers.
+#include "ir/passes/shorten_lives.h"
 #include "ir/passes/unroll.h"
 #include "kernels/emit/kernel_text.h"
 #include "kernels/schedules/scheduler.h"
@@ -48,7 +49,7 @@ class Unrolled final : public Scheduler {
     text.function(
         "unrolled",
         "Wide* out, const Wide* inputs, const WideSlot* __restrict wide_slots, const Slot* __restrict slots",
-        *program.unrolled,
+        shape.dialect == Dialect::cpp ? *program.unrolled : shorten_lives(*program.unrolled),
         {.wide_results = true, .precision = program.precision, .frozen_slots = program.frozen_slots});
     return std::move(text).with_entry(
         shape.dialect == Dialect::cpp

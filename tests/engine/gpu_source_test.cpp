@@ -1,8 +1,10 @@
 // What can be known of the GPU's kernels without a card.
+#include <numeric>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "ir/passes/shorten_lives.h"
 #include "ir/program/interpreter.h"
 #include "jit/gpu/compiler.h"
 #include "kernels/emit/entry.h"
@@ -107,6 +109,31 @@ TEST_CASE("tiles keep within the shared memory of each card") {
     CHECK(planned.plan->shape.shared_bytes <= kibibytes * kib);
     CHECK(interpret_plan(trial) == "");
   }
+}
+
+TEST_CASE("a GPU's order of straight-line code keeps fewer numbers alive, and the same bits") {
+  Planned planned({"gg_tt", {.backend = Backend::cuda, .unroll = Switch::on, .gpu_arch = "sm_90"}});
+  Program& program = planned.plan->program;
+  const Values slots = program.slot_values(planned.parameters, planned.parameters.model());
+  const auto value = [&] {
+    return Interpreter::of(program, slots)
+        ->evaluate(planned.reference.sample.slice(0, 1).momenta, 0.1, nullptr)
+        .value;
+  };
+  const auto lives = [&] {
+    const std::vector<Instruction>& all = program.unrolled->instructions;
+    std::vector<int> lengths(all.size());
+    for (int id = 0; std::cmp_less(id, all.size()); ++id) {
+      for (const Ref ref : {all[id].a, all[id].b, all[id].c}) {
+        if (!ref.is_zero()) lengths[ref.id] = id - ref.id;
+      }
+    }
+    return std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  };
+  const double value_before = value(), lives_before = lives();
+  program.unrolled = shorten_lives(*program.unrolled);
+  CHECK(value() == value_before);
+  CHECK(lives() < 0.8 * lives_before);
 }
 
 /// One of each kind of kernel that both vendors have.

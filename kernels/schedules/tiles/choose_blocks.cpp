@@ -179,7 +179,7 @@ std::vector<Keeping> keepings(int turns) {
 }  // namespace
 
 std::array<Registers, 2> register_choices(Precision precision) {
-  if (precision == Precision::fp32) return {{{768, 16, 32}, {512, 32, 64}}};
+  if (precision == Precision::fp32) return {{{512, 32, 64}, {384, 32, 64}}};
   return {{{512, 16, 32}, {384, 32, 32}}};
 }
 
