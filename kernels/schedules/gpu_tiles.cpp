@@ -164,6 +164,9 @@ class GpuTiles final : public Scheduler {
   [[nodiscard]] bool accepts(const Lowering& ir, const KernelSpec& spec) const override {
     constexpr std::size_t most_routines = 512, most_slots = runtime::slot_mask;
     const Program& program = ir.program;
+    // The weights of channels have no states to tile, and leave room for few events.
+    const Program::Counts& counts = program.counts;
+    if (program.channels > 0 && counts.current_operations > 4 * counts.amplitude_operations) return false;
     if (program.slots.size() > most_slots ||
         program.seeds.size() + program.terms.size() + program.finishes.size() + program.products.size() >
             most_routines)
