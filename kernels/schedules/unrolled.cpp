@@ -45,6 +45,7 @@ class Unrolled final : public Scheduler {
   }
 
   [[nodiscard]] std::string source(const Program& program, const KernelShape& shape) const override {
+    // Clang finds a good order by itself.
     KernelText text(program, shape, "events");
     text.function(
         "unrolled",
