@@ -15,7 +15,7 @@ from feynjit._library import library
 
 def test_other_threads_run_during_a_call():
     """The call waits inside the library for a card that only another thread of Python can write."""
-    process = feynjit.load("g g > t t~", parameters={"WT": 2})
+    process = feynjit.load("g g > t t~", parameters={"MT": 170})
     card = process.param_card
     process.set_parameters(MT=100)
     read_end, write_end = os.pipe()
@@ -56,7 +56,7 @@ def test_ctrl_c_stops_a_long_call_early(top_pair, events, monkeypatch, function)
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_process_with_threads_works_after_a_fork(events):
-    process = feynjit.load("g g > t t~", threads=2, backend="interpreter", parameters={"MT": 170})
+    process = feynjit.load("g g > t t~", threads=2, backend="interpreter", parameters={"WT": 2})
     expected = process(*events)
 
     def child():
