@@ -44,7 +44,7 @@ class StepWriter {
   /// most for their size get one, while the kernel stays in the cache.
   void choose_whole_rounds(const Draft& draft, const Program& program) {
     // Whole rounds are longer than their estimate. Long moves together need many registers.
-    constexpr std::uint64_t most_with_whole_rounds = 5700, longest_short_move = 140;
+    constexpr std::uint64_t most_with_whole_rounds = 5000, longest_short_move = 140;
     constexpr int threads_with_many_registers = 384;
     const bool has_registers =
         plan_.block.blocks * plan_.block.warps * plan_.block.lanes <= threads_with_many_registers;
