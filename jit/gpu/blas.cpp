@@ -24,13 +24,13 @@ using PlainGemm = int(void* handle, int transpose_a, int transpose_b, int m, int
                       const Real* a, int a_leading, const Real* b, int b_leading, const Real* beta, Real* c,
                       int c_leading);
 
+}  // namespace
+
 template <class Real>
 struct GemmFunctions {
   PlainGemm<Real>* plain;
   BatchedGemm<Real>* batched;
 };
-
-}  // namespace
 
 /// The default maths mode is kept: it never rounds to TF32.
 struct Cublas {

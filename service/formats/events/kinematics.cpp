@@ -91,8 +91,8 @@ std::optional<std::string> explain_momenta(std::span<const double> momenta, cons
   const Components p{momenta};
   const bool is_balanced =
       runtime::balance_fault(static_cast<int>(legs.masses.size()), static_cast<int>(legs.incoming), p) <= 0;
-  const std::optional<int> leg = allows_off_shell ? std::nullopt : leg_off_shell(p, legs);
-  if (is_balanced && !leg) return std::nullopt;
+  const std::optional<int> leg = leg_off_shell(p, legs);
+  if (is_balanced && (allows_off_shell || !leg)) return std::nullopt;
   if (has_energy_last(momenta))
     return "the momenta look like px py pz E, but are read as E px py pz; put the energy first";
   if (!is_balanced || !leg) return explain_imbalance(p, legs);

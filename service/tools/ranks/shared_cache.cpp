@@ -7,8 +7,6 @@
 namespace feynjit::ranks {
 namespace {
 
-enum class Kind : std::uint8_t { find, need, built, failed };
-
 struct Answer {
   bool is_found = false;  ///< if a kernel is not, the rank that needs it is to compile it
   std::string content;
@@ -16,6 +14,8 @@ struct Answer {
 auto fields_of(Answer& answer) { return std::tie(answer.is_found, answer.content); }
 
 }  // namespace
+
+enum class Kind : std::uint8_t { find, need, built, failed };
 
 struct SharedCache::Note {
   Kind kind = Kind::find;
