@@ -12,7 +12,7 @@ endif()
 
 # vptr would take a class that a plug-in and the program each hide for two classes.
 set(sanitizers -fsanitize=${FEYNJIT_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all)
-add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+add_compile_options(${sanitizers} $<$<CONFIG:Release>:-O1> -g1 -fno-omit-frame-pointer)
 add_link_options(${sanitizers})
 # The first checks indices that stay within an allocation. The second is for tests that cannot run so.
 add_compile_definitions(_GLIBCXX_ASSERTIONS FEYNJIT_SANITIZE)
