@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "ir/algebra/modular.h"
 #include "ir/passes/prune_currents.h"
@@ -152,6 +153,7 @@ class Echelon {
           (-Residue{static_cast<std::uint32_t>(sums[next->first] % first_prime)}).residue;
       if (factor == 0) continue;
       const Residue* other = next->second.data();
+#pragma GCC unroll 8
       for (std::size_t k = next->first; k < sums.size(); ++k) sums[k] += factor * other[k].residue;
       if (++products % products_that_fit != 0) continue;
       for (std::uint64_t& sum : sums) sum %= first_prime;
@@ -165,11 +167,22 @@ class Echelon {
 /// For each column that stays, its weight in each column.
 using Relations = std::map<std::size_t, std::vector<std::pair<std::size_t, Number>>>;
 
+/// Whether a quarter of the flows are zero or repeat another, up to a sign.
+bool has_many_repeats(const Echelon::Row& row) {
+  std::set<std::uint32_t> squares;
+  for (const Echelon::Residue entry : row) squares.insert((entry * entry).residue);
+  return squares.size() <= row.size() * 3 / 4;
+}
+
 std::optional<Relations> find_relations(const Currents& currents, const std::vector<int>& columns) {
   // A basis that is nearly as large isn't worth its denser matrix, and the search is cubic.
   constexpr std::size_t most_rows = 720;
   const std::size_t limit = std::min(most_rows, columns.size() * 5 / 6);
   FormalAmplitudes<first_prime> amplitudes(currents, columns);
+  // So many flows shrink to the limit only with relations that show at once, and a vain search takes seconds.
+  if (columns.size() > 2 * most_rows &&
+      !std::ranges::all_of(amplitudes.sample(), [](const auto& row) { return has_many_repeats(row.second); }))
+    return std::nullopt;
   Echelon echelon;
   for (bool grows = true; grows;) {
     grows = false;
