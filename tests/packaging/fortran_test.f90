@@ -9,7 +9,7 @@ program fortran_test
   real(c_double) :: parts(16, n), shares(3, n), weighted(n), at_helicity(n), errors(n), orders(3, n), gain
   integer(c_int8_t) :: event_status(n)
   integer(c_int64_t), allocatable :: codes(:)
-  complex(c_double_complex) :: mass, amplitudes(2, 16, n)
+  complex(c_double_complex) :: mass, width, amplitudes(2, 16, n)
   real(c_double), allocatable :: masses(:)
   character(:), allocatable :: name
   integer :: status, gluons, k, helicity(n), colour(n), diagram(n)
@@ -55,7 +55,12 @@ program fortran_test
   call process%get_parameter("MT", mass, status)
   call require(masses(3) == 170 .and. mass == 173, "a clone's own parameters")
   call copy%evaluate(momenta, again, status, alpha_s, gluons)
-  call process%scan(["MT"], reshape([173d0, 170d0], [1, 2]), momenta, grid, status, alpha_s, gluons)
+  call refused("off shell")
+  call copy%set_parameter("MT", mass, status)
+  call copy%set_parameter("WT", 9d0, status)
+  call copy%evaluate(momenta, again, status, alpha_s, gluons)
+  call process%get_parameter("WT", width, status)
+  call process%scan(["WT"], reshape([width, 9d0], [1, 2]), momenta, grid, status, alpha_s, gluons)
   call require(near(grid(:, 1), values) .and. near(grid(:, 2), again), "a scan")
 
   call copy%close(status)
