@@ -56,7 +56,7 @@ struct Options {
   /// that is gauge invariant.
   std::optional<int> gauge_shifted;
   std::vector<std::string_view> skipped_passes;  ///< of those that only save work, for comparisons
-  bool shares_plans = true;  ///< between the subprocesses of a kind; off for comparisons
+  bool shares_plans = true;                      ///< between the subprocesses of a kind; off for comparisons
   /// Told of each long step as it begins ("compiling g g > t t~").
   std::function<void(std::string_view)> on_step;
   /// Makes the remote back end's engine, which lies above this folder.

@@ -75,7 +75,8 @@ void check(const std::vector<Trial>& list);
 /// the test, under the item's label.
 void check_each(const std::vector<Trial>& list, const std::function<std::string(const Trial&)>& work);
 
-/// For top quarks with gluons: events that are not finite, are off shell or lie on a pole get their status and leave the bits of the others alone.
+/// For top quarks with gluons: events that are not finite, are off shell or lie on a pole get their status
+/// and leave the bits of the others alone.
 void check_bad_events(Process& process);
 /// Mixed and single precision against double, within two widths of a Higgs boson that is 4 MeV wide.
 void check_narrow_resonance(Backend backend);

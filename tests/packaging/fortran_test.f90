@@ -56,11 +56,11 @@ program fortran_test
   call require(masses(3) == 170 .and. mass == 173, "a clone's own parameters")
   call copy%evaluate(momenta, again, status, alpha_s, gluons)
   call refused("off shell")
-  call copy%set_parameter("MT", mass, status)
+  call copy%set_parameter("MT", real(mass), status)
   call copy%set_parameter("WT", 9d0, status)
   call copy%evaluate(momenta, again, status, alpha_s, gluons)
   call process%get_parameter("WT", width, status)
-  call process%scan(["WT"], reshape([width, 9d0], [1, 2]), momenta, grid, status, alpha_s, gluons)
+  call process%scan(["WT"], reshape([real(width), 9d0], [1, 2]), momenta, grid, status, alpha_s, gluons)
   call require(near(grid(:, 1), values) .and. near(grid(:, 2), again), "a scan")
 
   call copy%close(status)
