@@ -44,7 +44,7 @@ bool read_tuning(std::string_view text, const fs::path& folder) {
 }
 
 bool read_entry(std::string_view bytes, const fs::path& folder) {
-  const std::string key = std::string(32, '0') + ".cpu";
+  const std::string key = fmt::format("{:032}.cpu", 0);
   const jit::Cache cache(folder);
   cache.store(key, "");  // gives the folder and the file their permissions
   write(folder / key, bytes);
