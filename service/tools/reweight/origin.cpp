@@ -2,25 +2,13 @@
 
 #include <algorithm>
 
+#include "ir/cards/statements.h"
 #include "ir/model/model_files.h"
 #include "ir/support/files.h"
 #include "service/tools/reweight/banner_commands.h"
 #include "service/tools/reweight/nlo_lines.h"
 
 namespace feynjit::reweight {
-namespace {
-
-/// Each statement stands on its line, for messages.
-std::string card_text(const std::vector<Statement>& statements) {
-  std::string text;
-  for (int line = 1; const Statement& statement : statements) {
-    for (; line < statement.where.line; ++line) text += '\n';
-    text += fmt::format("{} {};", statement.command, statement.arguments);
-  }
-  return text;
-}
-
-}  // namespace
 
 Origin::Origin(const lhe::Header& header, Overrides overrides, bool accepts_nlo)
     : header_(header), overrides_(std::move(overrides)), accepts_nlo_(accepts_nlo) {
@@ -69,10 +57,10 @@ TreeProcess Origin::process(const ProcessChange& change) const {
                     "this process is of next-to-leading order, and loops are not supported; for ratios of "
                     "tree-level values, begin a reweight card with `change mode LO`");
   }
-  const std::string text = card_text(statements);
+  const std::string text = join_statements(statements);
   ProcessCard card = parse_process_card(text, name, folders);
   if (nlo_lines.empty()) return {std::move(card)};
-  return {parse_process_card(text + card_text(real_emissions(card, nlo_lines)), name, folders), true};
+  return {parse_process_card(text + join_statements(real_emissions(card, nlo_lines)), name, folders), true};
 }
 
 CardText Origin::param_card() const {
