@@ -55,7 +55,8 @@ FJ_INLINE void run_current(const Job& job, const Page<K>& page, const Task& task
       }
     }
   });
-  for (const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad; quad != end;) {
+  const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad;
+  while (quad != end) {
     K::with_term(routine_of(quad->word[0]), [&](auto routine) {
       quad = add_call<K, decltype(routine)>(job, page, quad, states, sums, stride);
     });
@@ -107,7 +108,8 @@ template <class K>
 FJ_INLINE void add_in_memory(const Job& job, const Page<K>& page, const Task& task, unsigned slice) {
   typename K::Real* __restrict out = page.amplitudes + task.out;
   if (task.head == 0) __builtin_memset(out, 0, sizeof *out * K::amplitude_states * K::amplitude_sums);
-  for (const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad; quad != end;) {
+  const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad;
+  while (quad != end) {
     K::with_product(routine_of(quad->word[0]), [&](auto routine) {
       quad = add_product<K, decltype(routine)>(job, page, quad, slice, out);
     });
