@@ -14,12 +14,20 @@ struct Needs {
   bool diagrams = false;    ///< the weight of each channel, which comes with those of the helicities
   /// All of it is for one helicity combination, which each event names or draws, in place of the sum.
   bool one_helicity = false;
+  bool polynomial = false;    ///< the value's terms in the inputs of the option `wrt`
+  bool d_momenta = false;     ///< its gradient in the momenta
+  bool d_parameters = false;  ///< its gradient in those inputs
 
   /// Whether the kernel goes by a numbering.
   [[nodiscard]] constexpr bool is_numbered() const { return helicities || one_helicity; }
   [[nodiscard]] constexpr Needs operator|(const Needs& other) const {
-    return {errors || other.errors, helicities || other.helicities, diagrams || other.diagrams,
-            one_helicity || other.one_helicity};
+    return {errors || other.errors,
+            helicities || other.helicities,
+            diagrams || other.diagrams,
+            one_helicity || other.one_helicity,
+            polynomial || other.polynomial,
+            d_momenta || other.d_momenta,
+            d_parameters || other.d_parameters};
   }
   auto operator<=>(const Needs&) const = default;
 };

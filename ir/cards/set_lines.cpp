@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/model/input_names.h"
 #include "ir/support/text.h"
 
 namespace feynjit {
@@ -34,6 +35,7 @@ std::vector<int> parameters_meant(std::span<const std::string> target, const Mod
   std::string first = lower_case(target[0]);
   if (target.size() == 1) {
     const std::string name = target[0].substr(first.starts_with("mdl_") ? 4 : 0);
+    if (is_input_pattern(name)) return inputs_named(model, name, "set", where);
     if (const auto index = table.find_in_any_case(name)) return {*index};
     std::vector<std::string> names;
     for (const Parameter& parameter : table.entries) {

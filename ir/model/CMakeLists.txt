@@ -4,6 +4,7 @@ feynjit_add_library(feynjit_model
     complex_mass.cpp
     evaluator.cpp
     expression.cpp
+    input_names.cpp
     load_model.cpp
     model.cpp
     model_files.cpp

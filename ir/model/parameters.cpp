@@ -9,6 +9,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/model/evaluator.h"
+#include "ir/model/input_names.h"
 #include "ir/model/restriction.h"
 #include "ir/model/running.h"
 #include "ir/model/slha.h"
@@ -29,14 +30,6 @@ int after_substitution(const std::map<int, int>& substitution, int index) {
 bool agree(std::complex<double> a, std::complex<double> b) {
   constexpr double card_precision = 1e-6;
   return std::abs(a - b) <= card_precision * std::max(std::abs(a), std::abs(b));
-}
-
-std::string why_not_adjustable(const Model& model, const Parameter& parameter) {
-  if (parameter.role == Role::dependent) return "is computed from other parameters";
-  if (parameter.role == Role::frozen)
-    return fmt::format("is fixed to {} by the restriction of {}", parameter.value, model.name);
-  return fmt::format("is tied to {}{} by the restriction of {}", parameter.sign < 0 ? "-" : "",
-                     model.parameters.entries[parameter.merged_into].name, model.name);
 }
 
 bool is_majorana(const Model& model, int particle) {
@@ -77,24 +70,6 @@ void check_restricted_entries(const Model& model, const SlhaCard& card, const st
     throw UserError(first_moved, "{}; import another restriction, or -full, or take that out of the card",
                     text(moved));
   if (!ignored.empty()) spdlog::warn("{}{}; the restriction holds", first_ignored.prefix(), text(ignored));
-}
-
-/// The index of the input that has this name and can take this value.
-int input_for(const Model& model, std::string_view name, double value, const Location& where) {
-  const ParameterTable& table = model.parameters;
-  const auto index = table.find_in_any_case(name);
-  if (!index) {
-    std::vector<std::string> names;
-    for (const Parameter& parameter : table.entries)
-      if (parameter.role == Role::input) names.push_back(parameter.name);
-    throw UserError(where, "the model {} has no parameter '{}'{}", model.name, name, suggestion(name, names));
-  }
-  const Parameter& parameter = table.entries[*index];
-  if (parameter.role != Role::input)
-    throw UserError(where, "{} cannot be set: it {}", parameter.name, why_not_adjustable(model, parameter));
-  if (!std::isfinite(value))
-    throw UserError(where, "{} must be a finite number, not {}", parameter.name, value);
-  return *index;
 }
 
 }  // namespace
@@ -206,8 +181,15 @@ void Parameters::set(std::span<const std::string_view> names, std::span<const do
                      const Location& where) {
   FJ_CHECK(names.size() == values.size());
   std::vector<double> inputs = inputs_;
-  for (std::size_t k = 0; k < names.size(); ++k)
-    inputs[input_for(*model_, names[k], values[k], where)] = values[k];
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    for (const int input : inputs_named(*model_, names[k], "set", where)) {
+      if (!std::isfinite(values[k])) {
+        throw UserError(where, "{} must be a finite number, not {}", model_->parameters.entries[input].name,
+                        values[k]);
+      }
+      inputs[input] = values[k];
+    }
+  }
   Parameters next = *this;
   next.update(std::move(inputs), where);
   next.check_widths(*this, [&where](int /*width*/) { return where; });

@@ -47,10 +47,15 @@ std::span<const OutputInfo> output_table() {
   return *table;
 }
 
+std::size_t Extents::length(Extent extent) const {
+  const auto lengths = std::to_array<std::size_t>(
+      {orders, diagrams, helicities, flows, 2, legs, 3, wrt, (wrt + 1) * (wrt + 2) / 2});
+  return lengths[static_cast<std::size_t>(extent)];
+}
+
 std::size_t OutputInfo::width(const Extents& sizes) const {
-  const std::array<std::size_t, 5> lengths = {sizes.orders, sizes.diagrams, sizes.helicities, sizes.flows, 2};
   std::size_t entries = 1;
-  for (const Extent extent : extents) entries *= lengths[static_cast<std::size_t>(extent)];
+  for (const Extent extent : extents) entries *= sizes.length(extent);
   return entries;
 }
 

@@ -20,11 +20,14 @@ constexpr std::string_view type_name(Entry entry) {
   return entry == Entry::int32 ? "int32" : "float64";
 }
 
-/// What a row runs over. `parts` are the real and the imaginary one.
-enum class Extent : std::uint8_t { orders, diagrams, helicities, flows, parts };
+/// What a row runs over. `parts` are the real and the imaginary one, `axes` are x, y and z, `wrt` are
+/// the inputs of that option, and `terms` are 1, each of those, and each product of two.
+enum class Extent : std::uint8_t { orders, diagrams, helicities, flows, parts, legs, axes, wrt, terms };
 
 struct Extents {
-  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0;
+  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0, wrt = 0;
+
+  [[nodiscard]] std::size_t length(Extent extent) const;
 };
 
 enum class Output : std::uint8_t {

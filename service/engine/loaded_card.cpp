@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "ir/model/input_names.h"
 #include "service/engine/gpu_context.h"
 
 namespace feynjit {
@@ -19,6 +20,9 @@ SubprocessInfo describe(const Chain& chain, const Model& model) {
 Options resolved(Options options, const ProcessCard& card) {
   if (!options.diagrams_per_group) options.diagrams_per_group = card.diagrams_per_group;
   if (!options.fusion) options.fusion = card.fusion;
+  const std::vector<int> inputs = inputs_named(*card.model, options.wrt);
+  options.wrt.clear();
+  for (const int input : inputs) options.wrt.push_back(card.model->parameters.entries[input].name);
   if (is_gpu(options.backend)) options.devices = resolve_devices(options);
   if (is_gpu(options.backend) && options.gpu_arch.empty()) options.gpu_arch = architecture_at_hand(options);
   if (options.backend == Backend::remote) {
@@ -111,7 +115,11 @@ void LoadedCard::set_numbering(std::size_t subprocess, Numbering numbering) {
 
 Extents LoadedCard::extents(std::size_t subprocess, OutputSet outputs) {
   const SubprocessInfo& info = infos[checked(subprocess)];
-  Extents sizes{.legs = info.incoming.size() + info.outgoing.size(), .diagrams = info.diagrams};
+  Extents sizes{.legs = info.incoming.size() + info.outgoing.size(),
+                .diagrams = info.diagrams,
+                .wrt = options.wrt.size()};
+  if (sizes.wrt == 0 && (outputs.runs_over(Extent::wrt) || outputs.runs_over(Extent::terms)))
+    throw UserError({}, "a polynomial or a gradient in the parameters needs their names in the option `wrt`");
   if (outputs.runs_over(Extent::orders)) {
     std::size_t& orders = facts_[subprocess].orders;
     if (orders == 0) orders = graph(subprocess).outputs.size();

@@ -52,6 +52,9 @@ struct Options {
   /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
   bool freeze_parameters = false;
   bool split_orders = false;  ///< needed for Results::orders
+  /// The inputs that a polynomial or a gradient is in, as inputs_named takes them. Process::options has the
+  /// name of each in place of the patterns.
+  std::vector<std::string> wrt;
   /// A massless boson of the model, whose polarisations are shifted by its momentum. That changes no value
   /// that is gauge invariant.
   std::optional<int> gauge_shifted;

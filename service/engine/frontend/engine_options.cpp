@@ -1,5 +1,7 @@
 #include "service/engine/frontend/engine_options.h"
 
+#include <fmt/format.h>
+
 #include "ir/support/text.h"
 #include "service/engine/frontend/words.h"
 
@@ -17,6 +19,17 @@ std::string knob_word(const Value& value, const auto& words) {
 template <class Value>
 std::string knob_word(const std::optional<Value>& value, const auto& words) {
   return value ? words.word_for(*value) : "";
+}
+
+/// An empty word is an empty list.
+std::vector<std::string> parse_names(Word option, Word word) {
+  std::vector<std::string> names;
+  if (word.empty()) return names;
+  for (const Word name : split(word, ',')) {
+    if (trim(name).empty()) throw UserError({}, "{}: '{}' has an empty name", option, word);
+    names.emplace_back(trim(name));
+  }
+  return names;
 }
 
 struct Table {
@@ -131,6 +144,11 @@ void add_process_options(Table& table) {
              &Options::allow_off_shell);
   table.flag("allow-large-alpha-s", "evaluate events whose alpha_s is above 1",
              &Options::allow_large_alpha_s);
+  table.option(
+      "wrt", "A,B,...",
+      "the inputs of a polynomial or a gradient: names, patterns with * or ?, or block:NAME",
+      [](Options& options, Word name, Word word) { options.wrt = parse_names(name, word); },
+      [](const Options& options) { return fmt::to_string(fmt::join(options.wrt, ",")); });
 }
 
 std::vector<EngineOption> make_table() {

@@ -26,6 +26,10 @@ Integers codes(const Model& model, const std::vector<int>& particles) {
 Integers integers_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
   if (key == "subprocesses") return one(process.subprocesses().size());
+  const Extents of_card{.wrt = process.options().wrt.size()};
+  if (key == "axes") return one(of_card.length(Extent::axes));
+  if (key == "wrt") return one(of_card.length(Extent::wrt));
+  if (key == "terms") return one(of_card.length(Extent::terms));
   const std::size_t index = session.checked(subprocess);
   const SubprocessInfo& info = process.subprocesses()[index];
   if (key == "incoming") return codes(process.model(), info.incoming);
@@ -78,6 +82,12 @@ std::string parameter_names(const Model& model, bool only_inputs) {
   return lines;
 }
 
+std::string as_lines(const std::vector<std::string>& items) {
+  std::string lines;
+  for (const std::string& item : items) lines += item + '\n';
+  return lines;
+}
+
 std::string text_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
   if (key == "outputs") return describe_outputs();
@@ -85,6 +95,7 @@ std::string text_for(Session& session, std::int32_t subprocess, std::string_view
   if (key == "model-folder") return ufo_folder(process.model()).string();
   if (key == "param-card") return write_param_card(process.parameters());
   if (key == "parameters" || key == "inputs") return parameter_names(process.model(), key == "inputs");
+  if (key == "wrt") return as_lines(process.options().wrt);
   const std::size_t index = session.checked(subprocess);
   if (key == "name") return process.subprocesses()[index].name;
   if (key == "svg") return pictures(process, index);
@@ -93,9 +104,7 @@ std::string text_for(Session& session, std::int32_t subprocess, std::string_view
     if (key == word) return process.emit(index, stage);
   }
   if (key != "orders") throw UserError({}, "no text has the key '{}'", key);
-  std::string lines;
-  for (const std::string& order : process.summary(index).squared_orders) lines += order + '\n';
-  return lines;
+  return as_lines(process.summary(index).squared_orders);
 }
 
 template <class Number, class Find>

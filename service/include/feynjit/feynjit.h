@@ -96,6 +96,8 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  * Keys marked * are about the whole card, and ignore `subprocess`.
  *
  * integers  subprocesses*  their number
+ *           wrt*, terms*  the number of inputs that the option "wrt" names, and of a polynomial's terms
+ *           axes*  3, for x, y and z
  *           incoming, outgoing  PDG codes
  *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
  *           groups  the diagrams in each
@@ -107,6 +109,7 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  *           model*, param-card*
  *           model-folder*  where its files were found; empty for a built-in model
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
+ *           wrt*  a line for each input that the option "wrt" names, in the order of the results
  *           outputs*  a line for each array of fj_results: its name, type, offset in bytes, and the keys of
  *                     its extents, where "parts" are the real and the imaginary one
  *           orders  a line for each column of fj_results.orders
@@ -135,7 +138,8 @@ fj_status fj_tune(fj_process* process, int32_t subprocess, double seconds, doubl
 fj_status fj_read_param_card(fj_process* process, const char* path);
 /* Messages call the text `name`, which may be null. */
 fj_status fj_parse_param_card(fj_process* process, const char* text, const char* name);
-/* Sets inputs of the model by their names, in any letter case. */
+/* Sets inputs of the model by their names, in any letter case. A name with * or ?, or "block:NAME",
+ * sets each input that it matches. */
 fj_status fj_set_parameters(fj_process* process, size_t count, const char* const* names,
                             const double* values);
 /* Any parameter, input or not. `imaginary` may be null. */

@@ -20,10 +20,11 @@ std::size_t least_turn(const Options& options) {
 
 std::string key_of(const Recipe& recipe) {
   const Needs& needs = recipe.needs;
-  std::string key = fmt::format("{} {} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, needs.errors,
-                                needs.helicities, needs.diagrams, needs.one_helicity,
-                                protocol::fingerprint(*recipe.parameters),
-                                recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
+  std::string key =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", recipe.card->key, recipe.subprocess, needs.errors,
+                  needs.helicities, needs.diagrams, needs.one_helicity, needs.polynomial, needs.d_momenta,
+                  needs.d_parameters, protocol::fingerprint(*recipe.parameters),
+                  recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
   for (const auto& [name, word] : protocol::client_options(with_schedule(recipe.options, recipe.schedule)))
     key += fmt::format(" {}={}", name, word);
   return key;

@@ -3,8 +3,10 @@
 import copy
 import ctypes
 import operator
+import threading
 import weakref
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Never, Self
 
@@ -65,6 +67,7 @@ class Process:
         self._handle = ctypes.c_void_p()
         self._close = weakref.finalize(self, library.fj_close, self._handle)
         self._close.atexit = False
+        self._wrt_lock = threading.Lock()
         make_handle(ctypes.byref(self._handle))
         return self._handle
 
@@ -183,6 +186,11 @@ class Process:
         return tuple(query_text(self._handle, 0, "inputs").splitlines())
 
     @property
+    def wrt(self) -> tuple[str, ...]:
+        """The inputs that the option `wrt` names, in the order of a gradient's or a polynomial's columns."""
+        return tuple(query_text(self._handle, 0, "wrt").splitlines())
+
+    @property
     def param_card(self) -> str:
         """The parameters as an SLHA card."""
         return query_text(self._handle, 0, "param-card")
@@ -242,6 +250,7 @@ class Process:
         *,
         outputs: Iterable[str] = (),
         summed: bool = True,
+        wrt: str | Iterable[str] | None = None,
         subprocess: Choice | ArrayLike = None,
         channel: Any = None,
         colour_channel: Any = None,
@@ -255,7 +264,8 @@ class Process:
         The outputs are the arrays of the C interface, such as status, errors, weighted, helicity and colour;
         an unknown name gives the whole list. Each further input is a number, or one for each event.
         With `summed=False` there are no "values", and outputs for one helicity, such as at_helicity and
-        sampled, cost no sum over all.
+        sampled, cost no sum over all. `wrt` sets the option of that name, which then stays; other names than
+        the last cost a new kernel.
         """
         inputs = {
             "alpha_s": alpha_s,
@@ -266,7 +276,16 @@ class Process:
             "random_colour": random_colour,
             "random_diagram": random_diagram,
         }
-        return _evaluation.evaluate(self._handle, *self._batch(momenta, subprocess, inputs), outputs, summed)
+        # The arrays are as wide as `wrt` says, so no other call may change it until they are filled.
+        with self._wrt_lock if wrt is not None or "wrt" in self._recipe.options else nullcontext():
+            if wrt is not None:
+                self._use_wrt(wrt if isinstance(wrt, str) else ",".join(wrt))
+            index, batch = self._batch(momenta, subprocess, inputs)
+            return _evaluation.evaluate(self._handle, index, batch, outputs, summed)
+
+    def _use_wrt(self, word: str) -> None:
+        if word != self._recipe.options.get("wrt"):
+            self.set_options(wrt=word)
 
     def scan(
         self,

@@ -11,7 +11,7 @@ from ._library import InputError, library, query_text, to_c
 from ._numbering import from_lists, set_numbering
 
 Location = str | os.PathLike[str]
-Option = str | int | float | bool | Sequence[int]
+Option = str | int | float | bool | Sequence[int] | Sequence[str]
 
 _PICKLE_FORMAT = 1
 

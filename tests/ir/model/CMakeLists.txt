@@ -1,3 +1,4 @@
 feynjit_add_test(NAME model
-  SOURCES builtin_test.cpp formula_test.cpp param_card_test.cpp restriction_test.cpp text_test.cpp ufo_test.cpp
+  SOURCES builtin_test.cpp formula_test.cpp input_names_test.cpp param_card_test.cpp restriction_test.cpp
+    text_test.cpp ufo_test.cpp
   LIBRARIES feynjit_model)
