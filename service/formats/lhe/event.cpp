@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "ir/support/text.h"
+#include "service/formats/lhe/markup.h"
 
 namespace feynjit::lhe {
 namespace {
@@ -24,11 +25,14 @@ std::optional<double> parse_fortran(std::string_view word) {
   return parse_double(spelling);
 }
 
+double real_or_nan(std::string_view word) { return parse_fortran(word).value_or(NAN); }
+
 /// Reads an event's fields in one pass, without copying them.
 class EventParser {
  public:
-  EventParser(const Chunk& chunk, std::size_t index)
-      : place_(chunk.place(index)),
+  EventParser(const Chunk& chunk, std::size_t index, Details* details = nullptr)
+      : details_(details),
+        place_(chunk.place(index)),
         begin_(chunk.text.data() + chunk.events[index].begin),
         end_(chunk.text.data() + chunk.events[index].end),
         next_(begin_) {}
@@ -40,8 +44,8 @@ class EventParser {
       fail(fmt::format("its number of particles is {}, and must be from 1 to {}", count, most_entries));
     event.process = number<int>("process number");
     event.weight = number<double>("weight");
-    word("scale");
-    word("alpha_QED");
+    const std::string_view scale = word("scale"), alpha_qed = word("alpha_QED");
+    if (details_ != nullptr) *details_ = {real_or_nan(scale), real_or_nan(alpha_qed)};
     event.alpha_s = number<double>("alpha_s");
     if (event.alpha_s > 1) {
       fail(
@@ -66,9 +70,20 @@ class EventParser {
       next_ = begin_;
       fail("the momenta look like E px py pz, but an event file has px py pz E; put the energy after pz");
     }
+    if (details_ != nullptr) read_weights();
   }
 
  private:
+  void read_weights() {
+    const std::string_view rest(next_, end_);
+    std::size_t position = 0;
+    while (const auto tag = next_tag(rest, position)) {
+      if (!tag->opens("wgt") || tag->is_empty) continue;
+      const std::string_view content = rest.substr(tag->end, rest.find('<', tag->end) - tag->end);
+      details_->weights.emplace_back(attribute(rest, *tag, "id"), real_or_nan(trim(content)));
+    }
+  }
+
   Entry entry(int count) {
     Entry entry;
     entry.pdg = number<int>("particle code");
@@ -76,12 +91,18 @@ class EventParser {
     entry.mother = number<int>("first mother");
     if (entry.mother < 0 || entry.mother > count)
       fail(fmt::format("the mother {} is not one of its {} particles", entry.mother, count));
-    for (const char* unused : {"second mother", "colour", "anticolour"}) word(unused);
+    const std::string_view last_mother = word("second mother"), colour = word("colour"),
+                           anticolour = word("anticolour");
     entry.momentum[1] = number<double>("px");
     entry.momentum[2] = number<double>("py");
     entry.momentum[3] = number<double>("pz");
     entry.momentum[0] = number<double>("energy");
-    for (const char* unused : {"mass", "lifetime"}) word(unused);
+    const std::string_view mass = word("mass");
+    word("lifetime");
+    if (details_ != nullptr) {
+      const auto whole = [](std::string_view text) { return parse_int(text).value_or(0); };
+      details_->entries.push_back({whole(last_mother), whole(colour), whole(anticolour), real_or_nan(mass)});
+    }
     const auto spin = number<double>("helicity");
     if (std::abs(spin) < Entry::unknown_helicity && spin == static_cast<int>(spin))
       entry.helicity = static_cast<int>(spin);
@@ -148,11 +169,16 @@ class EventParser {
     throw UserError(where, "event {}: {}", place_.number, cause);
   }
 
+  Details* details_;
   EventPlace place_;
   const char *begin_, *end_, *next_;
 };
 
 }  // namespace
+
+void parse_in_full(const Chunk& chunk, std::size_t index, Event& event, Details& details) {
+  EventParser(chunk, index, &details).parse(event);
+}
 
 void parse_events(const Chunk& chunk, std::vector<Event>& events, ThreadPool& pool) {
   constexpr std::size_t run = 256;

@@ -5,6 +5,8 @@ add_library(feynjit_capi SHARED
   guard.cpp
   handles.cpp
   leg_order.cpp
+  lhe_batches.cpp
+  lhe_files.cpp
   loading.cpp
   log.cpp
   numbering.cpp
@@ -14,7 +16,8 @@ add_library(feynjit_capi SHARED
   session.cpp
   tuning.cpp)
 add_library(feynjit::feynjit ALIAS feynjit_capi)
-target_link_libraries(feynjit_capi PRIVATE feynjit_draw feynjit_events feynjit_frontend feynjit_numbering feynjit_remote)
+target_link_libraries(feynjit_capi PRIVATE feynjit_draw feynjit_events feynjit_frontend feynjit_numbering feynjit_remote
+  feynjit_reweight)
 target_include_directories(feynjit_capi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/service/include>)
 # The version script also hides the standard library's templates. Handles outlive a dlclose, so the code must too.
 target_link_options(feynjit_capi PRIVATE

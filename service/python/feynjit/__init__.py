@@ -7,6 +7,8 @@
 
 from . import _library
 from ._diagrams import Diagram, Diagrams
+from ._lhe import LheEvents, read_lhe
+from ._lhe_batches import LheBatch
 from ._library import Error, InputError, InputWarning
 from ._numbering import Channel, Numbering
 from ._process import Process, Subprocess, load
@@ -18,10 +20,13 @@ __all__ = [
     "Error",
     "InputError",
     "InputWarning",
+    "LheBatch",
+    "LheEvents",
     "Numbering",
     "Process",
     "Subprocess",
     "load",
+    "read_lhe",
 ]
 __version__: str = _library.library.fj_version().decode()
 

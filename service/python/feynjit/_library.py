@@ -117,6 +117,13 @@ def _check(status: int, *_: Any) -> Any:
     return status
 
 
+def declare(opened: ctypes.CDLL, name: str, after_the_handle: list[Any]) -> None:
+    function = getattr(opened, f"fj_{name}")
+    function.argtypes = [c_void_p, *after_the_handle]
+    function.restype = c_int32
+    function.errcheck = _check
+
+
 def _open() -> ctypes.CDLL:
     try:
         opened = ctypes.CDLL(str(PREFIX / "lib" / "libfeynjit.so.1"))
@@ -152,10 +159,7 @@ def _open() -> ctypes.CDLL:
         "random_events": [subprocess, POINTER(Random), pointer, pointer],
     }
     for name, arguments in after_the_handle.items():
-        function = getattr(opened, f"fj_{name}")
-        function.argtypes = [pointer, *arguments]
-        function.restype = c_int32
-        function.errcheck = _check
+        declare(opened, name, arguments)
     return opened
 
 

@@ -13,10 +13,12 @@ from typing import Any, Never, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _evaluation, _flavours, _numbering
+from . import _evaluation, _flavours, _lhe_batches, _numbering
 from ._batch import Batch, pieces
 from ._diagrams import Diagram, Diagrams
 from ._flavours import Densities
+from ._lhe import LheEvents, OpenFile, is_event_file
+from ._lhe_batches import Frame, LheBatch
 from ._library import (
     ALL,
     InputError,
@@ -252,6 +254,7 @@ class Process:
         summed: bool = True,
         wrt: str | Iterable[str] | None = None,
         subprocess: Choice | ArrayLike = None,
+        frame: Frame = None,
         channel: Any = None,
         colour_channel: Any = None,
         helicity: Any = None,
@@ -266,6 +269,9 @@ class Process:
         With `summed=False` there are no "values", and outputs for one helicity, such as at_helicity and
         sampled, cost no sum over all. `wrt` sets the option of that name, which then stays; other names than
         the last cost a new kernel.
+
+        A piece from `read_lhe` may stand for the momenta, in a `frame` as for `match`. The result then
+        also has each event's "subprocess".
         """
         inputs = {
             "alpha_s": alpha_s,
@@ -276,12 +282,25 @@ class Process:
             "random_colour": random_colour,
             "random_diagram": random_diagram,
         }
+        if isinstance(momenta, LheEvents):
+            if subprocess is not None:
+                raise InputError("each event of a file finds its own subprocess; select events with a mask")
+            return _lhe_batches.evaluate(self, momenta, frame, inputs, outputs, summed=summed, wrt=wrt)
+        if frame is not None:
+            raise InputError("a frame needs events from read_lhe; for momenta there is the option rest_frame")
         # The arrays are as wide as `wrt` says, so no other call may change it until they are filled.
         with self._wrt_lock if wrt is not None or "wrt" in self._recipe.options else nullcontext():
             if wrt is not None:
                 self._use_wrt(wrt if isinstance(wrt, str) else ",".join(wrt))
             index, batch = self._batch(momenta, subprocess, inputs)
             return _evaluation.evaluate(self._handle, index, batch, outputs, summed)
+
+    def match(self, events: LheEvents, frame: Frame = None) -> list[LheBatch]:
+        """Sorts a piece from `read_lhe` by subprocess, with the momenta in the order of its legs.
+
+        `frame` is "file", "partonic", or the legs whose sum is to be at rest, counted from 1.
+        """
+        return _lhe_batches.match(self._handle, events, frame)
 
     def _use_wrt(self, word: str) -> None:
         if word != self._recipe.options.get("wrt"):
@@ -356,13 +375,22 @@ def load(
 ) -> Process:
     """Loads a process ("g g > t t~ g"), the text of a process card, or a card's file.
 
+    An event file (.lhe or .lhe.gz) stands for the process and the parameters in its banner.
+
     `model` is for a bare process, and is sm by default. `parameters` are set after the param card is read.
     The options are the command's: backend="cuda", threads=8, diagrams_per_group=4, precision="mixed".
     """
-    recipe = Recipe.of_card(card, model, model_path, options)
     process = Process.__new__(Process)
-    recipe.load_into(process._open(library.fj_create))
-    process._adopt(recipe)
+    with OpenFile(card) if is_event_file(card) else nullcontext() as events:
+        recipe = (
+            events.recipe(model, model_path, options)
+            if events
+            else Recipe.of_card(card, model, model_path, options)
+        )
+        recipe.load_into(process._open(library.fj_create))
+        process._adopt(recipe)
+        if events and param_card is None:
+            library.fj_lhe_read_param_card(process._handle, events.handle)
     if param_card is not None:
         process.read_param_card(param_card)
     if parameters:

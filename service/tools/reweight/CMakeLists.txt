@@ -1,5 +1,6 @@
 feynjit_add_library(feynjit_reweight
   SOURCES
+    arranger.cpp
     banner_commands.cpp
     card_commands.cpp
     evaluator.cpp

@@ -1,7 +1,6 @@
 #include "service/tools/reweight/evaluator.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -89,7 +88,7 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
   const bool sums =
       helicity_ == Helicity::sum || std::ranges::count(helicities_, lhe::Entry::unknown_helicity) > 0;
   const Needs needs = sums ? Needs() : OutputSet{Output::at_helicity}.needs();
-  if (boosts_) boost(matching, place);
+  if (boosts_) boost_to_partonic_frame(momenta_, matching.incoming, frame_legs_, place);
 
   bool has_helicities = false;
   for (const Match& match : matching.matches) has_helicities |= add_match(match, needs, event.alpha_s, index);
@@ -97,18 +96,6 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
   throw UserError(place.location(),
                   "event {}: {} can't have the helicities {}; --helicity sum does without them", place.number,
                   describe(event, process_.model()), fmt::join(helicities_, " "));
-}
-
-void Evaluator::boost(const Matching& matching, const EventPlace& place) {
-  constexpr std::array beams = {0, 1};
-  if (!boost_to_rest(momenta_, std::span(beams).first(matching.incoming)))
-    throw UserError(place.location(), "event {}: its incoming particles have no rest frame", place.number);
-  if (frame_legs_.empty()) return;
-  if (frame_legs_.front() < 0 || frame_legs_.back() >= std::ssize(momenta_) ||
-      !boost_to_rest(momenta_, frame_legs_)) {
-    throw UserError(place.location(), "event {}: it lacks the rest frame that the run card's me_frame names",
-                    place.number);
-  }
 }
 
 bool Evaluator::add_match(const Match& match, Needs needs, double alpha_s, std::size_t index) {

@@ -52,7 +52,6 @@ class Evaluator {
   bool add_match(const Match& match, Needs needs, double alpha_s, std::size_t index);
   /// Why the kernel has refused the momenta of a row.
   std::string explain(const BatchKey& key, std::size_t row);
-  void boost(const Matching& matching, const EventPlace& place);
 
   Process process_;
   Matcher matcher_;

@@ -27,4 +27,17 @@ bool boost_to_rest(std::span<Momentum> momenta, std::span<const int> at_rest) {
   return true;
 }
 
+void boost_to_partonic_frame(std::span<Momentum> momenta, std::size_t incoming,
+                             std::span<const int> frame_legs, const EventPlace& place) {
+  constexpr std::array beams = {0, 1};
+  if (!boost_to_rest(momenta, std::span(beams).first(incoming)))
+    throw UserError(place.location(), "event {}: its incoming particles have no rest frame", place.number);
+  if (frame_legs.empty()) return;
+  if (frame_legs.front() < 0 || frame_legs.back() >= std::ssize(momenta) ||
+      !boost_to_rest(momenta, frame_legs)) {
+    throw UserError(place.location(), "event {}: it lacks the rest frame that the run card's me_frame names",
+                    place.number);
+  }
+}
+
 }  // namespace feynjit::reweight

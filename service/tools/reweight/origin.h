@@ -36,6 +36,7 @@ class Origin {
   /// `header` must outlive it. Throws UserError if there is no process card.
   Origin(const lhe::Header& header, Overrides overrides, bool accepts_nlo = false);
 
+  [[nodiscard]] std::string process_card() const { return join_statements(statements_); }
   /// Each call loads a copy of the model.
   [[nodiscard]] TreeProcess process(const ProcessChange& change = {}) const;
   /// Throws UserError if there is none.

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 
+#include "feynjit/lhe.h"
 #include "tests/hosts/capi/library.h"
 
 using namespace feynjit;
@@ -91,6 +92,37 @@ MEMBER(fj_flavours, 16, const int32_t*, outgoing);
 MEMBER(fj_flavours, 24, fj_beam[2], beams);
 MEMBER(fj_flavours, 72, double*, terms);
 
+MEMBER(fj_lhe_events, 0, size_t, size);
+MEMBER(fj_lhe_events, 8, size_t, count);
+MEMBER(fj_lhe_events, 16, size_t, particles);
+MEMBER(fj_lhe_events, 24, const char*, file);
+MEMBER(fj_lhe_events, 32, uint64_t, frame_legs);
+MEMBER(fj_lhe_events, 40, const std::int64_t*, number);
+MEMBER(fj_lhe_events, 48, const int32_t*, process);
+MEMBER(fj_lhe_events, 56, const double*, weight);
+MEMBER(fj_lhe_events, 64, const double*, scale);
+MEMBER(fj_lhe_events, 72, const double*, alpha_qed);
+MEMBER(fj_lhe_events, 80, const double*, alpha_s);
+MEMBER(fj_lhe_events, 88, const int32_t*, pdg);
+MEMBER(fj_lhe_events, 96, const int32_t*, status);
+MEMBER(fj_lhe_events, 104, const int32_t*, helicity);
+MEMBER(fj_lhe_events, 112, const int32_t*, mothers);
+MEMBER(fj_lhe_events, 120, const int32_t*, colours);
+MEMBER(fj_lhe_events, 128, const double*, momenta);
+MEMBER(fj_lhe_events, 136, const double*, mass);
+MEMBER(fj_lhe_events, 144, size_t, weight_count);
+MEMBER(fj_lhe_events, 152, const char* const*, weight_ids);
+MEMBER(fj_lhe_events, 160, const double*, weights);
+
+MEMBER(fj_lhe_batch, 0, size_t, subprocess);
+MEMBER(fj_lhe_batch, 8, size_t, count);
+MEMBER(fj_lhe_batch, 16, size_t, legs);
+MEMBER(fj_lhe_batch, 24, const std::int64_t*, events);
+MEMBER(fj_lhe_batch, 32, const int32_t*, particles);
+MEMBER(fj_lhe_batch, 40, const double*, momenta);
+MEMBER(fj_lhe_batch, 48, const double*, alpha_s);
+MEMBER(fj_lhe_batch, 56, const int32_t*, helicity);
+
 // A later member in an earlier version's padding would not change the size, and be read as garbage.
 static_assert(std::has_unique_object_representations_v<fj_numbering> &&
               std::has_unique_object_representations_v<fj_events> &&
@@ -104,6 +136,7 @@ static_assert(FJ_DETAIL_VALUE == 0 && FJ_DETAIL_HELICITIES == 1 && FJ_DETAIL_DIA
 static_assert(FJ_EVENT_OK == 0 && FJ_EVENT_BAD_INPUT == 1 && FJ_EVENT_NOT_FINITE == 2 &&
               FJ_EVENT_BAD_CHANNEL == 3 && FJ_EVENT_BAD_RANDOM_NUMBER == 4 && FJ_EVENT_BAD_HELICITY == 5);
 static_assert(FJ_EVENT_BAD_MOMENTA == 6);
+static_assert(FJ_FRAME_USUAL == 0 && FJ_FRAME_FILE == 1 && FJ_FRAME_PARTONIC == 2);
 
 #define EXPORTED(Result, name, ...)                                   \
   static_assert(std::is_same_v<decltype(name), Result(__VA_ARGS__)>); \
@@ -142,6 +175,12 @@ TEST_CASE("the released functions are exported, with their signatures") {
   EXPORTED(int32_t, fj_random_events, Handle, int32_t, const fj_random*, double*, double*);
   EXPORTED(int32_t, fj_find_by_codes, Handle, size_t, size_t, const int32_t*, int32_t*, int32_t*);
   EXPORTED(int32_t, fj_sum_flavours, Handle, const fj_flavours*, const fj_events*, const fj_results*);
+  EXPORTED(int32_t, fj_lhe_open, Text, fj_lhe_file**);
+  EXPORTED(int32_t, fj_lhe_close, fj_lhe_file*);
+  EXPORTED(int32_t, fj_lhe_query_text, fj_lhe_file*, Text, Text*);
+  EXPORTED(int32_t, fj_lhe_read_param_card, Handle, fj_lhe_file*);
+  EXPORTED(int32_t, fj_lhe_read, fj_lhe_file*, size_t, fj_lhe_events*);
+  EXPORTED(int32_t, fj_lhe_match, Handle, const fj_lhe_events*, int32_t, const fj_lhe_batch**, size_t*);
   dlclose(library);
   CHECK(std::string_view(fj_version()) == FEYNJIT_VERSION);
 }
