@@ -22,6 +22,7 @@ feynjit_add_library(feynjit_kernels
   LIBRARIES feynjit_ir)
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
   ir/program/butterflies.h
+  ir/program/elementary.h
   ir/program/portable.h
   ir/program/records.h
   ir/program/rounding.h

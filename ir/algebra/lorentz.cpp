@@ -182,17 +182,19 @@ std::vector<TensorProduct> expand_lorentz(const Expression& formula, const Locat
   });
 }
 
-Monomial vertex_monomial(const TensorProduct& product, std::span<const int> spins,
+Monomial vertex_monomial(const TensorProduct& product, std::span<const Spin> spins,
                          std::span<const int> places, const Location& where) {
   Translator translator(where);
   std::vector<int> fermions;
   for (int leg = 1; std::cmp_less_equal(leg, spins.size()); ++leg) {
-    const int spin = spins[leg - 1], own = 2 * places[leg - 1];
+    const Spin spin = spins[leg - 1];
+    const int own = 2 * places[leg - 1];
     translator.bind_leg(leg, places[leg - 1]);
-    if (spin == 3) translator.bind({leg, true}, own);
-    if (spin == 5) translator.bind({1000 + leg, true}, own);
-    if (spin == 5) translator.bind({2000 + leg, true}, own + 1);
-    if (spin != 2) continue;
+    if (spin == Spin::vector) translator.bind({leg, true}, own);
+    if (spin == Spin::vector_spinor) translator.bind({leg, true}, own + 1);
+    if (spin == Spin::tensor) translator.bind({1000 + leg, true}, own);
+    if (spin == Spin::tensor) translator.bind({2000 + leg, true}, own + 1);
+    if (!is_fermion(spin)) continue;
     const bool is_row = fermions.size() % 2 == 1,
                is_result = std::cmp_equal(places[leg - 1] + 1, spins.size());
     fermions.push_back(leg);
@@ -208,14 +210,18 @@ Monomial vertex_monomial(const TensorProduct& product, std::span<const int> spin
   return monomial;
 }
 
-Monomial propagator_monomial(const TensorProduct& product, int spin, const Location& where) {
+Monomial propagator_monomial(const TensorProduct& product, Spin spin, const Location& where) {
   Translator translator(where);
   translator.bind_leg(0, 1);
-  if (spin == 2) {
+  if (is_fermion(spin)) {
     translator.bind({1, false}, 2);
     translator.bind({2, false}, 0);
   }
-  for (int k = 0; k < (spin - 1) / 2; ++k) {
+  if (spin == Spin::vector_spinor) {
+    translator.bind({1, true}, 3);
+    translator.bind({2, true}, 1);
+  }
+  for (int k = 0; !is_fermion(spin) && k < vector_indices(spin); ++k) {
     translator.bind({50 * k + 1, true}, k);
     translator.bind({50 * k + 2, true}, 2 + k);
   }
@@ -227,6 +233,13 @@ Monomial propagator_monomial(const TensorProduct& product, int spin, const Locat
     }
   }
   return monomial;
+}
+
+Monomial scalar_monomial(const TensorProduct& product, const std::map<int, int>& place_of_leg,
+                         const Location& where) {
+  Translator translator(where);
+  for (const auto& [leg, place] : place_of_leg) translator.bind_leg(leg, place);
+  return translator.translate(product);
 }
 
 std::string to_text(const Rule& rule) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "ir/algebra/hash.h"
 #include "ir/algebra/tensor_sum.h"
+#include "ir/model/spin.h"
 
 namespace feynjit {
 
@@ -25,7 +27,7 @@ struct Factor {
     conjugation,
     momentum
   };
-  /// Operand k has the index 2k (and 2k + 1, for spin 2), and the result those after the last operand's.
+  /// Operand k has the index 2k (and 2k + 1, if it has two), and the result those after the last operand's.
   static constexpr int first_summed = 64;
 
   Kind kind = Kind::metric;
@@ -46,21 +48,49 @@ struct Monomial {
   [[nodiscard]] std::size_t hash() const { return hash_of(factors, weight); }
 };
 
+/// One step of a form factor, in postfix order: it takes its arguments off a stack, and leaves its value
+/// there.
+struct ScalarStep {
+  enum class Kind : std::uint8_t {
+    constant,     ///< `number` times one of Constants
+    contraction,  ///< of `factors`, which leave no index open
+    add,
+    multiply,
+    invert,
+    whole_power,  ///< to `number`
+    power,
+    exponential,
+    logarithm,
+    root,
+    real,
+    imaginary,
+    conjugate,
+    size,
+    select,  ///< the second argument where the first one's real part is positive, and else the third
+  };
+  Kind kind = Kind::constant;
+  Number number = 1;
+  int constant = 0;
+  std::vector<Factor> factors = {};
+
+  auto operator<=>(const ScalarStep&) const = default;
+  [[nodiscard]] std::size_t hash() const { return hash_of(kind, number, constant, factors); }
+};
+
+/// A complex function of the momenta of a rule. With no steps it is 1.
+using FormFactor = std::vector<ScalarStep>;
+
 /// Every fermion current is a column spinor, whichever way its arrow points: a row is the column's transpose
 /// times C. So Majorana fermions and clashing arrows need nothing of their own.
 struct Rule {
-  std::vector<int> spins;  ///< 2s + 1 of each operand, then of the result
+  std::vector<Spin> spins;  ///< of each operand, then of the result
   std::vector<Monomial> monomials;
+  FormFactor form_factor = {};  ///< of all monomials
 
   [[nodiscard]] int operands() const { return static_cast<int>(spins.size()) - 1; }
   bool operator==(const Rule&) const = default;
-  [[nodiscard]] std::size_t hash() const { return hash_of(spins, monomials); }
+  [[nodiscard]] std::size_t hash() const { return hash_of(spins, monomials, form_factor); }
 };
-
-constexpr int component_count(int spin) {
-  if (spin == 1) return 1;
-  return spin == 5 ? 16 : 4;
-}
 
 /// Multiplies out a UFO formula. `Mass(leg)`, `Width(leg)` and their like stay among the tensors.
 std::vector<TensorProduct> expand_lorentz(const Expression& formula, const Location& where);
@@ -68,11 +98,16 @@ bool is_mass_factor(const NamedTensor& tensor);
 
 /// A product of a vertex's structure as a monomial. Leg k of the vertex becomes `places[k]` of the rule.
 /// It multiplies the fermions in the order 2 1 4 3 ..., less the result's, which stands before them all.
-Monomial vertex_monomial(const TensorProduct& product, std::span<const int> spins,
+Monomial vertex_monomial(const TensorProduct& product, std::span<const Spin> spins,
                          std::span<const int> places, const Location& where);
 
-/// The same for a propagator's numerator, which takes one operand. Spin 1 serves for its denominator.
-Monomial propagator_monomial(const TensorProduct& product, int spin, const Location& where);
+/// The same for a propagator's numerator, which takes one operand. A scalar serves for its denominator.
+Monomial propagator_monomial(const TensorProduct& product, Spin spin, const Location& where);
+
+/// A product that leaves no index open. `place_of_leg` is by the numbers that the formula gives its
+/// particles.
+Monomial scalar_monomial(const TensorProduct& product, const std::map<int, int>& place_of_leg,
+                         const Location& where);
 
 std::string to_text(const Rule& rule);
 

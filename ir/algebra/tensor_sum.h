@@ -18,6 +18,8 @@ struct TensorProduct {
   Number factor = 1;
   std::vector<Expression> scalars;  ///< factors that are not exact: parameters and irrational numbers
   std::vector<NamedTensor> tensors;
+  /// Factors that are no polynomials of their tensors. The indices in each are its own.
+  std::vector<Expression> functions;
 };
 
 /// Calls to functions for which `is_tensor` holds become tensors. The indices that a power's base sums over

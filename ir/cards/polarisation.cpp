@@ -10,7 +10,7 @@ namespace {
 
 bool has_state(const Particle& particle, int helicity) {
   const int size = std::abs(helicity);
-  const int highest = particle.is_fermion() ? particle.spin - 1 : particle.spin / 2;
+  const int highest = highest_helicity(particle.spin);
   if (particle.is_fermion() && size % 2 == 0) return false;
   return particle.mass ? size <= highest : size == highest;
 }
@@ -48,7 +48,7 @@ std::vector<int> parse_polarisation(std::string_view text, const std::vector<int
     const Particle& particle = model.particles[index];
     if (particle.spin != model.particles[particles[0]].spin)
       throw UserError(where, "the polarisation {{{}}} is on a multiparticle of mixed spins; split it", text);
-    if (particle.spin == 1 || (transverse && particle.spin != 3) ||
+    if (particle.spin == Spin::scalar || (transverse && particle.spin != Spin::vector) ||
         !std::ranges::all_of(states, [&](int helicity) { return has_state(particle, helicity); }))
       throw UserError(where, "'{}' has no polarisation {{{}}}", particle.name, text);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -31,12 +30,11 @@ int leg_count(const ChainLeg& leg) {
 }  // namespace
 
 std::vector<int> all_helicities(const Particle& particle) {
-  if (particle.spin == 1) return {0};
-  if (particle.spin == 2) return {-1, 1};
-  const int highest = particle.spin / 2;
-  if (!particle.mass) return {-highest, highest};
-  std::vector<int> helicities(particle.spin);
-  std::iota(helicities.begin(), helicities.end(), -highest);
+  const int highest = highest_helicity(particle.spin);
+  if (!particle.mass && highest > 0) return {-highest, highest};
+  std::vector<int> helicities;
+  for (int helicity = -highest; helicity <= highest; helicity += particle.is_fermion() ? 2 : 1)
+    helicities.push_back(helicity);
   return helicities;
 }
 

@@ -32,7 +32,7 @@ int particle_type(int particle, const Model& model) {
   // Its own formula may name any parameter.
   if (entry.propagator) return -1 - particle;
   const int flags = (entry.anti == particle ? 1 : 0) + (entry.mass ? 2 : 0) + (entry.width ? 4 : 0);
-  return (entry.spin * 32 + entry.colour + 16) * 8 + flags;
+  return (spin_states(entry.spin) * 32 + entry.colour + 16) * 8 + flags;
 }
 
 /// Writes what the terms need, each node where it is first met. The structured bindings make sure that no

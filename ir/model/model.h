@@ -10,6 +10,7 @@
 
 #include "ir/model/expression.h"
 #include "ir/model/parameter_table.h"
+#include "ir/model/spin.h"
 
 namespace feynjit {
 
@@ -18,15 +19,15 @@ struct Particle {
   int pdg = 0;
   std::string name;  ///< as process cards spell it
   int anti = 0;      ///< its own index if it is its own antiparticle
-  int spin = 1;      ///< 2s + 1
-  int colour = 1;    ///< 1, 3, -3, 6, -6 or 8
+  Spin spin = Spin::scalar;
+  int colour = 1;  ///< 1, 3, -3, 6, -6 or 8
   double charge = 0;
   std::optional<int> mass, width;  ///< parameters; none where the model or its restriction fixes zero
   std::optional<int> propagator;   ///< none for the standard one
   bool propagates = true;
   Location where;
 
-  [[nodiscard]] bool is_fermion() const { return spin % 2 == 0; }
+  [[nodiscard]] bool is_fermion() const { return feynjit::is_fermion(spin); }
 };
 
 /// A Lorentz or colour structure. It stays text until a diagram needs it.

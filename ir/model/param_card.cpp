@@ -60,8 +60,8 @@ std::string quantum_numbers(const Model& model) {
     text += fmt::format(
         "\nBlock QNUMBERS {} # {}\n  1 {} # three times the charge\n  2 {} # spin states\n  3 {} # colour\n"
         "  4 {} # has a distinct antiparticle\n",
-        particle.pdg, particle.name, std::lround(3 * particle.charge), particle.spin, particle.colour,
-        model.particles[particle.anti].pdg == particle.pdg ? 0 : 1);
+        particle.pdg, particle.name, std::lround(3 * particle.charge), spin_states(particle.spin),
+        particle.colour, model.particles[particle.anti].pdg == particle.pdg ? 0 : 1);
   }
   return text;
 }

@@ -31,7 +31,7 @@ std::vector<bool> strong_vertices(const Model& model) {
                                               model.orders.begin());
   const auto is_gluon = [&](int index) {
     const Particle& particle = model.particles[index];
-    return particle.colour == 8 && particle.spin == 3 && !particle.mass;
+    return particle.colour == 8 && particle.spin == Spin::vector && !particle.mass;
   };
   std::vector<bool> strong;
   strong.reserve(model.vertices.size());

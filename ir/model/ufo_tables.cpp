@@ -195,7 +195,7 @@ class TableReader {
     // An antiparticle is entered together with its particle.
     if (const auto known = find_pdg(particle.pdg); known && model_.particles[*known].name == particle.name)
       return;
-    particle.spin = object.integer("spin");
+    particle.spin = static_cast<Spin>(object.integer("spin"));
     particle.colour = object.integer("color");
     particle.charge = object.find("charge") != nullptr ? object.number("charge") : 0;
     particle.mass = parameter(object, "mass");

@@ -14,7 +14,7 @@ int CurrentPool::add_external(int leg, const StateRequest& request, const Coeffi
     shape = shape | Shape::of(state);
   }
   // A stored zero costs little, and lets external vectors share routines with internal ones.
-  if (request.spin > 2) shape = shape.with_real_parts(component_count(request.spin));
+  if (is_vector_or_tensor(request.spin)) shape = shape.with_real_parts(component_count(request.spin));
   return currents_.intern(
       {.legs = only(leg), .spin = request.spin, .external = request, .mass = mass, .shape = shape});
 }

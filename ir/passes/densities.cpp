@@ -68,9 +68,9 @@ const Densities::Density& Densities::of_states(const DensityPart& part, bool is_
   });
 }
 
-std::array<int, 3> Densities::kind_of(int id) const {
+Densities::Kind Densities::kind_of(int id) const {
   const Current& current = currents_.currents[id];
-  return {static_cast<int>(current.legs), current.spin, is_small(current) ? -1 : current.line};
+  return {current.legs, current.spin, is_small(current) ? -1 : current.line};
 }
 
 std::vector<Densities::Block> Densities::blocks(const std::vector<Pairing>& pairings) {
@@ -90,7 +90,7 @@ bool Densities::has_plain_vertex(int id) const {
   const std::vector<Term>& terms = currents_.currents[id].terms;
   const auto is_plain = [&](const Term& term) {
     return term.operands.size() == 2 && term.operands == terms[0].operands && term.action.strong_power == 0 &&
-           std::ranges::max(currents_.rules[term.action.rule].spins) <= 3;
+           std::ranges::max(currents_.rules[term.action.rule].spins) <= Spin::vector;
   };
   return !terms.empty() && std::ranges::all_of(terms, is_plain);
 }
@@ -129,7 +129,7 @@ Densities::Density Densities::from_members(const Mix& mix) {
 Densities::Density Densities::from_operands(const Mix& mix) {
   struct Vertex {
     std::vector<WeightedRule> actions;
-    std::array<std::array<int, 3>, 2> kinds;
+    std::array<Kind, 2> kinds;
     std::vector<Pairing> pairings = {};
     std::vector<Block> blocks = {};
   };
@@ -164,7 +164,7 @@ Densities::Density Densities::from_operands(const Mix& mix) {
     for (const Block& block : vertex.blocks) {
       item.calls.push_back(pool_.call(routines_.vertex(on(vertex, block), block.weight, sum), [&](int k) {
         if (k < 2) return block.sides[k].first;
-        return k < 4 ? pool_.momentum(vertex.kinds[k - 2][0]) : pool_.strong_power(block.weight.power);
+        return k < 4 ? pool_.momentum(vertex.kinds[k - 2].legs) : pool_.strong_power(block.weight.power);
       }));
     }
   }

@@ -30,7 +30,14 @@ class Densities {
 
   /// What the currents of a sum of densities have in common: their legs, spin, and with over two legs their
   /// line.
-  [[nodiscard]] std::array<int, 3> kind_of(int id) const;
+  struct Kind {
+    LegSet legs = 0;
+    Spin spin = Spin::scalar;
+    int line = -1;
+
+    auto operator<=>(const Kind&) const = default;
+  };
+  [[nodiscard]] Kind kind_of(int id) const;
   /// The sum of these products, in as few as their common factors allow. On each side the currents have one
   /// kind, with a spin up to 1. Where it saves work, a density comes from those of its current's operands.
   std::vector<Block> blocks(const std::vector<Pairing>& pairings);

@@ -80,7 +80,7 @@ DensityRoutines::Use DensityRoutines::multiple(Shape shape, const DensityWeight&
   return library_.add_term(out, new_sums(out, sum, sums));
 }
 
-const DensityRoutines::Use& DensityRoutines::product_and_size(int spin, std::array<Shape, 2> shapes,
+const DensityRoutines::Use& DensityRoutines::product_and_size(Spin spin, std::array<Shape, 2> shapes,
                                                               const DensityWeight& weight) {
   return memoised(products_, {spin, shapes, weight.factor, weight.power != 0}, [&] {
     RoutineWriter out = library_.writer();
@@ -102,7 +102,7 @@ const DensityRoutines::Use& DensityRoutines::product_and_size(int spin, std::arr
 }
 
 const DensityRoutines::Use& DensityRoutines::square(const Product& product, const DensityWeight& weight) {
-  const int spin = currents_.currents[product.pivot].spin;
+  const Spin spin = currents_.currents[product.pivot].spin;
   const std::array shapes = {currents_.currents[product.pivot].shape, currents_.currents[product.rest].shape};
   return memoised(squares_, {spin, shapes, weight.factor, weight.power != 0}, [&] {
     RoutineWriter out = library_.writer();
@@ -119,7 +119,7 @@ const DensityRoutines::Use& DensityRoutines::square(const Product& product, cons
   });
 }
 
-const std::pair<DensityRoutines::Use, Shape>& DensityRoutines::finish(int line, int spin, Shape sum) {
+const std::pair<DensityRoutines::Use, Shape>& DensityRoutines::finish(int line, Spin spin, Shape sum) {
   return memoised(finishes_, {line, spin, sum}, [&] {
     RoutineWriter out = library_.writer();
     const Field sums = out.sums(density_size, sum);

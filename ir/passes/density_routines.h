@@ -27,13 +27,13 @@ class DensityRoutines {
   Use multiple(Shape shape, const DensityWeight& weight, Shape sum);
   /// Adds the product of two densities to the first sum, and to the second what it would be without
   /// cancellations. On offer: the pivot's, the rest's, and the power of g_s.
-  const Use& product_and_size(int spin, std::array<Shape, 2> shapes, const DensityWeight& weight);
+  const Use& product_and_size(Spin spin, std::array<Shape, 2> shapes, const DensityWeight& weight);
   /// Adds the square of the product of two currents that have one state, and so need no densities. On offer:
   /// the pivot, the rest, and the power of g_s.
   const Use& square(const Product& product, const DensityWeight& weight);
   /// With the shape of what it writes. On offer: the momentum, then the denominator. Without a line, it
   /// writes the amputated side of a product.
-  const std::pair<Use, Shape>& finish(int line, int spin, Shape sum);
+  const std::pair<Use, Shape>& finish(int line, Spin spin, Shape sum);
 
  private:
   using VertexKey = std::pair<std::vector<std::pair<int, Coefficient>>, std::array<Shape, 2>>;
@@ -46,8 +46,8 @@ class DensityRoutines {
   int stride_;
   std::map<VertexKey, std::pair<DensityMethod, Shape>> methods_;
   std::map<std::tuple<VertexKey, Number, bool, Shape>, Use> vertices_;
-  std::map<std::tuple<int, std::array<Shape, 2>, Number, bool>, Use> products_, squares_;
-  std::map<std::tuple<int, int, Shape>, std::pair<Use, Shape>> finishes_;
+  std::map<std::tuple<Spin, std::array<Shape, 2>, Number, bool>, Use> products_, squares_;
+  std::map<std::tuple<int, Spin, Shape>, std::pair<Use, Shape>> finishes_;
 };
 
 }  // namespace feynjit

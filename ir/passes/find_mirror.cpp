@@ -18,9 +18,11 @@ ProbeField conjugated(ProbeField field) {
 }
 
 /// It turns the spinor of each helicity into that of the other, up to a sign, and keeps a real polarisation.
-ProbeField mirrored(const ProbeField& field, int spin) {
-  const ProbeField f = conjugated(field);
-  return spin == 2 ? ProbeField{f[3], -f[2], f[1], -f[0]} : f;
+ProbeField mirrored(const ProbeField& field, Spin spin) {
+  ProbeField image = conjugated(field);
+  for (std::size_t k = 0; is_fermion(spin) && k < image.size(); ++k)
+    image[k] = (k % 2 == 0 ? field[k ^ 3] : -field[k ^ 3]).conjugate();
+  return image;
 }
 
 bool is_zero(const ProbeField& field) { return std::ranges::all_of(field, &ProbeNumber::is_zero); }

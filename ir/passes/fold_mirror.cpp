@@ -132,12 +132,12 @@ double work_in(const Currents& currents) {
 }
 
 /// Without massless fermions, the mirror pairs the states of a massive one.
-void keep_one_state(Currents& currents) {
+void keep_half_of_the_states(Currents& currents) {
   const int leg = std::countr_zero(currents.fermions);
-  currents.states[leg] = 1;
+  currents.states[leg] /= 2;
   currents.multiplicity *= 2;
   for (Current& current : currents.currents) {
-    if (current.legs == only(leg)) current.external.helicities.resize(1);
+    if (current.legs == only(leg)) current.external.helicities.resize(currents.states[leg]);
   }
 }
 
@@ -152,7 +152,7 @@ void fold_mirror(Currents& currents, bool may_split_lines) {
   if (!mirror) return;
   const bool has_exchanges = !mirror->front().exchanges.empty();
   const LegSet reversed = currents.sectors[0] ^ currents.sectors[mirror->front().image];
-  if (reversed == 0 && !split.has_widths()) return keep_one_state(currents);
+  if (reversed == 0 && !split.has_widths()) return keep_half_of_the_states(currents);
   std::optional<Currents> best;
   double least = work_in(currents);
   for (const int leg : members(reversed)) {

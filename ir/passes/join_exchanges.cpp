@@ -73,7 +73,7 @@ class ExchangeJoiner {
   [[nodiscard]] bool is_chiral_leg(int id) const {
     const Current& leg = currents_.currents[id];
     const auto has = [&leg](int k) { return leg.shape.has(k, false) || leg.shape.has(k, true); };
-    return leg.terms.empty() && leg.spin == 2 && leg.mass.factor.is_zero() &&
+    return leg.terms.empty() && leg.spin == Spin::spinor && leg.mass.factor.is_zero() &&
            (has(0) || has(1)) != (has(2) || has(3));
   }
 
@@ -92,7 +92,7 @@ class ExchangeJoiner {
 
   std::optional<Exchange> as_exchange(int id) {
     const Current current = currents_.currents[id];  // a copy, since the list grows
-    if (current.spin != 3 || current.shape != any_vector_ || current.line < 0 ||
+    if (current.spin != Spin::vector || current.shape != any_vector_ || current.line < 0 ||
         std::popcount(current.legs) != 2)
       return std::nullopt;
     const std::optional<Polynomial> numerator = transverse_numerator(currents_.lines[current.line]);
@@ -105,8 +105,11 @@ class ExchangeJoiner {
           std::ranges::any_of(currents_.rules[term.action.rule].monomials, has_momentum))
         return std::nullopt;
       add_product(exchange.residues[current.line], take_out_coefficient(term), *numerator);
-      const int bare = intern(
-          {.legs = current.legs, .spin = 3, .terms = {term}, .sum_shape = any_vector_, .shape = any_vector_});
+      const int bare = intern({.legs = current.legs,
+                               .spin = Spin::vector,
+                               .terms = {term},
+                               .sum_shape = any_vector_,
+                               .shape = any_vector_});
       if (std::exchange(exchange.bare, bare) >= 0 && exchange.bare != bare) return std::nullopt;
     }
     return exchange;
@@ -126,7 +129,7 @@ class ExchangeJoiner {
   Polynomial take_out_coefficient(Term& term) {
     const std::vector<Shape> shapes = currents_.shapes_of(term.operands);
     const auto [rule, ratio] = memoised(equivalents_, {term.action.rule, shapes}, [&] {
-      const std::vector<int>& spins = currents_.rules[term.action.rule].spins;
+      const std::vector<Spin>& spins = currents_.rules[term.action.rule].spins;
       std::vector<ProbeField> fields;
       for (std::size_t k = 0; k < shapes.size(); ++k)
         fields.push_back(probe_.random_field(spins[k], shapes[k]));
@@ -239,10 +242,13 @@ class ExchangeJoiner {
       const LegSet legs =
           first_legs(static_cast<int>(currents_.legs.size())) ^ currents_.currents[pivot].legs;
       const Shape any = shape.times({true, true});
-      others.push_back(
-          {pivot,
-           intern({.legs = legs, .spin = 3, .terms = std::move(terms), .sum_shape = any, .shape = any}),
-           factor, power});
+      others.push_back({pivot,
+                        intern({.legs = legs,
+                                .spin = Spin::vector,
+                                .terms = std::move(terms),
+                                .sum_shape = any,
+                                .shape = any}),
+                        factor, power});
     }
     products = std::move(others);
   }

@@ -6,8 +6,8 @@ namespace feynjit {
 namespace {
 
 /// Undoes the pairing of h and -h in particle_states, whose first state stands in the place of -h.
-Rotation rotation_for(int spin, int helicity, bool incoming) {
-  if (spin == 3) return {.twist = incoming ? -1 : 1, .first_sign = 1, .second_sign = -1};
+Rotation rotation_for(Spin spin, int helicity, bool incoming) {
+  if (spin == Spin::vector) return {.twist = incoming ? -1 : 1, .first_sign = 1, .second_sign = -1};
   return {.twist = -1, .first_sign = helicity % 2 == 0 ? 1 : -1, .second_sign = 1};
 }
 
@@ -22,9 +22,10 @@ std::vector<std::vector<Turn>> turns_by_pass(const Currents& currents) {
   std::vector<Turn> sharing;
   for (std::size_t number = 0; number < currents.legs.size(); ++number) {
     const Leg& leg = currents.legs[number];
-    const int spin = currents.spins[number];
+    const Spin spin = currents.spins[number];
     for (const int helicity : leg.helicities) {
-      if (spin < 3 || helicity <= 0 || std::ranges::count(leg.helicities, -helicity) == 0) continue;
+      if (!is_vector_or_tensor(spin) || helicity <= 0 || std::ranges::count(leg.helicities, -helicity) == 0)
+        continue;
       (leg.helicities.size() == 2 ? sharing : passes.emplace_back())
           .push_back({leg.position, helicity, rotation_for(spin, helicity, leg.incoming)});
     }

@@ -65,7 +65,7 @@ class TaskMaker {
     };
     if (key(product.pivot) <= key(product.rest)) return product;
     std::swap(product.pivot, product.rest);
-    if (currents_.currents[product.pivot].spin == 2) product.factor = -product.factor;
+    if (is_fermion(currents_.currents[product.pivot].spin)) product.factor = -product.factor;
     return product;
   }
 

@@ -33,7 +33,7 @@ Probe::Probe(const Currents& currents) : currents_(currents), momenta_(currents.
   }
 }
 
-ProbeField Probe::random_field(int spin, Shape shape) {
+ProbeField Probe::random_field(Spin spin, Shape shape) {
   ProbeField field(component_count(spin));
   for (int k = 0; k < component_count(spin); ++k) {
     if (shape.has(k, false)) field[k].re = Real::random(generator_);
@@ -45,7 +45,7 @@ ProbeField Probe::random_field(int spin, Shape shape) {
 ProbeNumber Probe::weight(const Coefficient& coefficient, int strong_power) {
   const ProbeNumber& constant = memoised(constants_, coefficient.constant, [&] {
     return random_field(
-        1, Shape().with_real_parts(1).times(currents_.constants.parts({coefficient.constant})))[0];
+        Spin::scalar, Shape().with_real_parts(1).times(currents_.constants.parts({coefficient.constant})))[0];
   });
   const Real power = (strong_power < 0 ? strong_.inverse() : strong_).power(std::abs(strong_power));
   return constant * ProbeNumber::of(coefficient.factor) * ProbeNumber{power};

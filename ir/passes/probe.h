@@ -35,7 +35,7 @@ class Probe {
  public:
   explicit Probe(const Currents& currents);
 
-  ProbeField random_field(int spin, Shape shape);
+  ProbeField random_field(Spin spin, Shape shape);
   ProbeNumber weight(const Coefficient& coefficient, int strong_power);
   /// Of the term's rule alone. `operands` has a field for each of the term's.
   ProbeField apply_rule(const Term& term, const std::vector<const ProbeField*>& operands);
@@ -61,7 +61,7 @@ class Probe {
   std::vector<std::array<Real, 4>> momenta_;
   std::map<int, ProbeNumber> constants_;
   std::map<std::pair<int, std::vector<Shape>>, Formula> rules_;
-  std::map<std::tuple<int, int, Shape, bool>, Formula> lines_;
+  std::map<std::tuple<int, Spin, Shape, bool>, Formula> lines_;
   std::array<std::vector<Real>, 2 * max_legs> operands_;
   std::vector<Real> values_;
 };

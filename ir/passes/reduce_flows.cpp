@@ -100,7 +100,8 @@ class FormalAmplitudes {
         vertices_.emplace_back(Vertex{variable({4, action.coefficient.constant, action.strong_power})});
     key[2] = key[3] = 0;
     for (const Monomial& monomial : currents_.rules[action.rule].monomials) {
-      key[1] = structures_.intern({currents_.rules[action.rule].spins, {{monomial.factors, 1}}});
+      const Rule& rule = currents_.rules[action.rule];
+      key[1] = structures_.intern({rule.spins, {{monomial.factors, 1}}, rule.form_factor});
       vertex.monomials.emplace_back(variable(key), residue_of(monomial.weight));
     }
     return id;

@@ -38,8 +38,8 @@ class RoundingRoutines {
   Layout layout_;
   std::map<std::pair<int, int>, Use> squares_;
   std::map<std::tuple<int, Coefficient, bool, std::vector<Shape>>, Use> terms_;
-  std::map<std::tuple<int, int, Shape, Shape, std::uint64_t>, Use> finishes_;
-  std::map<std::tuple<int, Shape, Shape, Number, bool>, Use> products_;
+  std::map<std::tuple<int, Spin, Shape, Shape, std::uint64_t>, Use> finishes_;
+  std::map<std::tuple<Spin, Shape, Shape, Number, bool>, Use> products_;
   std::map<int, Use> conditions_;
 };
 

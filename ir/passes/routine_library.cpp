@@ -98,7 +98,7 @@ RoutineLibrary::Use RoutineLibrary::add_finish(RoutineWriter& writer, const std:
 Complex RoutineLibrary::load_denominator(RoutineWriter& writer, int line) const {
   RoutineWriter trial = this->writer();
   const Shape shape = Shape::of({trial.inverse_denominator(currents_.lines[line], trial.momentum(0))});
-  return writer.field(1, 1, shape, layout_.interleave)[0];
+  return writer.field(1, Spin::scalar, shape, layout_.interleave)[0];
 }
 
 RoutineLibrary::Use RoutineLibrary::add_seed(RoutineWriter& writer,
@@ -134,7 +134,7 @@ RoutineLibrary::Use RoutineLibrary::external(const Current& current) {
     component = is_crossable_ ? select_positive(outgoing, component, -component) : as_planned;
   }
   const Value energy = energy_scale(out);
-  Value scale = current.spin == 2 && is_scaled() ? root(energy) : energy;
+  Value scale = is_fermion(current.spin) && is_scaled() ? root(energy) : energy;
   if (current.legs == only(0)) scale = scale * power(out.builder(), energy, -4);
   // Exact zeros, so that the estimate of the error calls for no rescue.
   if (current.legs == only(0) && current.external.is_chosen)
@@ -197,7 +197,7 @@ const RoutineLibrary::Use& RoutineLibrary::finish(const Current& current) {
 const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int tile_legs,
                                                    unsigned tile_in_pivot, Parts parts) {
   const std::array sides = {&currents_.currents[product.pivot], &currents_.currents[product.rest]};
-  const int spin = sides[0]->spin;
+  const Spin spin = sides[0]->spin;
   return memoised(
       product_uses_,
       {spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, product.factor, product.strong_power != 0},

@@ -64,8 +64,8 @@ class RoutineLibrary {
   std::vector<Slot> slots_;
   std::map<std::vector<Slot>, unsigned> first_slots_;
   std::map<std::tuple<int, Coefficient, bool, Shape, std::vector<Shape>>, Use> term_uses_;
-  std::map<std::tuple<int, int, Shape>, Use> finish_uses_;
-  std::map<std::tuple<int, Shape, Shape, unsigned, Number, bool>, Use> product_uses_;
+  std::map<std::tuple<int, Spin, Shape>, Use> finish_uses_;
+  std::map<std::tuple<Spin, Shape, Shape, unsigned, Number, bool>, Use> product_uses_;
   std::map<std::tuple<DensityPart, bool, std::array<Shape, 2>, int>, std::pair<Use, Shape>> density_uses_;
   std::map<std::tuple<DensityPart, std::array<Shape, 2>, Number, bool>, Use> density_product_uses_;
 };

@@ -21,12 +21,18 @@ constexpr std::string_view standard_denominator = "P(-1,id)**2 - PoleMass(id)**2
 
 /// In unitary gauge, and in the notation of a UFO model's own propagators. P flows away from the legs.
 std::string standard_numerator(const Particle& particle) {
-  if (particle.spin == 1) return "1";
-  if (particle.spin == 2) return "PSlash(1,2,id) + Mass(id)*Identity(1,2)";
+  if (particle.spin == Spin::scalar) return "1";
+  if (particle.spin == Spin::spinor) return "PSlash(1,2,id) + Mass(id)*Identity(1,2)";
+  if (particle.spin == Spin::vector_spinor) {
+    if (!particle.mass) return "Gamma(2,1,-1)*PSlash(-1,-2,id)*Gamma(1,-2,2)/2";
+    return "-(PSlash(1,-1,id) + Mass(id)*Identity(1,-1)) * (Identity(-1,2)*Metric(1,2)"
+           " - Gamma(1,-1,-2)*Gamma(2,-2,2)/3 - 2*Identity(-1,2)*P(1,id)*P(2,id)*OverMass2(id)/3"
+           " + (P(1,id)*Gamma(2,-1,2) - P(2,id)*Gamma(1,-1,2))*Mass(id)*OverMass2(id)/3)";
+  }
   const auto sum = [&](int a, int b) {
     return fmt::format("(-Metric({0},{1}) + P({0},id)*P({1},id)*OverMass2(id))", a, b);
   };
-  if (particle.spin == 3) return sum(1, 2);
+  if (particle.spin == Spin::vector) return sum(1, 2);
   return fmt::format("({}*{} + {}*{})/2 - {}*{}/{}", sum(1, 2), sum(51, 52), sum(1, 52), sum(51, 2),
                      sum(1, 51), sum(2, 52), particle.mass ? 3 : 2);
 }
@@ -111,7 +117,7 @@ const std::vector<RuleBook::ScaledMonomial>& RuleBook::monomials(const Orientati
       }
       return expand_lorentz(formula, structure.where);
     });
-    std::vector<int> spins;
+    std::vector<Spin> spins;
     std::map<int, int> particle_of_leg;
     for (const int particle : model_.vertices[orientation.vertex].particles) {
       spins.push_back(model_.particles[particle].spin);
@@ -146,7 +152,7 @@ void RuleBook::collect(const Orientation& orientation, const Number& weight, Col
   }
 }
 
-std::vector<WeightedRule> RuleBook::to_rules(const Collected& collected, const std::vector<int>& spins) {
+std::vector<WeightedRule> RuleBook::to_rules(const Collected& collected, const std::vector<Spin>& spins) {
   // In the order of the monomials, which doesn't depend on how the model numbers its couplings.
   std::vector<std::pair<std::pair<int, int>, Rule>> rules;
   for (const auto& [key, polynomial] : collected) {
@@ -170,7 +176,7 @@ const std::vector<WeightedRule>& RuleBook::expand(const Mixture& mixture) {
     Collected collected;
     for (const auto& [id, weight] : mixture) collect(orientations_[id], weight, collected);
     const Orientation& any = orientations_[mixture[0].first];
-    std::vector<int> spins(any.places.size());
+    std::vector<Spin> spins(any.places.size());
     for (std::size_t leg = 0; leg < spins.size(); ++leg) {
       spins[any.places[leg]] = model_.particles[model_.vertices[any.vertex].particles[leg]].spin;
     }
@@ -178,7 +184,7 @@ const std::vector<WeightedRule>& RuleBook::expand(const Mixture& mixture) {
   });
 }
 
-std::vector<WeightedRule> RuleBook::propagator_part(const Expression& formula, int particle, int spin,
+std::vector<WeightedRule> RuleBook::propagator_part(const Expression& formula, int particle, Spin spin,
                                                     bool with_width, const Location& where) {
   Collected collected;
   for (const TensorProduct& product : expand_lorentz(formula, where)) {
@@ -229,19 +235,19 @@ int RuleBook::line(int particle, const std::vector<int>& helicities, bool with_w
       line.denominator_power = 2;
       denominator = Expression(denominator.operands[0]);
     }
-    line.denominator = propagator_part(denominator, particle, 1, with_width, formulas.where);
+    line.denominator = propagator_part(denominator, particle, Spin::scalar, with_width, formulas.where);
     return lines_.intern(std::move(line));
   });
 }
 
 void RuleBook::check_supported(int particle) {
   const Particle& entry = model_.particles[particle];
-  if (entry.spin < 1 || entry.spin == 4 || entry.spin > 5) {
+  if (!is_supported(entry.spin)) {
     throw UserError(entry.where,
                     "a diagram needs {}, and spin {}/2 is not supported; leave it out with '/ {}'",
-                    entry.name, entry.spin - 1, entry.name);
+                    entry.name, spin_states(entry.spin) - 1, entry.name);
   }
-  if (entry.spin > 2 && entry.mass && constants_.is_massless(particle)) {
+  if (vector_indices(entry.spin) > 0 && entry.mass && constants_.is_massless(particle)) {
     throw UserError(
         {},
         "the mass of {} is zero, and its longitudinal state needs one; give it a mass, or fix it to "
@@ -261,7 +267,8 @@ int RuleBook::without_pole(int line, int particle) {
 
 Coefficient RuleBook::external_mass(int particle) {
   check_supported(particle);
-  if (model_.particles[particle].spin == 1 || constants_.is_massless(particle)) return {Constants::one, 0};
+  if (model_.particles[particle].spin == Spin::scalar || constants_.is_massless(particle))
+    return {Constants::one, 0};
   return constants_.add(
       {{{{Atom::Kind::pole_mass, std::min(particle, model_.particles[particle].anti)}}, 1}});
 }
@@ -275,7 +282,7 @@ Shape RuleBook::result_shape(int rule, const std::vector<Shape>& operands) {
   });
 }
 
-Shape RuleBook::propagated_shape(int line, int spin, Shape sum) {
+Shape RuleBook::propagated_shape(int line, Spin spin, Shape sum) {
   return memoised(propagated_shapes_, {line, spin, sum}, [&] {
     RoutineWriter writer(constants_, rules(), false);
     const Momentum p = writer.momentum(1);

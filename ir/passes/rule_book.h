@@ -35,7 +35,7 @@ class RuleBook {
 
   /// Of the rule's result, for a real coefficient.
   Shape result_shape(int rule, const std::vector<Shape>& operands);
-  Shape propagated_shape(int line, int spin, Shape sum);
+  Shape propagated_shape(int line, Spin spin, Shape sum);
 
   [[nodiscard]] const std::vector<Rule>& rules() const { return rules_.values(); }
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_.values(); }
@@ -54,8 +54,8 @@ class RuleBook {
                                          const std::map<int, int>& particle_of_leg, bool with_width,
                                          const Location& where);
   void collect(const Orientation& orientation, const Number& weight, Collected& collected);
-  std::vector<WeightedRule> to_rules(const Collected& collected, const std::vector<int>& spins);
-  std::vector<WeightedRule> propagator_part(const Expression& formula, int particle, int spin,
+  std::vector<WeightedRule> to_rules(const Collected& collected, const std::vector<Spin>& spins);
+  std::vector<WeightedRule> propagator_part(const Expression& formula, int particle, Spin spin,
                                             bool with_width, const Location& where);
   void check_supported(int particle);
 
@@ -70,7 +70,7 @@ class RuleBook {
   std::map<Mixture, std::vector<WeightedRule>> expansions_;
   std::map<std::tuple<int, std::vector<int>, bool>, int> line_ids_;
   std::map<std::pair<int, std::vector<Shape>>, Shape> result_shapes_;
-  std::map<std::tuple<int, int, Shape>, Shape> propagated_shapes_;
+  std::map<std::tuple<int, Spin, Shape>, Shape> propagated_shapes_;
 };
 
 }  // namespace feynjit

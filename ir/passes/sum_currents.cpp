@@ -122,7 +122,7 @@ class Summation {
     const Coefficient mass = book_.external_mass(leg.particle);
     const bool is_chosen = options_.chosen_legs != nullptr;
     const bool is_chiral =
-        particle.is_fermion() && mass.factor.is_zero() && !options_.all_helicities && !is_chosen;
+        particle.spin == Spin::spinor && mass.factor.is_zero() && !options_.all_helicities && !is_chosen;
     result_.spins.push_back(particle.spin);
     result_.representations.push_back(particle.colour);
     result_.states.push_back(is_chiral || is_chosen ? 1 : static_cast<int>(leg.helicities.size()));
@@ -165,7 +165,7 @@ class Summation {
     });
   }
 
-  [[nodiscard]] int spin(int node) const { return model_.particles[graph_.nodes[node].particle].spin; }
+  [[nodiscard]] Spin spin(int node) const { return model_.particles[graph_.nodes[node].particle].spin; }
 
   /// The place of each leg in the rule. The order is the same for every vertex, so that their terms can
   /// merge.
@@ -174,8 +174,9 @@ class Summation {
     std::vector<std::size_t> order(branches.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t leg) {
-      return leg == meeting.result ? std::pair(INT32_MAX, LegSet{0})
-                                   : std::pair(spin(branches[leg]), graph_.nodes[branches[leg]].legs);
+      return leg == meeting.result
+                 ? std::pair(INT32_MAX, LegSet{0})
+                 : std::pair(spin_states(spin(branches[leg])), graph_.nodes[branches[leg]].legs);
     });
     std::vector<int> places(branches.size());
     for (std::size_t place = 0; place < order.size(); ++place) places[order[place]] = static_cast<int>(place);
@@ -260,7 +261,7 @@ class Summation {
     const int sign = fermion_sign(meeting);
     // Half of the choices at a vertex of massless fermions do, and each would be paid for in every flow.
     const bool may_vanish = structures.size() == 1 && std::ranges::any_of(branches, [this](int branch) {
-                              return branch != Join::open && spin(branch) == 2;
+                              return branch != Join::open && spin(branch) == Spin::spinor;
                             });
     std::vector<int> flows(branches.size(), -1);
     // Parts that differ only in their helicities have the same flows.

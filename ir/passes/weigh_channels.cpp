@@ -38,13 +38,13 @@ class ChannelWeights {
 
   void add_result(std::span<const Channel> channels, int cell, int cells = 1) {
     Item item{.result = cell};
-    std::map<std::array<int, 3>, std::vector<Densities::Pairing>> squares;  // by the kind of their pivot
+    std::map<Densities::Kind, std::vector<Densities::Pairing>> squares;  // by the kind of their pivot
     for (const Channel& channel : channels) {
       for (const std::vector<Product>& products : channel) {
         for (std::size_t i = 0; i < products.size(); ++i) {
           const Product& product = products[i];
           for (std::size_t j = 0; j < i; ++j) add_interference(product, products[j], item.calls);
-          if (is_on_demand_ && currents_.currents[product.pivot].spin <= 3) {
+          if (is_on_demand_ && currents_.currents[product.pivot].spin <= Spin::vector) {
             squares[densities_.kind_of(product.pivot)].push_back(
                 {{product.pivot, product.rest}, weight(product, product)});
           } else if (currents_.all_states() == 1) {
@@ -58,9 +58,9 @@ class ChannelWeights {
     for (const auto& [kind, pairings] : squares) {
       for (const Densities::Block& block : densities_.blocks(pairings)) {
         if (cells == 1) {
-          add_product({{kind[1], kind[1]}, true}, block, item.calls);
+          add_product({{kind.spin, kind.spin}, true}, block, item.calls);
         } else {
-          item.calls.push_back(product_and_size(kind[1], block));
+          item.calls.push_back(product_and_size(kind.spin, block));
         }
       }
     }
@@ -74,7 +74,7 @@ class ChannelWeights {
     });
   }
 
-  Call product_and_size(int spin, const Densities::Block& block) {
+  Call product_and_size(Spin spin, const Densities::Block& block) {
     const Use& use = densities_.routines().product_and_size(
         spin, {block.sides[0].second, block.sides[1].second}, block.weight);
     return pool_.call(

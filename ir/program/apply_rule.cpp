@@ -43,10 +43,11 @@ std::vector<Merged> merge_momenta(const Rule& rule) {
   return all;
 }
 
-Tensor field_tensor(const Field& field, int spin, int place) {
+Tensor field_tensor(const Field& field, Spin spin, int place) {
   Tensor tensor;
-  if (spin > 1) tensor.indices.push_back({2 * place, spin != 2});
-  if (spin == 5) tensor.indices.push_back({2 * place + 1, true});
+  if (is_fermion(spin)) tensor.indices.push_back({2 * place, false});
+  for (int k = 0; k < vector_indices(spin); ++k)
+    tensor.indices.push_back({2 * place + static_cast<int>(tensor.indices.size()), true});
   for (std::size_t k = 0; k < field.size(); ++k) {
     if (!field[k].is_zero()) tensor.entries[k] = field[k];
   }
@@ -131,7 +132,7 @@ class Application {
     for (std::size_t k = 0; k < weights.size(); ++k) {
       for (int mu = 0; mu < 4; ++mu) field[mu] = field[mu] + weights[k] * Complex{momenta_[k][mu], {}};
     }
-    Tensor tensor = field_tensor(field, 3, 0);
+    Tensor tensor = field_tensor(field, Spin::vector, 0);
     tensor.indices = {index};
     return tensor;
   }
@@ -179,9 +180,10 @@ std::vector<std::vector<Tensor>> rule_networks(Builder& builder, const Rule& rul
   return Application(builder, rule, {}, momenta).networks(coefficient);
 }
 
-std::pair<int, int> closing_partner(int spin, int component) {
-  if (spin == 2) return {component ^ 1, component == 0 || component == 3 ? -1 : 1};
-  return {component, (component % 4 > 0) == (component / 4 > 0) ? 1 : -1};
+std::pair<int, int> closing_partner(Spin spin, int component) {
+  const int first = component % 4, second_sign = component / 4 > 0 ? -1 : 1;
+  if (is_fermion(spin)) return {component ^ 1, (first == 0 || first == 3 ? -1 : 1) * second_sign};
+  return {component, (first > 0 ? -1 : 1) * second_sign};
 }
 
 }  // namespace feynjit

@@ -15,7 +15,7 @@ std::vector<std::vector<Tensor>> rule_networks(Builder& builder, const Rule& rul
                                                std::span<const Momentum> momenta);
 
 /// The product that closes an amplitude has a term for each component of its left field: this component of
-/// the right one, with this sign. It is the metric for bosons, and C for fermions.
-std::pair<int, int> closing_partner(int spin, int component);
+/// the right one, with this sign. It is the metric for a vector index, and C for a spinor one.
+std::pair<int, int> closing_partner(Spin spin, int component);
 
 }  // namespace feynjit

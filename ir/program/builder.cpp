@@ -17,6 +17,11 @@ std::optional<Number> constant_of(Value a) {
 Value magnitude(Value a) { return {a.builder, {a.ref.id, false}}; }
 Value negated_if(bool negate, Value a) { return negate ? -a : a; }
 
+Value function_of(Op op, Value a) {
+  FJ_CHECK(!a.is_zero());
+  return a.builder->apply(op, a);
+}
+
 }  // namespace
 
 Value operator-(Value a) { return a.is_zero() ? a : Value{a.builder, {a.ref.id, !a.ref.negated}}; }
@@ -61,6 +66,16 @@ Value narrow(Value a) {
   return negated_if(a.ref.negated, a.builder->apply(Op::narrow, magnitude(a)));
 }
 
+Value exponential(Value a) { return function_of(Op::exponential, a); }
+Value logarithm(Value a) { return function_of(Op::logarithm, a); }
+Value sine(Value a) { return function_of(Op::sine, a); }
+Value cosine(Value a) { return function_of(Op::cosine, a); }
+
+Value angle(Value y, Value x) {
+  if (y.is_zero() && x.is_zero()) return {};
+  return (y.is_zero() ? x : y).builder->apply(Op::angle, y, x);
+}
+
 Value operate(Op op, Value a, Value b, Value c) {
   switch (op) {
     case Op::add:
@@ -73,8 +88,12 @@ Value operate(Op op, Value a, Value b, Value c) {
       return root(a);
     case Op::select:
       return select_positive(a, b, c);
-    default:
+    case Op::narrow:
       return narrow(a);
+    case Op::angle:
+      return angle(a, b);
+    default:
+      return function_of(op, a);
   }
 }
 

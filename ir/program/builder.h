@@ -31,6 +31,13 @@ Value root(Value a);
 Value select_positive(Value condition, Value then, Value otherwise);
 /// To the precision of the currents.
 Value narrow(Value a);
+/// `a` must not be an exact zero, in these four.
+Value exponential(Value a);
+Value logarithm(Value a);
+Value sine(Value a);
+Value cosine(Value a);
+/// The phase of x + i y.
+Value angle(Value y, Value x);
 /// The one of these that `op` names.
 Value operate(Instruction::Op op, Value a, Value b, Value c);
 

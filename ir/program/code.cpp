@@ -92,8 +92,9 @@ std::vector<bool> Code::live() const {
 }
 
 std::string to_text(const Code& code) {
-  constexpr std::array<std::string_view, 8> ops = {"",       "",     "add",    "multiply",
-                                                   "divide", "root", "select", "narrow"};
+  constexpr std::array<std::string_view, 13> ops = {"",     "",       "add",    "multiply",    "divide",
+                                                    "root", "select", "narrow", "exponential", "logarithm",
+                                                    "sine", "cosine", "angle"};
   constexpr std::array<std::string_view, 4> sources = {"input", "slot", "sum", "operand"};
   const auto name = [](Ref ref) {
     return ref.is_zero() ? "0" : fmt::format("{}%{}", ref.negated ? "-" : "", ref.id);
@@ -110,7 +111,7 @@ std::string to_text(const Code& code) {
                           source.index);
     } else {
       text += " " + name(a);
-      if (op != Op::root && op != Op::narrow) text += ", " + name(b);
+      if (op < Op::root || op == Op::select || op == Op::angle) text += ", " + name(b);
       if (op == Op::select) text += ", " + name(c);
     }
     text += '\n';

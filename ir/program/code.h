@@ -44,6 +44,11 @@ struct Instruction {
     root,
     select,  ///< a > 0 ? b : c
     narrow,
+    exponential,
+    logarithm,
+    sine,
+    cosine,
+    angle,  ///< the phase of b + i a
   };
   Op op = Op::constant;
   bool wide = false;  ///< double precision, in code whose other numbers are single

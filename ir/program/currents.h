@@ -53,7 +53,7 @@ struct Term {
 /// An array of fields, one for each choice of states of its legs (see Currents::states).
 struct Current {
   LegSet legs = 0;
-  int spin = 1;
+  Spin spin = Spin::scalar;
   std::vector<Term> terms;  ///< none for an external leg
   int line = -1;            ///< none for an external leg, and for the amputated side of a product
   StateRequest external;
@@ -80,7 +80,8 @@ struct Amplitude {
 struct Currents {
   Constants constants;
   std::vector<Leg> legs;
-  std::vector<int> representations, spins;
+  std::vector<int> representations;
+  std::vector<Spin> spins;
   LegSet fermions = 0;
   /// The states of each leg that a current's array runs over. A massless fermion has one: its helicities have
   /// different zeros, so each makes currents of its own. A choice of them for all legs is a sector.

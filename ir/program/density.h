@@ -2,13 +2,14 @@
 // each side is summed over its own into a matrix, and the matrices are multiplied.
 #pragma once
 
+#include "ir/model/spin.h"
 #include "ir/program/builder.h"
 
 namespace feynjit {
 
 /// Some entries of the matrix a_k conj(b_l): as many as a routine keeps in registers.
 struct DensityPart {
-  std::array<int, 2> spins{};
+  std::array<Spin, 2> spins = {Spin::scalar, Spin::scalar};
   bool is_hermitian = false;  ///< a and b are one current, so one triangle is enough
   int number = 0;
 
@@ -19,7 +20,7 @@ struct DensityPart {
 };
 
 /// A part is stored as a field of this spin.
-constexpr int density_spin = 5;
+constexpr Spin density_spin = Spin::tensor;
 
 /// Adds one state. The components of a product's amputated side are taken in the order of their partners.
 void add_density(const DensityPart& part, bool is_amputated, const Field& a, const Field& b, Field& sum);

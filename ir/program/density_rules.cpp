@@ -12,9 +12,9 @@ namespace {
 /// Entry (k, l) is a component k times a conjugate component l.
 using Hermitian = std::vector<Field>;
 
-std::vector<std::pair<int, int>> triangle_of(int spin) { return DensityPart{{spin, spin}, true}.entries(); }
+std::vector<std::pair<int, int>> triangle_of(Spin spin) { return DensityPart{{spin, spin}, true}.entries(); }
 
-Hermitian unfolded(int spin, const Field& density) {
+Hermitian unfolded(Spin spin, const Field& density) {
   Hermitian matrix(component_count(spin), Field(component_count(spin)));
   for (std::size_t next = 0; const auto& [k, l] : triangle_of(spin)) {
     matrix[l][k] = density[next].conjugate();
@@ -23,7 +23,7 @@ Hermitian unfolded(int spin, const Field& density) {
   return matrix;
 }
 
-Field folded(int spin, const auto& entry) {
+Field folded(Spin spin, const auto& entry) {
   Field density;
   for (const auto& [k, l] : triangle_of(spin)) {
     const Complex value = entry(k, l);
@@ -142,9 +142,11 @@ Tensor on_other_side(Tensor tensor) {
   return tensor;
 }
 
-Tensor density_tensor(const Hermitian& matrix, int spin, int place) {
+Tensor density_tensor(const Hermitian& matrix, Spin spin, int place) {
   Tensor tensor;
-  if (spin > 1) tensor.indices = {{2 * place, spin != 2}, {2 * place + conjugate_names, spin != 2}};
+  const bool is_vector = spin == Spin::vector;
+  if (spin != Spin::scalar)
+    tensor.indices = {{2 * place, is_vector}, {2 * place + conjugate_names, is_vector}};
   for (std::size_t k = 0; k < matrix.size(); ++k) {
     for (std::size_t l = 0; l < matrix.size(); ++l) {
       if (!matrix[k][l].is_zero()) tensor.entries[k + 4 * l] = matrix[k][l];
@@ -155,7 +157,7 @@ Tensor density_tensor(const Hermitian& matrix, int spin, int place) {
 
 void add_by_networks(RoutineWriter& writer, const std::vector<Rule>& rules, const DensityVertex& vertex,
                      const std::array<Hermitian, 2>& operands, Value weight, int stride, Field& sum) {
-  const std::vector<int>& spins = rules[vertex.actions[0].rule].spins;
+  const std::vector<Spin>& spins = rules[vertex.actions[0].rule].spins;
   const std::array momenta = {writer.momentum(2, stride), writer.momentum(3, stride)};
   std::vector<std::vector<Tensor>> networks;
   for (const WeightedRule& action : vertex.actions) {
@@ -207,7 +209,7 @@ void add_density_vertex(RoutineWriter& writer, const std::vector<Rule>& rules, c
   }
 }
 
-Field propagate_density(RoutineWriter& writer, const Line& line, int spin, const Field& sum,
+Field propagate_density(RoutineWriter& writer, const Line& line, Spin spin, const Field& sum,
                         const Momentum& p, const Complex& inverse_denominator) {
   const Complex one = writer.builder().complex_constant(1);
   const Value square =
@@ -227,7 +229,7 @@ Field propagate_density(RoutineWriter& writer, const Line& line, int spin, const
   return folded(spin, [&](int k, int l) { return square * matrix[k][l]; });
 }
 
-Field amputated_density(int spin, const Field& sum) {
+Field amputated_density(Spin spin, const Field& sum) {
   const Hermitian matrix = unfolded(spin, sum);
   return folded(spin, [&](int k, int l) {
     const auto [row, row_sign] = closing_partner(spin, k);

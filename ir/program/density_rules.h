@@ -21,10 +21,10 @@ bool has_momenta(const Rule& rule);
 void add_density_vertex(RoutineWriter& writer, const std::vector<Rule>& rules, const DensityVertex& vertex,
                         DensityMethod method, Value weight, int stride, Field& sum);
 
-Field propagate_density(RoutineWriter& writer, const Line& line, int spin, const Field& sum,
+Field propagate_density(RoutineWriter& writer, const Line& line, Spin spin, const Field& sum,
                         const Momentum& p, const Complex& inverse_denominator);
 
 /// In the order in which add_density has the amputated side of a product.
-Field amputated_density(int spin, const Field& sum);
+Field amputated_density(Spin spin, const Field& sum);
 
 }  // namespace feynjit

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "ir/program/elementary.h"
 #include "ir/program/walk.h"
 
 namespace feynjit {
@@ -45,6 +46,16 @@ struct Arithmetic {
         return square_root(a);
       case Instruction::Op::select:
         return if_positive(a, b, c);
+      case Instruction::Op::exponential:
+        return exponential(a);
+      case Instruction::Op::logarithm:
+        return logarithm(a);
+      case Instruction::Op::sine:
+        return sine(a);
+      case Instruction::Op::cosine:
+        return cosine(a);
+      case Instruction::Op::angle:
+        return angle(a, b);
       default:
         return a;
     }

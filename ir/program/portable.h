@@ -20,11 +20,14 @@
 // These take a number, and in a CPU's kernel a vector of numbers too.
 #if FJ_ON_GPU
 #define FJ_SQRT(x) sqrt(x)
+#define FJ_RINT(x) rint(x)
 #define FJ_FMA(a, b, c) fma(a, b, c)
 #elif defined(__clang__) && __clang_major__ >= 18
 #define FJ_SQRT(x) __builtin_elementwise_sqrt(x)
+#define FJ_RINT(x) __builtin_elementwise_rint(x)
 #define FJ_FMA(a, b, c) __builtin_elementwise_fma(a, b, c)
 #else
 #define FJ_SQRT(x) __builtin_sqrt(x)
+#define FJ_RINT(x) __builtin_rint(x)
 #define FJ_FMA(a, b, c) __builtin_fma(a, b, c)
 #endif

@@ -18,7 +18,7 @@ Complex RoutineWriter::slotted_coefficient(const Coefficient& coefficient, bool 
   return {parts.re ? slot(false) : Value(), parts.im ? slot(true) : Value()};
 }
 
-Field RoutineWriter::field(int operand, int spin, Shape shape, int stride, int first) {
+Field RoutineWriter::field(int operand, Spin spin, Shape shape, int stride, int first) {
   return shape.unpack(component_count(spin), [&](int k) {
     return builder_.load({Source::Kind::operand, operand, first + k * stride});
   });
@@ -100,7 +100,7 @@ Value RoutineWriter::depth_in_window(const Line& line, const Momentum& p) {
   return (s - (pole - window) * (pole - window)) * ((pole + window) * (pole + window) - s);
 }
 
-Field RoutineWriter::propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
+Field RoutineWriter::propagate(const Line& line, Spin spin, const Field& sum, const Momentum& p,
                                const Complex& inverse_denominator) {
   Field field = line.poles.empty() ? Field(sum.size()) : sum;
   if (!line.helicities.empty())

@@ -26,7 +26,7 @@ class RoutineWriter {
   /// The same, but even a unit is read from a slot, so that one routine serves both signs.
   Complex slotted_coefficient(const Coefficient& coefficient, bool wide = false);
   /// The field whose stored part k is in cell `first + k * stride` of an operand.
-  Field field(int operand, int spin, Shape shape, int stride = 1, int first = 0);
+  Field field(int operand, Spin spin, Shape shape, int stride = 1, int first = 0);
   /// The accumulators, as a field.
   Field sums(int components, Shape shape);
   Momentum momentum(int operand, int stride = 1);
@@ -38,7 +38,7 @@ class RoutineWriter {
   /// `p` is the sum of the outgoing momenta of the current's legs.
   Complex denominator(const Line& line, const Momentum& p);
   Complex inverse_denominator(const Line& line, const Momentum& p);
-  Field propagate(const Line& line, int spin, const Field& sum, const Momentum& p,
+  Field propagate(const Line& line, Spin spin, const Field& sum, const Momentum& p,
                   const Complex& inverse_denominator);
 
  private:

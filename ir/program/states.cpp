@@ -40,8 +40,7 @@ class Frame {
   /// In the plane of the momentum and z for 0, and across it for 1.
   [[nodiscard]] Field transverse(int which) const {
     const Value transverse = root(transverse_squared_);
-    const Value inverse = one_ / select_positive(transverse_squared_, transverse, one_);
-    const Value cos_phi = select_positive(transverse_squared_, x_ * inverse, one_), sin_phi = y_ * inverse;
+    const auto [cos_phi, sin_phi] = azimuth();
     if (which == 1) return in_gauge(-sin_phi, cos_phi, {});
     const Value inverse_norm = one_ / norm_, cos_theta = z_ * inverse_norm;
     return in_gauge(cos_theta * cos_phi, cos_theta * sin_phi, -(transverse * inverse_norm));
@@ -57,6 +56,23 @@ class Frame {
     Field field(4);
     for (int mu = 0; mu < 4; ++mu) {
       field[mu] = scale * Complex{-helicity * first[mu].re, incoming ? -second[mu].re : second[mu].re};
+    }
+    return field;
+  }
+
+  /// A vector and a spinor, coupled to spin 3/2. Without a mass, only the helicities 3 and -3 exist.
+  [[nodiscard]] Field vector_spinor(int helicity, bool incoming) const {
+    // The two spinors' phases differ by the azimuth from those of one rotation, which the vectors have.
+    const auto [cos_phi, sin_phi] = azimuth();
+    const Complex phase{cos_phi, incoming ? sin_phi : -sin_phi};
+    Field field(16);
+    for (const int half : {-1, 1}) {
+      const int whole = (helicity - half) / 2;
+      if (std::abs(whole) > 1) continue;
+      const Value weight = root_of(Number::ratio(3 + half * helicity, 6));
+      const Field a = spinor(half, incoming), b = polarisation(whole, incoming);
+      for (int k = 0; k < 16; ++k)
+        field[k] = multiply_add(weight * (half < 0 ? phase * a[k % 4] : a[k % 4]), b[k / 4], field[k]);
     }
     return field;
   }
@@ -81,6 +97,12 @@ class Frame {
 
  private:
   static Field vector(Value t, Value x, Value y, Value z) { return {{t, {}}, {x, {}}, {y, {}}, {z, {}}}; }
+
+  /// Its cosine and its sine.
+  [[nodiscard]] std::pair<Value, Value> azimuth() const {
+    const Value inverse = one_ / select_positive(transverse_squared_, root(transverse_squared_), one_);
+    return {select_positive(transverse_squared_, x_ * inverse, one_), y_ * inverse};
+  }
 
   [[nodiscard]] Field in_gauge(Value x, Value y, Value z) const {
     if (!gauge_shifted_) return vector({}, x, y, z);
@@ -107,11 +129,12 @@ class Frame {
 };
 
 Field state(const Frame& frame, const StateRequest& request, int helicity) {
-  if (request.spin == 1) return {{frame.root_of(1), {}}};
-  if (request.spin == 2) return frame.spinor(helicity, request.incoming);
+  if (request.spin == Spin::scalar) return {{frame.root_of(1), {}}};
+  if (request.spin == Spin::spinor) return frame.spinor(helicity, request.incoming);
+  if (request.spin == Spin::vector_spinor) return frame.vector_spinor(helicity, request.incoming);
   const bool paired =
       !request.is_chosen && helicity != 0 && std::ranges::count(request.helicities, -helicity) > 0;
-  if (request.spin == 3) {
+  if (request.spin == Spin::vector) {
     return paired ? frame.transverse(helicity > 0 ? 1 : 0) : frame.polarisation(helicity, request.incoming);
   }
   Field field = frame.tensor(paired ? std::abs(helicity) : helicity, request.incoming);
@@ -151,8 +174,8 @@ Field project_on_states(Builder& builder, const StateRequest& request, const Mom
     Complex overlap;
     for (int k = 0; k < static_cast<int>(field.size()); ++k) {
       // The numerator of a fermion is minus v times its Dirac adjoint.
-      const Complex dual =
-          request.spin == 2 ? -wave[k ^ 2] : closing_partner(request.spin, k).second * wave[k];
+      const Complex dual = is_fermion(request.spin) ? (k < 4 ? -1 : 1) * wave[k ^ 2]
+                                                    : closing_partner(request.spin, k).second * wave[k];
       overlap = multiply_add(dual.conjugate(), field[k], overlap);
     }
     for (std::size_t k = 0; k < field.size(); ++k) sum[k] = multiply_add(overlap, wave[k], sum[k]);

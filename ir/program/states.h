@@ -1,12 +1,13 @@
 // The wave functions of particles, with MadGraph's axes: helicity states in the frame of the event.
 #pragma once
 
+#include "ir/model/spin.h"
 #include "ir/program/builder.h"
 
 namespace feynjit {
 
 struct StateRequest {
-  int spin = 1;
+  Spin spin = Spin::scalar;
   bool incoming = false;
   std::vector<int> helicities;
   /// For a massless boson: a gauge transformation adds p / E to each transverse vector.

@@ -18,7 +18,7 @@ struct KernelText::Family {
 
 KernelText::KernelText(const Program& program, const KernelShape& shape, std::string_view header)
     : program_(program), shape_(shape) {
-  line("#include \"kernels/runtime/{}.h\"\n", header);
+  line("#include \"ir/program/elementary.h\"\n#include \"kernels/runtime/{}.h\"\n", header);
   line("using namespace feynjit;\nusing namespace feynjit::runtime;\n\nnamespace {{\n\nstruct Kernel {{");
   types();
   line("  static constexpr int lanes = {}, legs = {}, incoming = {}, outputs = {};", shape_.lanes,

@@ -89,6 +89,16 @@ class Printer {
         return fmt::format("if_positive({}, {}, {})", name(a), name(b), name(instruction.c));
       case Op::narrow:
         return fmt::format("FJ_CONVERT(Real, {})", name(a));
+      case Op::exponential:
+        return fmt::format("exponential({})", name(a));
+      case Op::logarithm:
+        return fmt::format("logarithm({})", name(a));
+      case Op::sine:
+        return fmt::format("sine({})", name(a));
+      case Op::cosine:
+        return fmt::format("cosine({})", name(a));
+      case Op::angle:
+        return fmt::format("angle({}, {})", name(a), name(b));
       default:
         return load(instruction);
     }

@@ -16,7 +16,7 @@ Report particle_list(const Parameters& parameters) {
     list.push_back({{"name", particle.name},
                     {"pdg", particle.pdg},
                     {"antiparticle", particles.at(particle.anti).name},
-                    {"spin", (particle.spin - 1) / 2.0},
+                    {"spin", (spin_states(particle.spin) - 1) / 2.0},
                     {"colour", particle.colour},
                     {"charge", particle.charge},
                     {"mass", parameters.mass(index)},

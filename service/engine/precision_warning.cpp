@@ -22,7 +22,7 @@ bool warn_of_single_precision(const SubprocessInfo& subprocess, const Model& mod
     return true;
   }
   const auto has_longitudinal_state = [&](int particle) {
-    return model.particles[particle].spin > 2 && model.particles[particle].mass;
+    return vector_indices(model.particles[particle].spin) > 0 && model.particles[particle].mass;
   };
   const auto count = std::ranges::count_if(subprocess.incoming, has_longitudinal_state) +
                      std::ranges::count_if(subprocess.outgoing, has_longitudinal_state);

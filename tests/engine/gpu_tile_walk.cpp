@@ -28,6 +28,11 @@ void run_code(const Code& code, const std::function<double(const Source&)>& load
     if (instruction.op == Op::multiply) result = a * b;
     if (instruction.op == Op::divide) result = a / b;
     if (instruction.op == Op::root) result = std::sqrt(a);
+    if (instruction.op == Op::exponential) result = std::exp(a);
+    if (instruction.op == Op::logarithm) result = std::log(a);
+    if (instruction.op == Op::sine) result = std::sin(a);
+    if (instruction.op == Op::cosine) result = std::cos(a);
+    if (instruction.op == Op::angle) result = std::atan2(a == 0 ? 0 : a, b);
     if (instruction.op == Op::select) result = a > 0 ? b : value(instruction.c);
     values.push_back(result);
   }

@@ -162,14 +162,14 @@ TEST_CASE("what a model has and the engine lacks is refused by name, once a diag
   check_refusal(toy_with_structure("aS"), "depends on alpha_s");
   check_refusal(ToyModel().couple("plain", "x").couple("other", "cmath.log(aS)", "'OTHER': 1"), "log");
 
-  ToyModel gravitino;
-  gravitino.couple("plain", "x");
-  gravitino.add("particles.py", "R = Particle(98, 'R', 'R', 4, 1, Param.MS, Param.ZERO, charge=0)");
-  gravitino.add("lorentz.py",
-                "rr = Lorentz(name='rr', spins=[4, 4, 1], structure='Metric(1,2)*Identity(2,1)')");
-  gravitino.add("vertices.py", "Vertex('rr', [P.R, P.R, P.S], ['1'], [L.rr], {(0,0): C.plain})");
-  expect_user_error([&] { evaluate_toy(gravitino, "S S > R R"); }, "spin 3/2");
-  evaluate_toy(gravitino, "S S > S S");
+  ToyModel high_spin;
+  high_spin.couple("plain", "x");
+  high_spin.add("particles.py", "R = Particle(98, 'R', 'R', 6, 1, Param.MS, Param.ZERO, charge=0)");
+  high_spin.add("lorentz.py",
+                "rr = Lorentz(name='rr', spins=[6, 6, 1], structure='Metric(1,2)*Identity(2,1)')");
+  high_spin.add("vertices.py", "Vertex('rr', [P.R, P.R, P.S], ['1'], [L.rr], {(0,0): C.plain})");
+  expect_user_error([&] { evaluate_toy(high_spin, "S S > R R"); }, "spin 5/2");
+  evaluate_toy(high_spin, "S S > S S");
 }
 
 TEST_CASE("parameters that a planned subprocess cannot take are refused when it is next used") {

@@ -70,7 +70,8 @@ std::string read_event_file(const fs::path& file) {
 /// A model keeps its Lorentz and colour structures as text until a diagram needs them.
 void read_structures(const Model& model, const Vertex& vertex) {
   if (vertex.particles.size() < 3 || vertex.particles.size() > max_legs) return;
-  std::vector<int> spins, colours, places(vertex.particles.size());
+  std::vector<Spin> spins;
+  std::vector<int> colours, places(vertex.particles.size());
   std::iota(places.begin(), places.end(), 0);
   for (const int particle : vertex.particles) {
     spins.push_back(model.particles[particle].spin);

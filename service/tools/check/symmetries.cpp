@@ -91,7 +91,8 @@ std::vector<int> gauge_bosons(const Chain& chain, const Model& model) {
   for (const ChainLeg* leg : all_legs(chain)) {
     const Particle& particle = model.particles[leg->particle];
     const int kind = kind_of(leg->particle, model);
-    if (particle.spin > 2 && !particle.mass && !leg->decay && std::ranges::count(bosons, kind) == 0)
+    if (is_vector_or_tensor(particle.spin) && !particle.mass && !leg->decay &&
+        std::ranges::count(bosons, kind) == 0)
       bosons.push_back(kind);
   }
   return bosons;

@@ -44,11 +44,11 @@ Shape shape_of(const Particle& particle, double length) {
   // An auxiliary field only spells out a contact interaction.
   if (!particle.propagates) return straight("dotted", length, R"( stroke-dasharray=".1 3.5")");
   switch (particle.spin) {
-    case 1:
+    case Spin::scalar:
       return straight("dashed", length, R"( stroke-dasharray="6 5")");
-    case 2:
+    case Spin::spinor:
       return straight("solid", length);
-    case 3:
+    case Spin::vector:
       return particle.colour == 8 ? curly(length) : wavy(length);
     default:
       return doubled(particle.is_fermion() ? straight({}, length) : wavy(length));

@@ -111,7 +111,7 @@ R = Particle(98, 'R', 'R', 4, 1, Param.MS, Param.WS, propagator={1: Prop.P2, 0: 
 R.counterterm = {(1,0): CT.delta.value})")
           .load();
   CHECK_FALSE(particle(*model, "s").propagator);
-  CHECK(particle(*model, "r").spin == 4);
+  CHECK(particle(*model, "r").spin == Spin::vector_spinor);
   CHECK(model->propagators.at(particle(*model, "r").propagator.value_or(-1)).denominator == "D**2");
   CHECK(model->form_factors.at(0).text == "P(-1,1)**2");
 }

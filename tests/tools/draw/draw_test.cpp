@@ -87,14 +87,14 @@ TEST_CASE("a line's style follows its particle's spin and colour") {
     particle.anti = has_antiparticle ? 1 : 0;
     return stroke_svg({{0, 0}, {60, 0}}, {.particles = {particle, particle}});
   };
-  CHECK(contains(drawn({.spin = 1}), "dasharray"));
-  CHECK(contains(drawn({.spin = 3}), "wavy"));
-  CHECK(contains(drawn({.spin = 3, .colour = 8}), "curly"));
-  CHECK(contains(drawn({.spin = 5}), "double"));
-  CHECK(contains(drawn({.spin = 3, .propagates = false}), "dotted"));
-  CHECK_FALSE(contains(drawn({.pdg = 9, .spin = 2}), "arrow"));
-  CHECK(contains(drawn({.pdg = 9, .spin = 2}, true), "arrow\" transform=\"matrix(1.0"));
-  CHECK(contains(drawn({.pdg = -9, .spin = 2}, true), "arrow\" transform=\"matrix(-1.0"));
+  CHECK(contains(drawn({.spin = Spin::scalar}), "dasharray"));
+  CHECK(contains(drawn({.spin = Spin::vector}), "wavy"));
+  CHECK(contains(drawn({.spin = Spin::vector, .colour = 8}), "curly"));
+  CHECK(contains(drawn({.spin = Spin::tensor}), "double"));
+  CHECK(contains(drawn({.spin = Spin::vector, .propagates = false}), "dotted"));
+  CHECK_FALSE(contains(drawn({.pdg = 9, .spin = Spin::spinor}), "arrow"));
+  CHECK(contains(drawn({.pdg = 9, .spin = Spin::spinor}, true), "arrow\" transform=\"matrix(1.0"));
+  CHECK(contains(drawn({.pdg = -9, .spin = Spin::spinor}, true), "arrow\" transform=\"matrix(-1.0"));
 }
 
 TEST_CASE("names are set as in print, and none can break out of its text") {
