@@ -67,7 +67,7 @@ class LaunchScript {
     if (statement.command == "launch") {
       ++launches_;
     } else if (statement.command == "compute_widths") {
-      throw UserError(statement.where, "{}", automatic_width_advice);
+      throw UserError(statement.where, "{}", compute_widths_advice);
     } else if (statement.command == "set") {
       set(statement);
     } else if (may_name_a_param_card(statement)) {
@@ -94,13 +94,11 @@ class LaunchScript {
     if (words.size() == 1 && lower_case(words[0]) == "default") return restore_defaults(where);
     if (words.size() < 2) throw UserError(where, "write 'set NAME VALUE' or 'set BLOCK CODES VALUE'");
     for (const std::string& word : std::span(words).subspan(1)) {
-      const std::string lower = lower_case(word);
-      if (lower.starts_with("auto")) throw UserError(where, "{}", automatic_width_advice);
-      if (lower.starts_with("scan"))
+      if (lower_case(word).starts_with("scan"))
         throw UserError(where,
                         "a scan is not supported after 'launch'; write one value, or use `feynjit reweight`");
     }
-    const std::optional<double> value = parse_double(words.back());
+    const std::optional<double> value = parse_input_value(words.back(), where);
     if (!value) throw UserError(where, "the value '{}' is not a number", words.back());
     words.pop_back();
     name_computed_entry(words);
@@ -125,8 +123,8 @@ class LaunchScript {
     values_.clear();
     const std::vector<Parameter>& table = parameters_.model().parameters.entries;
     for (int index = 0; index < std::ssize(table); ++index) {
-      if (table[index].role == Parameter::Role::input && std::isfinite(table[index].value))
-        values_[index] = {table[index].value, where};
+      if (table[index].role == Parameter::Role::input)
+        values_[index] = {std::isnan(table[index].value) ? automatic_width : table[index].value, where};
     }
   }
 

@@ -32,7 +32,7 @@ class CardReader {
  public:
   explicit CardReader(Folders folders) { request_.folders = std::move(folders); }
 
-  ProcessCard read(std::string_view text, const std::string& name, AfterLaunch use) && {
+  ProcessCard read(std::string_view text, const std::string& name, AfterLaunch use, Processes need) && {
     const std::vector<Statement> statements = split_statements(text, name);
     const auto end = std::ranges::find_if(statements, [](const Statement& statement) {
       return statement.command == "launch" || statement.command == "quit" || statement.command == "exit";
@@ -42,7 +42,8 @@ class CardReader {
       if (statement.command == "generate" || statement.command == "add")
         refuse_loops(statement.arguments, statement.where);
     for (const Statement& statement : std::span(statements.begin(), end)) execute(statement);
-    if (lines_.empty())
+    if (need == Processes::optional && !model_) load({name});
+    if (need == Processes::required && lines_.empty())
       throw UserError({name, statements.empty() ? 1 : statements.back().where.line},
                       "the card has no process; add a line such as 'generate g g > t t~'");
     ProcessCard card{model_, std::move(lines_), options_.diagrams_per_group, options_.fusion,
@@ -71,7 +72,7 @@ class CardReader {
     } else if (command == "set") {
       set_option(statement);
     } else if (command == "compute_widths") {
-      spdlog::warn("{}'compute_widths' is skipped; pass the param card that it writes with --param-card",
+      spdlog::warn("{}'compute_widths' is skipped; make the widths Auto in the param card, or with --set",
                    statement.where.prefix());
     } else if (!is_skipped(command)) {
       throw UserError(
@@ -164,15 +165,17 @@ class CardReader {
 
 }  // namespace
 
-ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path, AfterLaunch use) {
+ProcessCard read_process_card(const std::filesystem::path& file, const Folders& model_path, AfterLaunch use,
+                              Processes need) {
   Folders folders = model_folders(model_path);
   folders.push_back(file.parent_path());
-  return CardReader(std::move(folders)).read(read_text_file(file, largest_process_card), file.string(), use);
+  return CardReader(std::move(folders))
+      .read(read_text_file(file, largest_process_card), file.string(), use, need);
 }
 
 ProcessCard parse_process_card(std::string_view text, const std::string& name, const Folders& model_path,
-                               AfterLaunch use) {
-  return CardReader(model_folders(model_path)).read(text, name, use);
+                               AfterLaunch use, Processes need) {
+  return CardReader(model_folders(model_path)).read(text, name, use, need);
 }
 
 }  // namespace feynjit

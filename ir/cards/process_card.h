@@ -53,7 +53,7 @@ enum class Fusion : std::uint8_t { automatic, split, fused };
 
 struct ProcessCard {
   std::shared_ptr<const Model> model;
-  std::vector<ProcessLine> lines;  ///< never empty
+  std::vector<ProcessLine> lines;  ///< never empty, unless they were optional
   std::optional<std::uint64_t> diagrams_per_group;
   Fusion fusion = Fusion::automatic;
   std::string text;                 ///< all of the card, as it was read
@@ -63,14 +63,17 @@ struct ProcessCard {
 /// Whether the caller will use apply_launch_section(). If not, what that would change is warned of.
 enum class AfterLaunch : std::uint8_t { skipped, applied };
 
+/// Whoever wants only the model takes a card without a process too.
+enum class Processes : std::uint8_t { required, optional };
+
 /// `import model` looks in `model_path`, then in FEYNJIT_MODEL_PATH, beside the card, and among the built-in
 /// models.
 ProcessCard read_process_card(const std::filesystem::path& file,
                               const std::vector<std::filesystem::path>& model_path = {},
-                              AfterLaunch use = AfterLaunch::skipped);
+                              AfterLaunch use = AfterLaunch::skipped, Processes need = Processes::required);
 /// The same for a card in memory, which messages call `name`.
 ProcessCard parse_process_card(std::string_view text, const std::string& name,
                                const std::vector<std::filesystem::path>& model_path = {},
-                               AfterLaunch use = AfterLaunch::skipped);
+                               AfterLaunch use = AfterLaunch::skipped, Processes need = Processes::required);
 
 }  // namespace feynjit

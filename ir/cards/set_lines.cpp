@@ -70,7 +70,9 @@ void set_together(Parameters& parameters, const std::map<int, NewValue>& values,
   constexpr double card_precision = 1e-6;
   const std::vector<ParameterInfo> all = parameters.list();
   for (const auto& [index, given] : values) {
-    if (!(std::abs(all[index].value - given.value) <= card_precision * std::abs(given.value)))
+    if (is_adjustable(table[index])) continue;
+    if (given.value == automatic_width ||
+        !(std::abs(all[index].value - given.value) <= card_precision * std::abs(given.value)))
       parameters.set(table[index].name, given.value, given.where);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -10,6 +11,9 @@
 #include "ir/model/expression.h"
 
 namespace feynjit {
+
+/// Stands for `Auto` where a width is given as a number.
+constexpr double automatic_width = -std::numeric_limits<double>::infinity();
 
 struct Parameter {
   enum class Role : std::uint8_t {
@@ -27,6 +31,8 @@ struct Parameter {
   std::string block;  ///< in lower case; empty if the parameter has no place in a param card
   std::vector<int> codes;
   Location where;
+
+  [[nodiscard]] bool may_be_automatic() const { return block == "decay"; }
 };
 
 /// An entry of function_library.py.

@@ -53,7 +53,9 @@ void check_restricted_entries(const Model& model, const SlhaCard& card, const st
     for (const SlhaCard::Entry& entry : card.entries(parameter)) {
       if (says(entry, values[i].coefficient(0))) continue;
       // MadGraph lists a merged mass for other programs, and whoever edits the input leaves that line alone.
-      const bool is_ignored = is_record || says(entry, parameter.value);
+      // Cards often have Auto for every particle, the stable ones too.
+      const bool is_ignored =
+          is_record || says(entry, parameter.value) || (parameter.may_be_automatic() && entry.is_automatic());
       std::vector<std::string>& list = is_ignored ? ignored : moved;
       if (list.empty()) (is_ignored ? first_ignored : first_moved) = entry.where;
       list.push_back(list.empty() ? fmt::format("{} {}, but the card has {}", describe_entry(parameter),
@@ -75,7 +77,46 @@ void check_restricted_entries(const Model& model, const SlhaCard& card, const st
 }  // namespace
 
 Parameters::Parameters(std::shared_ptr<const Model> model) : model_(std::move(model)) {
-  update(model_->parameters.defaults(), {});
+  std::vector<double> given = model_->parameters.defaults();
+  std::ranges::replace_if(given, [](double value) { return std::isnan(value); }, automatic_width);
+  take_inputs(std::move(given), {});
+}
+
+std::vector<double> Parameters::given_inputs() const {
+  std::vector<double> given = inputs_;
+  for (const auto& [width, fault] : automatic_) given[width] = automatic_width;
+  return given;
+}
+
+void Parameters::take_inputs(std::vector<double> given, const Location& where) {
+  automatic_.clear();
+  for (int input = 0; input < std::ssize(given); ++input) {
+    if (given[input] != automatic_width) continue;
+    given[input] = std::numeric_limits<double>::quiet_NaN();
+    automatic_.emplace(input, "");
+  }
+  update(std::move(given), where);
+}
+
+std::vector<int> Parameters::open_widths() const {
+  std::vector<int> open;
+  for (const auto& [width, fault] : automatic_)
+    if (std::isnan(inputs_[width]) && fault.empty()) open.push_back(width);
+  return open;
+}
+
+void Parameters::fill_widths(const std::map<int, ComputedWidth>& widths) {
+  if (widths.empty()) return;
+  std::vector<double> inputs = inputs_;
+  for (const auto& [width, computed] : widths) {
+    automatic_.at(width) = computed.fault;
+    inputs[width] = computed.fault.empty() ? computed.value : std::numeric_limits<double>::quiet_NaN();
+  }
+  update(std::move(inputs), {});
+}
+
+void Parameters::reopen_widths() {
+  if (open_widths().size() < automatic_.size()) take_inputs(given_inputs(), {});
 }
 
 void Parameters::update(std::vector<double> inputs, const Location& where) {
@@ -139,7 +180,7 @@ void Parameters::read_card(const std::filesystem::path& file, CardRules rules) {
 void Parameters::parse_card(std::string_view text, const std::string& name, CardRules rules) {
   const SlhaCard card(text, name);
   const std::vector<Parameter>& entries = model_->parameters.entries;
-  std::vector<double> inputs = inputs_;
+  std::vector<double> inputs = given_inputs();
   std::vector<const Parameter*> missing;
   std::vector<std::string> defaults;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -150,15 +191,16 @@ void Parameters::parse_card(std::string_view text, const std::string& name, Card
     } else if (parameter.block == "loop") {
       continue;
     } else if (rules.may_lack_inputs) {
-      inputs[i] = parameter.value;
-      defaults.push_back(fmt::format("{} = {}", parameter.name, parameter.value));
+      const bool is_open = std::isnan(parameter.value);
+      inputs[i] = is_open ? automatic_width : parameter.value;
+      defaults.push_back(parameter.name + " = " + (is_open ? "Auto" : fmt::to_string(parameter.value)));
     } else {
       missing.push_back(&parameter);
     }
   }
   card.report_missing(missing);
   Parameters next = *this;
-  next.update(std::move(inputs), {name});
+  next.take_inputs(std::move(inputs), {name});
   if (!rules.is_record) {
     next.check_widths(*this, [&](int width) {
       const std::vector<SlhaCard::Entry>& given = card.entries(entries[width]);
@@ -180,18 +222,19 @@ void Parameters::set(std::string_view name, double value, const Location& where)
 void Parameters::set(std::span<const std::string_view> names, std::span<const double> values,
                      const Location& where) {
   FJ_CHECK(names.size() == values.size());
-  std::vector<double> inputs = inputs_;
+  std::vector<double> inputs = given_inputs();
   for (std::size_t k = 0; k < names.size(); ++k) {
     for (const int input : inputs_named(*model_, names[k], "set", where)) {
-      if (!std::isfinite(values[k])) {
-        throw UserError(where, "{} must be a finite number, not {}", model_->parameters.entries[input].name,
-                        values[k]);
-      }
+      const Parameter& parameter = model_->parameters.entries[input];
+      if (values[k] == automatic_width && !parameter.may_be_automatic())
+        throw UserError(where, "{} must be a finite number; only a width can be Auto", parameter.name);
+      if (values[k] != automatic_width && !std::isfinite(values[k]))
+        throw UserError(where, "{} must be a finite number, not {}", parameter.name, values[k]);
       inputs[input] = values[k];
     }
   }
   Parameters next = *this;
-  next.update(std::move(inputs), where);
+  next.take_inputs(std::move(inputs), where);
   next.check_widths(*this, [&where](int /*width*/) { return where; });
   next.check_assumptions(*this, where, false);
   *this = std::move(next);
@@ -200,10 +243,19 @@ void Parameters::set(std::span<const std::string_view> names, std::span<const do
 void Parameters::check_finite(std::complex<double> value, std::string_view name,
                               const Location& where) const {
   if (std::isfinite(value.real()) && std::isfinite(value.imag())) return;
-  for (std::size_t i = 0; i < inputs_.size(); ++i)
-    if (std::isnan(inputs_[i]))
-      throw UserError(where, "{} has no value: the restriction card leaves {} as Auto; {}", name,
-                      describe_entry(model_->parameters.entries[i]), automatic_width_advice);
+  // The likeliest cause is the width of that name, and then one that has failed.
+  std::optional<std::tuple<bool, bool, int>> cause;
+  for (const auto& [width, fault] : automatic_) {
+    const std::tuple rank(model_->parameters.entries[width].name != name, fault.empty(), width);
+    if (std::isnan(inputs_[width])) cause = std::min(rank, cause.value_or(rank));
+  }
+  if (cause) {
+    const auto [is_another, is_open, width] = *cause;
+    throw UserError({}, "{}{} is Auto, {}", is_another ? fmt::format("{} has no value: ", name) : "",
+                    describe_entry(model_->parameters.entries[width]),
+                    is_open ? "and cannot be computed for this use; write the number in the param card"
+                            : "but " + automatic_.at(width));
+  }
   throw UserError(where, "{} is not finite at these parameter values; look for a zero that it divides by",
                   name);
 }
@@ -282,7 +334,8 @@ std::vector<ParameterInfo> Parameters::list() const {
     const bool adjustable = parameter.role == Role::input;
     std::complex<double> value = adjustable ? inputs_[i] : values_[i].at(strong_coupling);
     if (!values_[i].refusal.empty()) value = std::numeric_limits<double>::quiet_NaN();
-    rows.push_back({parameter.name, value, parameter.block, parameter.codes, adjustable});
+    rows.push_back({parameter.name, value, parameter.block, parameter.codes, adjustable,
+                    is_automatic(static_cast<int>(i))});
   }
   return rows;
 }

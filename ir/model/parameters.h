@@ -19,10 +19,17 @@ namespace feynjit {
 /// A parameter as `feynjit info` shows it.
 struct ParameterInfo {
   std::string name;
-  std::complex<double> value;  ///< at the card's alpha_s; NaN if it has none, as for an `Auto` width
+  std::complex<double> value;  ///< at the card's alpha_s; NaN if it has none, as for an open width
   std::string block;           ///< in lower case; empty for a dependent parameter
   std::vector<int> codes;
   bool adjustable = false;
+  bool automatic = false;  ///< a width that is `Auto`
+};
+
+/// What has become of an `Auto` width at one point: a number, or why it has none.
+struct ComputedWidth {
+  double value = 0;
+  std::string fault;
 };
 
 /// What a param card is forgiven. By default it must give every input, and nothing that the model would
@@ -55,11 +62,19 @@ class Parameters {
   void read_card(const std::filesystem::path& file, CardRules rules = {});
   /// The same for a card in memory, such as an event file's, which messages call `name`.
   void parse_card(std::string_view text, const std::string& name, CardRules rules = {});
-  /// Sets one adjustable input by its name, in any letter case.
+  /// Sets one adjustable input by its name, in any letter case. A width may be given `automatic_width`.
   void set(std::string_view name, double value, const Location& where = {});
   /// Sets several, and computes what depends on them only once. On an error nothing changes.
   void set(std::span<const std::string_view> names, std::span<const double> values,
            const Location& where = {});
+
+  // An `Auto` width is open after each change, until someone who can compute it fills it in.
+
+  /// Their parameters.
+  [[nodiscard]] std::vector<int> open_widths() const;
+  void fill_widths(const std::map<int, ComputedWidth>& widths);
+  void reopen_widths();
+  [[nodiscard]] bool is_automatic(int parameter) const { return automatic_.contains(parameter); }
 
   // These throw UserError for a value that the model's running.py would make depend on a scale.
 
@@ -79,6 +94,8 @@ class Parameters {
   [[nodiscard]] bool has_width(int particle) const;
   /// A copy that gives other masses, widths and couplings. Formulas keep their values.
   [[nodiscard]] Parameters substituted(Substitution substitution) const;
+  /// The same in place. It replaces any earlier substitution.
+  void substitute(Substitution substitution) { substitution_ = std::move(substitution); }
 
   /// Every parameter, in the order of the model's table.
   [[nodiscard]] std::vector<ParameterInfo> list() const;
@@ -86,6 +103,9 @@ class Parameters {
 
  private:
   void update(std::vector<double> inputs, const Location& where);
+  /// The inputs as the user has given them, with `automatic_width` in place of what was computed.
+  [[nodiscard]] std::vector<double> given_inputs() const;
+  void take_inputs(std::vector<double> given, const Location& where);
   /// These two look only at what has changed since `before`.
   void check_assumptions(const Parameters& before, const Location& where, bool is_record) const;
   void check_widths(const Parameters& before, const std::function<Location(int parameter)>& place_of) const;
@@ -95,7 +115,8 @@ class Parameters {
   void check_finite(std::complex<double> value, std::string_view name, const Location& where) const;
 
   std::shared_ptr<const Model> model_;
-  std::vector<double> inputs_;  ///< one for each parameter; only the inputs' mean anything
+  std::vector<double> inputs_;            ///< one for each parameter; only the inputs' mean anything
+  std::map<int, std::string> automatic_;  ///< the `Auto` widths, each with its fault
   std::vector<Series> values_, couplings_;
   std::shared_ptr<const Running> running_;  ///< null if nothing runs at these values
   Substitution substitution_;

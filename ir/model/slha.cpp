@@ -9,16 +9,25 @@ namespace feynjit {
 namespace {
 
 double to_number(const SlhaCard::Entry& entry, const Parameter& parameter) {
-  if (const auto value = parse_double(entry.text)) return *value;
+  const std::optional<double> value = parse_input_value(entry.text, entry.where);
+  if (value && (*value != automatic_width || parameter.may_be_automatic())) return *value;
   std::string_view advice = "write one finite number";
   if (entry.text.find(',') != std::string::npos) advice = "write one number, with a decimal point";
   if (lower_case(entry.text).starts_with("scan"))
     advice = "scans are not supported, so give each point its own card";
-  if (entry.is_automatic()) advice = automatic_width_advice;
+  if (value) advice = "only a width can be computed";
   throw UserError(entry.where, "{} is given as '{}'; {}", describe_entry(parameter), entry.text, advice);
 }
 
 }  // namespace
+
+std::optional<double> parse_input_value(std::string_view text, const Location& where) {
+  const std::string word = lower_case(text);
+  if (word == "auto") return automatic_width;
+  if (word == "auto@nlo")
+    throw UserError(where, "'{}' needs loops; write Auto for the width at tree level, or a number", text);
+  return parse_double(text);
+}
 
 bool SlhaCard::Entry::is_automatic() const { return lower_case(text).starts_with("auto"); }
 

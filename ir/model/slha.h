@@ -26,7 +26,7 @@ class SlhaCard {
 
   /// Every line that gives the parameter.
   [[nodiscard]] const std::vector<Entry>& entries(const Parameter& parameter) const;
-  /// Throws UserError for an entry that is no number, and for entries that differ.
+  /// Throws UserError for an entry that is no number, nor a width's `Auto`, and for entries that differ.
   [[nodiscard]] std::optional<double> number(const Parameter& parameter) const;
   /// Throws UserError with the names of all `missing` parameters, if there are any.
   void report_missing(const std::vector<const Parameter*>& missing) const;
@@ -41,7 +41,10 @@ class SlhaCard {
 /// "MT (mass 6)"
 std::string describe_entry(const Parameter& parameter);
 
-inline constexpr std::string_view automatic_width_advice =
-    "widths are not computed here: run MadGraph's `compute_widths`, or write the number in the param card";
+/// A finite number, or `automatic_width` for "Auto" in any letter case. Throws UserError for "Auto@NLO".
+std::optional<double> parse_input_value(std::string_view text, const Location& where);
+
+inline constexpr std::string_view compute_widths_advice =
+    "'compute_widths' is not supported; write 'set width PARTICLE Auto' for each particle";
 
 }  // namespace feynjit

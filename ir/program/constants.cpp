@@ -117,8 +117,12 @@ PreciseComplex Constants::value(const Atom& atom, const Parameters& parameters) 
   if (atom.kind == Atom::Kind::coupling) return PreciseComplex::of(parameters.coupling(atom.id, atom.part));
   if (atom.kind == Atom::Kind::formula)
     return PreciseComplex::of(parameters.evaluate(formulas_[atom.id].first, formulas_[atom.id].second));
-  const double pole = parameters.mass(atom.id), width = parameters.width(atom.id);
+  const double pole = parameters.mass(atom.id);
   if (atom.kind == Atom::Kind::pole_mass) return {pole};
+  // An external particle's width may be open.
+  const bool is_real_mass =
+      atom.kind != Atom::Kind::width && atom.kind != Atom::Kind::window && atom.part == 0;
+  const double width = is_real_mass ? 0 : parameters.width(atom.id);
   // As in MadEvent, a complex mass keeps the width that it was given.
   const double least = std::abs(pole) * widths_.least_share;
   const double raised = width != 0 && std::abs(width) < least ? std::copysign(least, width) : width;

@@ -87,6 +87,9 @@ struct Request {
   bool list_numbering = false;
   std::optional<std::filesystem::path> write_numbering;  ///< for the verb numbering too
 
+  // widths, which takes the output and write_param_card too
+  std::vector<std::string> parents;
+
   // madevent
   bool restore = false;
 

@@ -43,6 +43,9 @@ struct Options {
   double bwcutoff = 15;  ///< `$ x` drops the propagator within this many widths of its pole
   /// A propagator's width, unless it is zero, is at least this share of its mass.
   double small_width_treatment = 0;
+  /// The most products of a decay, for `Auto` widths. Zero takes three where they matter.
+  int width_bodies = 0;
+  double width_alpha_s = 0;  ///< at the Z mass, for those widths. Zero takes the param card's
   /// Boosts events into the rest frame of their incoming legs. `automatic` leaves those whose incoming
   /// momentum is off the z axis: no collider gives them, so a generator has chosen their frame.
   Switch rest_frame = Switch::off;

@@ -14,6 +14,8 @@
 
 namespace feynjit {
 
+class Widths;
+
 /// One thread at a time may use a Process. Separate ones share nothing that changes.
 class Process {
  public:
@@ -33,8 +35,9 @@ class Process {
 
   [[nodiscard]] const Parameters& parameters() const;
   /// Recompiles only where the new values change the structure: a mass, width or part of a coupling
-  /// that was zero no longer is, or a mass has become zero.
+  /// that was zero no longer is, or a mass has become zero. It fills in the open widths that it needs.
   void set_parameters(Parameters parameters);
+  [[nodiscard]] Widths& widths() const;
 
   /// What Options and the card ask for. If that is nothing, the stored tuning, if there is one.
   [[nodiscard]] Schedule schedule(std::size_t subprocess);

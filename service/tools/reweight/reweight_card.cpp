@@ -52,7 +52,7 @@ class CardReader {
     const std::string verb = lower_case(words[0]);
     if (verb == "set") return set(line.substr(verb.size()));
     if (verb == "change") return change(words);
-    if (verb == "compute_widths") throw UserError(where_, "{}", automatic_width_advice);
+    if (verb == "compute_widths") throw UserError(where_, "{}", compute_widths_advice);
     if (words.size() == 1 && is_one_of(verb, "done 0 quit exit")) return close_launch();
     use_param_card(line);
   }
@@ -105,8 +105,7 @@ class CardReader {
   }
 
   [[nodiscard]] double number(std::string_view word) const {
-    if (const auto value = parse_double(word)) return *value;
-    if (lower_case(word).starts_with("auto")) throw UserError(where_, "{}", automatic_width_advice);
+    if (const auto value = parse_input_value(word, where_)) return *value;
     throw UserError(where_, "the value '{}' is not a number", word);
   }
 

@@ -26,6 +26,8 @@ TEST_CASE("each spelling of a set after launch is applied") {
         "set param_card mass 6 150", "set mt 100; set mt 150 # the last counts"})
     CHECK(top_mass_after(line) == 150);
   CHECK(parameter(launched("set width 6 2"), "WT").value == 2.0);
+  CHECK(parameter(launched("set wt auto\nset mt 150"), "WT").automatic);
+  CHECK(launched("set decay all Auto").open_widths().size() == 4);
   CHECK(top_mass_after("set mt 150\nset param_card default") == 173);
   CHECK(top_mass_after("set mt 150\nset MC 0\nexit\nset mt 160") == 150);
   CHECK(warnings.count() == 0);
@@ -58,8 +60,9 @@ TEST_CASE("a line after launch that cannot be applied is refused") {
   const auto expect = [](const std::string& lines, std::string_view message) {
     expect_user_error([&] { launched(lines); }, message);
   };
-  expect("set wt Auto", "card:3: widths are not computed");
-  expect("compute_widths t", "widths are not computed");
+  expect("set mt Auto", "card:3: MT must be a finite number; only a width can be Auto");
+  expect("set wtau Auto", "card:3: WTau cannot be set");
+  expect("compute_widths t", "write 'set width PARTICLE Auto'");
   expect("set mt scan:[150, 160]", "a scan is not supported");
   expect("set mt 1,5", "'1,5' is not a number");
   expect("set mt", "write 'set NAME VALUE'");

@@ -53,13 +53,33 @@ Block QNUMBERS 99
 }
 
 TEST_CASE("an entry that is not one number is named") {
-  expect_user_error([] { read(ToyModel::card("2", "3", "50", "Auto")); },
-                    "card:8: WS (decay 99) is given as 'Auto'");
-  expect_user_error([] { read(ToyModel::card("2", "3", "50", "auto")); }, "compute_widths");
+  expect_user_error([] { read(ToyModel::card("2", "3", "Auto")); }, "is given as 'Auto'; only a width");
+  expect_user_error([] { read(ToyModel::card("2", "3", "50", "Automatic")); },
+                    "card:8: WS (decay 99) is given as 'Automatic'");
+  expect_user_error([] { read(ToyModel::card("2", "3", "50", "Auto@NLO")); },
+                    "card:8: 'Auto@NLO' needs loops");
   expect_user_error([] { read(ToyModel::card("2", "3", "scan:[170, 175]")); }, "scans are not supported");
   expect_user_error([] { read(ToyModel::card("2,5", "3")); }, "decimal point");
   expect_user_error([] { read(ToyModel::card("nan", "3")); }, "finite");
   expect_user_error([] { read(ToyModel::card("2\n 1 4", "3")); }, "card:5: x (toy 1) is given twice");
+}
+
+TEST_CASE("an Auto width is open after each change, until it gets a number") {
+  Parameters parameters = read(ToyModel::card("2", "3", "50", "AUTO"));
+  const int width = parameters.open_widths().at(0);
+  expect_user_error([&] { (void)parameters.width(0); }, "WS (decay 99) is Auto");
+  parameters.fill_widths({{width, {.value = 1.5}}});
+  CHECK(parameters.width(0) == 1.5);
+  CHECK(parameters.open_widths().empty());
+  parameters.set("MS", 60);
+  CHECK(parameters.open_widths() == std::vector{width});
+  parameters.fill_widths({{width, {.fault = "it needs a loop"}}});
+  CHECK(parameters.open_widths().empty());
+  expect_user_error([&] { (void)parameters.width(0); }, "WS (decay 99) is Auto, but it needs a loop");
+  parameters.set("WS", 2);
+  parameters.set("MS", 70);
+  CHECK(parameters.width(0) == 2);
+  expect_user_error([&] { parameters.set("MS", automatic_width); }, "only a width can be Auto");
 }
 
 TEST_CASE("every missing input is named, and nothing changes") {

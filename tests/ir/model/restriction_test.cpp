@@ -160,9 +160,9 @@ TEST_CASE("counterterms are skipped, on particles and on parameters") {
   CHECK(Parameters(toy.load()).mass(0) == 60);
 }
 
-TEST_CASE("a width that the restriction leaves as Auto needs a number before it is used") {
+TEST_CASE("a width that the restriction leaves as Auto is open") {
   Parameters parameters(ToyModel().restrict("2", "3", "50", "Auto").load());
-  expect_user_error([&] { (void)parameters.width(0); }, "compute_widths");
+  expect_user_error([&] { (void)parameters.width(0); }, "WS (decay 99) is Auto");
   parameters.set("WS", 2);
   CHECK(parameters.width(0) == 2);
 }

@@ -73,7 +73,7 @@ TEST_CASE("quoted text stays whole") {
 TEST_CASE("what a reweight card can't ask for") {
   const std::vector<std::pair<std::string_view, std::string_view>> cards = {
       {"# nothing", ":1: the card asks for no weight"},
-      {"launch\nset decay 6 auto", ":2: widths are not computed"},
+      {"launch\nset decay 6 auto@NLO", ":2: 'auto@NLO' needs loops"},
       {"launch\nset MT 1,5", ":2: the value '1,5' is not a number"},
       {"launch\nset MT scan:[10*i for i in range(3)]", ":2: write the values of a scan out"},
       {"launch\nset MT scanner:[1]", ":2: only a number can follow 'scan'"},

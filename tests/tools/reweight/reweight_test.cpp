@@ -99,7 +99,7 @@ TEST_CASE("a failure leaves the output as it was") {
   expect("</event>\n</LesHouchesEvents>\n", "", "event 5: the file is truncated");
   expect("  1 -1    0", " 55 -1    0", "in.lhe:57: event 3: d~ 55 > t t~ matches no subprocess");
   expect("QED<=0", "[QCD]", "in.lhe:9: ");
-  expect("DECAY 6 1.4915", "DECAY 6 Auto", "in.lhe:31: ");
+  expect("DECAY 6 1.4915", "DECAY 6 Auto@NLO", "in.lhe:31: ");
   expect("0.0 = polbeam1", "80 = polbeam1", "use --helicity event");
   expect("<slha>", "<madspin>decay t > w+ b</madspin><slha>", "MadSpin has decayed");
   CHECK(here.output("cat out.lhe*") == "before");
