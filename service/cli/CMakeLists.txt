@@ -16,6 +16,7 @@ add_executable(feynjit
   event_choices.cpp
   event_source.cpp
   info.cpp
+  lhe_columns.cpp
   madevent.cpp
   main.cpp
   model_report.cpp

@@ -3,6 +3,7 @@
 
 #include "ir/model/slha.h"
 #include "ir/support/text.h"
+#include "service/cli/lhe_columns.h"
 #include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
@@ -63,27 +64,34 @@ bool has_lhe_events(const Request& request) {
 }
 
 void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& ranks) {
-  if (request.subprocess || request.numbering || request.columns != std::vector{Column::values}) {
-    throw UserError({},
-                    "a Les Houches event file gives the values alone, and each event finds its own "
-                    "subprocess; drop --columns, --numbering and --subprocess");
-  }
   reweight::SharedReader reader(*request.events, ranks);
   const auto [card, parameters] = load_cards(request, reader.header(), console, ranks);
   const Options options = options_with_steps(request, console);
-  reweight::Evaluator evaluator(
-      card, {parameters}, options, reweight::RunSettings(reader.header(), given_bwcutoff(request)),
-      {request.helicity.value_or(reweight::Helicity::sum), request.frame}, reweight::MayLack::nothing);
-  RowOutput output(request, console, ranks);
+  const reweight::RunSettings run(reader.header(), given_bwcutoff(request));
+  const auto write_rows = [&, alpha_s = parameters.alpha_s()](const auto& make_rows) {
+    RowOutput output(request, console, ranks);
+    // A row may have thousands of numbers.
+    const std::size_t numbers = request.columns == std::vector{Column::values} ? 1 : 512;
+    reader.for_each_chunk<std::string>(options, numbers, alpha_s, make_rows,
+                                       [&](const std::string& rows) { output.write(rows); });
+    output.commit();
+  };
+  if (request.subprocess || request.numbering || request.columns != std::vector{Column::values}) {
+    LheColumns columns(request, card, parameters, options, run);
+    return write_rows([&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {
+      rows = columns.text(chunk, events);
+    });
+  }
+  // This adds up the ways in which an event fits, and knows --helicity.
+  reweight::Evaluator evaluator(card, {parameters}, options, run,
+                                {request.helicity.value_or(reweight::Helicity::sum), request.frame},
+                                reweight::MayLack::nothing);
   std::vector<double> values;
-  const auto evaluate = [&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {
+  write_rows([&](const lhe::Chunk& chunk, std::span<const lhe::Event> events, std::string& rows) {
     evaluator.load(chunk, events);
     evaluator.evaluate(0, reweight::Quantity::value, values);
     rows = values.empty() ? "" : fmt::format("{:.16e}\n", fmt::join(values, "\n"));
-  };
-  reader.for_each_chunk<std::string>(options, 1, parameters.alpha_s(), evaluate,
-                                     [&](const std::string& rows) { output.write(rows); });
-  output.commit();
+  });
 }
 
 }  // namespace feynjit::cli

@@ -42,7 +42,8 @@ TEST_CASE("eval prints the values of an event file") {
                  "in.lhe:31: the banner has WT = 12.5"));
   here.expect_failure("feynjit eval tt.dat --events in.lhe", 2,
                       "in.lhe:42: event 1: g g > t t~ g matches no");
-  here.expect_failure("feynjit eval tt.dat --events in.lhe --columns momenta", 2, "the values alone");
+  here.expect_failure("feynjit eval tt.dat --events in.lhe --columns momenta --helicity event", 2,
+                      "the value alone");
   here.expect_failure("feynjit eval tt.dat --random 1 --helicity event", 2, "need --events");
 }
 
