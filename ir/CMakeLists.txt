@@ -46,7 +46,8 @@ feynjit_add_library(feynjit_ir
     passes/routine_library.cpp
     passes/rule_book.cpp
     passes/split_widths.cpp
-    passes/shorten_lives.cpp
+    passes/share_calls.cpp
+  passes/shorten_lives.cpp
     passes/state_maps.cpp
     passes/sum_currents.cpp
     passes/task_pool.cpp

@@ -14,6 +14,7 @@
 #include "ir/passes/place_tasks.h"
 #include "ir/passes/plan_colour_sum.h"
 #include "ir/passes/reduce_flows.h"
+#include "ir/passes/share_calls.h"
 #include "ir/passes/unroll.h"
 #include "ir/passes/unroll_colour_sum.h"
 #include "ir/passes/weigh_channels.h"
@@ -157,6 +158,12 @@ const auto& passes() {
              lay_out_events(ir.currents, ir.program, ir.tasks->maps(), ir.subprocess.denominator);
        },
        [](const Lowering& ir) { return ir.program.events ? to_text(*ir.program.events) : tasks_text(ir); }},
+
+      {"sharing",
+       [](Lowering& ir) {
+         if (ir.mapping.layout.shares_calls) share_calls(*ir.tasks);
+       },
+       tasks_text},
 
       {"tables",
        [](Lowering& ir) {

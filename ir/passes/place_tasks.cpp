@@ -21,6 +21,8 @@ void sort_by_level(std::vector<Item*>& items) {
   };
   std::ranges::stable_sort(items, [&](const Item* a, const Item* b) {
     if (step(a) != step(b)) return step(a) < step(b);
+    // Currents share calls only with those of the same legs.
+    if (a->kind == StepKind::currents && a->legs != b->legs) return a->legs < b->legs;
     if (routine(a->last) != routine(b->last)) return routine(a->last) < routine(b->last);
     return std::ranges::lexicographical_compare(a->calls, b->calls, {}, routine, routine);
   });
@@ -61,17 +63,26 @@ void sort_by_sharing(std::span<Item*> items) {
   std::ranges::copy(sorted, items.begin());
 }
 
+void write_words(const std::vector<unsigned>& words, std::vector<Quad>& quads) {
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    if (k % 4 == 0) quads.emplace_back();
+    quads.back().word[k % 4] = words[k];
+  }
+}
+
 void write_call(const Call& call, std::vector<Quad>& quads) {
-  const std::size_t first = quads.size();
-  quads.resize(first + (2 + call.operands.size() + 3) / 4);
-  std::size_t next = 0;
-  const auto write = [&](unsigned word) {
-    quads[first + next / 4].word[next % 4] = word;
-    ++next;
-  };
-  write(call.head);
-  write(call.map);
-  for (const auto& [item, offset] : call.operands) write(item->address + offset);
+  tasks::Spread* const spread = call.spread.get();
+  const auto targets = static_cast<unsigned>(spread != nullptr ? spread->added.size() + spread->subtracted.size() : 0);
+  if (spread != nullptr && ++spread->placed < targets) return;
+  std::vector<unsigned> words = {call.head, call.map};
+  for (const auto& [item, offset] : call.operands) words.push_back(item->address + offset);
+  write_words(words, quads);
+  if (spread == nullptr) return;
+  words = {static_cast<unsigned>(spread->added.size()), targets};
+  for (const auto* list : {&spread->added, &spread->subtracted}) {
+    for (const Item* target : *list) words.push_back(target->address);
+  }
+  write_words(words, quads);
 }
 
 void write_group(const std::vector<Item*>& items, Program& program) {

@@ -45,6 +45,16 @@ std::vector<int> drop_unused_operands(Code& code, int mapped) {
   return {used.begin(), used.end()};
 }
 
+unsigned head_of(unsigned routine, unsigned slot) {
+  if (routine >> routine_bits != 0 || slot >> (32 - routine_bits) != 0) {
+    throw UserError({},
+                    "the process needs over {} kinds of vertex or {} couplings; narrow it by coupling orders "
+                    "or a restriction",
+                    1U << routine_bits, 1U << (32 - routine_bits));
+  }
+  return routine | slot << routine_bits;
+}
+
 }  // namespace
 
 RoutineLibrary::RoutineLibrary(const Currents& currents, const Program& program)
@@ -71,16 +81,23 @@ RoutineLibrary::Use RoutineLibrary::add(Interner<Routine>& family, RoutineWriter
           .fixed = drop_unused_operands(routine.code, routine.mapped),
           .size = routine.size};
   routine.fixed = static_cast<int>(use.fixed.size());
-  const auto id = static_cast<unsigned>(family.intern(std::move(routine)));
-  const unsigned slot = first_slot(writer.slots());
-  if (id >> routine_bits != 0 || slot >> (32 - routine_bits) != 0) {
-    throw UserError({},
-                    "the process needs over {} kinds of vertex or {} couplings; narrow it by coupling orders "
-                    "or a restriction",
-                    1U << routine_bits, 1U << (32 - routine_bits));
-  }
-  use.head = id | slot << routine_bits;
+  use.head = head_of(family.intern(std::move(routine)), first_slot(writer.slots()));
   return use;
+}
+
+RoutineLibrary::Use RoutineLibrary::with_kind(Use use, const auto& uses, const auto& opposite) {
+  const auto found = uses.find(opposite);
+  use.kind = found != uses.end() ? -found->second.kind : ++kinds_;
+  return use;
+}
+
+std::pair<unsigned, int> RoutineLibrary::spreading(unsigned head, int kind, bool is_product, int size) {
+  return memoised(spreading_, std::abs(kind), [&] {
+    Interner<Routine>& family = is_product ? products_ : terms_;
+    Routine routine = family[routine_of(head)];
+    routine.spreads = size;
+    return std::pair(head_of(family.intern(std::move(routine)), head >> routine_bits), kind);
+  });
 }
 
 RoutineLibrary::Use RoutineLibrary::add_term(RoutineWriter& writer, std::vector<Result> results) {
@@ -169,7 +186,10 @@ RoutineLibrary::Use RoutineLibrary::strong_power(int exponent) {
 const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
   const std::vector<Shape> shapes = currents_.shapes_of(term.operands);
   const WeightedRule& action = term.action;
-  return memoised(term_uses_, {action.rule, action.coefficient, action.strong_power != 0, sum, shapes}, [&] {
+  const auto key = [&](const Number& factor) {
+    return std::tuple(action.rule, Coefficient{action.coefficient.constant, factor}, action.strong_power != 0, sum, shapes);
+  };
+  return memoised(term_uses_, key(action.coefficient.factor), [&] {
     RoutineWriter out = writer();
     const int count = static_cast<int>(shapes.size());
     Complex coefficient = layout_.signs_in_slots ? out.slotted_coefficient(action.coefficient)
@@ -178,7 +198,7 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
       coefficient = out.builder().load({SourceKind::operand, 2 * count, 0}) * coefficient;
     Field field = out.sums(component_count(currents_.rules[action.rule].spins.back()), sum);
     out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
-    return add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count});
+    return with_kind(add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count}), term_uses_, key(-action.coefficient.factor));
   });
 }
 
@@ -198,10 +218,10 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
                                                    unsigned tile_in_pivot, Parts parts) {
   const std::array sides = {&currents_.currents[product.pivot], &currents_.currents[product.rest]};
   const Spin spin = sides[0]->spin;
-  return memoised(
-      product_uses_,
-      {spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, product.factor, product.strong_power != 0},
-      [&] {
+  const auto key = [&](const Number& factor) {
+    return std::tuple(spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, factor, product.strong_power != 0);
+  };
+  return memoised(product_uses_, key(product.factor), [&] {
         RoutineWriter out = writer();
         Complex coefficient = layout_.signs_in_slots
                                   ? out.slotted_coefficient({Constants::one, product.factor})
@@ -235,8 +255,8 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
           }
         }
         for (std::size_t k = 0; layout_.products_apart && k < sums.size(); ++k) sums[k] = before[k] + sums[k];
-        return add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
-                   {.mapped = mapped, .split = split});
+        return with_kind(add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
+                   {.mapped = mapped, .split = split}), product_uses_, key(-product.factor));
       });
 }
 

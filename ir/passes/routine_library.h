@@ -17,6 +17,7 @@ class RoutineLibrary {
     /// Of the fixed operands on offer, by their numbers from 0, those that the routine reads.
     std::vector<int> fixed;
     int size = 0;  ///< of what a seed writes for each state
+    int kind = 0;  ///< of a term or a product; two that differ only by their signs have opposite ones
   };
 
   RoutineLibrary(const Currents& currents, const Program& program);
@@ -38,6 +39,9 @@ class RoutineLibrary {
   const Use& density_product(const DensityPart& part, std::array<Shape, 2> shapes, const Number& factor,
                              bool has_power);
   Code normalisation(const Number& factor);
+  /// The head of a routine that spreads `size` sums of a term or a product, and its kind: `kind` or the opposite.
+  std::pair<unsigned, int> spreading(unsigned head, int kind, bool is_product, int size);
+  [[nodiscard]] bool copies_sums(unsigned finish) const { return finishes_[routine_of(finish)].copies_sums(); }
 
   // For routines that are written elsewhere, with fixed operands alone.
   RoutineWriter writer() const;
@@ -52,6 +56,7 @@ class RoutineLibrary {
   /// `routine` has all but its code and its fixed operands.
   Use add(Interner<Routine>& family, RoutineWriter& writer, std::vector<Result> results, Routine routine);
   Use add_seed(RoutineWriter& writer, const std::vector<std::vector<Value>>& states);
+  Use with_kind(Use use, const auto& uses, const auto& opposite);
   unsigned first_slot(const std::vector<Slot>& slots);
   [[nodiscard]] bool is_scaled() const { return has_single(precision_); }
   Value energy_scale(RoutineWriter& writer) const;
@@ -68,6 +73,8 @@ class RoutineLibrary {
   std::map<std::tuple<Spin, Shape, Shape, unsigned, Number, bool>, Use> product_uses_;
   std::map<std::tuple<DensityPart, bool, std::array<Shape, 2>, int>, std::pair<Use, Shape>> density_uses_;
   std::map<std::tuple<DensityPart, std::array<Shape, 2>, Number, bool>, Use> density_product_uses_;
+  std::map<int, std::pair<unsigned, int>> spreading_;
+  int kinds_ = 0;
 };
 
 }  // namespace feynjit

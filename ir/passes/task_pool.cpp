@@ -64,9 +64,10 @@ Item* TaskPool::current(int id) {
     return current_items_[id] = add_seed(library_.external(source), source.legs, states);
 
   Item item{.kind = StepKind::currents, .states = states, .size = static_cast<unsigned>(source.shape.size())};
+  if (program_.layout.shares_calls) item.legs = source.legs;
   for (const Term& term : source.terms) {
     const Use& use = library_.term(term, source.sum_shape);
-    Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false)});
+    Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false), {}, use.kind, static_cast<int>(use.operations)});
     for (const int operand : term.operands) call.operands.push_back({current(operand)});
     for (const std::size_t k : use.fixed) {
       call.operands.push_back({k < term.operands.size() ? momentum(currents_.currents[term.operands[k]].legs)
@@ -109,7 +110,7 @@ std::string to_text(const TaskPool& pool) {
   const auto add_call = [&](std::string_view verb, const Call& call) {
     text += fmt::format("  {} routine {}", verb, routine_of(call.head));
     for (const tasks::Operand& operand : call.operands) text += fmt::format(" t{}", numbers[operand.item]);
-    text += '\n';
+    text += call.spread ? ", shared\n" : "\n";
   };
   for (const Item& item : pool.items()) {
     const std::size_t number = numbers.emplace(&item, numbers.size()).first->second;

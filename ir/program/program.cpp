@@ -23,8 +23,15 @@ std::string calls_text(const Program& program, const Task& task, std::string_vie
     const Routine& routine = routines[routine_of(word(0))];
     text += fmt::format("      + {} map {}", head_text(family, word(0)), word(1));
     for (int k = 0; k < routine.mapped + routine.fixed; ++k) text += " " + address_text(word(2 + k));
-    text += '\n';
     quad += routine.quads();
+    if (routine.spreads > 0) {
+      const Targets targets{&program.calls[quad]};
+      text += " to";
+      for (unsigned k = 0; k < targets.count(); ++k)
+        text += fmt::format(" {}{}", k < targets.adding() ? '+' : '-', targets.addresses()[k] & ~stored_bit);
+      quad += targets.quads();
+    }
+    text += '\n';
   }
   return text;
 }

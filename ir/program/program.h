@@ -43,6 +43,8 @@ struct Layout {
   bool products_apart = false;
   /// A page of few events weighs only their own channels, and the sum over all. See weigh_channels.
   bool channels_on_demand = false;
+  /// A call may add to several tasks, which must then run one after the other. See share_calls.
+  bool shares_calls = false;
 
   /// Of the first component of a state, for a field of `size` real numbers. The others follow `interleave`
   /// apart.
@@ -59,6 +61,7 @@ struct Routine {
   /// If not zero, the map has two entries a state: one for this many operands, and one for the other mapped
   /// ones.
   int split = 0;
+  int spreads = 0;  ///< if not zero, it has this many sums of its own, which then go to its Targets
 
   [[nodiscard]] int map_entry(int state, int operand) const {
     return split == 0 ? state * map_width(mapped) + operand : 2 * state + (operand < split ? 0 : 1);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "ir/program/program.h"
 
@@ -90,7 +91,8 @@ class Walk {
     for (const Result& result : code.results) results[result.index] = value(result.value);
   }
 
-  void add_calls(const Task& task, unsigned state, const std::vector<Routine>& family) {
+  /// `field(address, size)` is where a target of a shared call has this state. The task's own is in the sums.
+  void add_calls(const Task& task, unsigned state, const std::vector<Routine>& family, const auto& field) {
     for (unsigned quad = task.first_quad; quad < task.end_quad;) {
       const auto word = [&](int k) { return program_.calls[quad + k / 4].word[k % 4]; };
       const Routine& routine = family[routine_of(word(0))];
@@ -98,8 +100,22 @@ class Walk {
         operands_[k] = cell(word(2 + k)) +
                        (k < routine.mapped ? program_.maps[word(1) + routine.map_entry(state, k)] : 0);
       }
-      run(routine.code, word(0) >> routine_bits, sums_.data());
+      const unsigned first_slot = word(0) >> routine_bits;
       quad += routine.quads();
+      if (routine.spreads == 0) {
+        run(routine.code, first_slot, sums_.data());
+        continue;
+      }
+      auto shared = std::exchange(sums_, {});
+      run(routine.code, first_slot, sums_.data());
+      std::swap(shared, sums_);
+      const Targets targets{&program_.calls[quad]};
+      for (unsigned k = 0; k < targets.count(); ++k) {
+        const unsigned address = targets.addresses()[k];
+        Scalar* sums = address == task.out ? sums_.data() : field(address, routine.spreads);
+        for (int j = 0; j < routine.spreads; ++j) sums[j] = sums[j] + (k < targets.adding() ? shared[j] : -shared[j]);
+      }
+      quad += targets.quads();
     }
   }
 
@@ -122,7 +138,7 @@ class Walk {
     if (kind == StepKind::seeds) return run_seed(task);
     sums_.fill({});
     if (kind == StepKind::currents) {
-      add_calls(task, state, program_.terms);
+      add_calls(task, state, program_.terms, [&](unsigned address, int size) { return cell(address) + state * size; });
       const Routine& finish = program_.finishes[routine_of(task.head)];
       for (int k = 0; k < finish.fixed; ++k) operands_[k] = cell(task.fixed[k]);
       return run(finish.code, task.head >> routine_bits,
@@ -133,7 +149,7 @@ class Walk {
       return amplitudes_[task.out + state * layout.state_stride + k * layout.sum_stride];
     };
     for (int k = 0; task.head != 0 && k < layout.sums; ++k) sums_[k] = amplitude(k);
-    add_calls(task, slice_ * layout.states + state, program_.products);
+    add_calls(task, slice_ * layout.states + state, program_.products, [&](unsigned address, int size) { return &amplitudes_[address + state * size]; });
     for (int k = 0; k < layout.sums; ++k) amplitude(k) = sums_[k];
   }
 

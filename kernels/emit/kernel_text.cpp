@@ -110,6 +110,7 @@ void KernelText::family(const Family& family) {
         "{};",
         family.type, id, routine.mapped, routine.fixed, routine.size, routine.sums, routine.split);
     line("  static constexpr bool copies = {};", routine.copies_sums());
+    if (shape_.dialect == Dialect::cpp) line("  static constexpr int spreads = {};", routine.spreads);
     function("run", family.parameters, routine.code, family.style);
     line("  }};");
     cases += fmt::format("      case {0}: return visit({1}{0}());\n", id, family.type);

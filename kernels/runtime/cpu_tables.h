@@ -21,6 +21,43 @@ __attribute__((noinline)) const Quad* add_call(const Job& job, const Page<K>& pa
   return quad + call.quads;
 }
 
+/// Makes a call once, and adds it to all its targets.
+template <class K, class R, bool is_product>
+__attribute__((noinline)) const Quad* spread_call(const Job& job, const Page<K>& page, const Quad* quad,
+                                                  unsigned first_state, unsigned states) {
+  using Real = typename K::Real;
+  const Call<K, R> call(job, page, *quad, quad);
+  const Targets targets{quad + call.quads};
+  const unsigned *const first = targets.addresses(), *const middle = first + targets.adding(),
+                 *const end = first + targets.count();
+  if constexpr (is_product) states = K::amplitude_states;
+  if constexpr (K::one_helicity) states = 1;
+  FJ_NO_UNROLL
+  for (unsigned state = 0; state < states; ++state) {
+    Real sums[R::spreads];
+    // The compiler drops an addition to -0, but not one to +0.
+    FJ_UNROLL
+    for (Real& sum : sums) sum = Real(-0.0F);
+    call.add_to(sums, first_state + state);
+    const auto field = [&](unsigned address) {
+      return (is_product ? call.page.amplitudes + address : call.page.at(address)) + Count{state} * R::spreads;
+    };
+    FJ_NO_UNROLL
+    for (const unsigned* target = first; target != middle; ++target) {
+      Real* const out = field(*target);
+      FJ_UNROLL
+      for (int k = 0; k < R::spreads; ++k) out[k] += sums[k];
+    }
+    FJ_NO_UNROLL
+    for (const unsigned* target = middle; target != end; ++target) {
+      Real* const out = field(*target);
+      FJ_UNROLL
+      for (int k = 0; k < R::spreads; ++k) out[k] = out[k] - sums[k];
+    }
+  }
+  return targets.start + targets.quads();
+}
+
 /// Leaves the sums zero for the next current.
 template <class K, class R>
 __attribute__((noinline)) void finish_current(const Job& job, const Page<K>& page, const Task& task,
@@ -58,7 +95,12 @@ FJ_INLINE void run_current(const Job& job, const Page<K>& page, const Task& task
   const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad;
   while (quad != end) {
     K::with_term(routine_of(quad->word[0]), [&](auto routine) {
-      quad = add_call<K, decltype(routine)>(job, page, quad, states, sums, stride);
+      using R = decltype(routine);
+      if constexpr (R::spreads > 0) {
+        quad = spread_call<K, R, false>(job, page, quad, 0, states);
+      } else {
+        quad = add_call<K, R>(job, page, quad, states, sums, stride);
+      }
     });
   }
   K::with_finish(routine_of(task.head), [&](auto routine) {
@@ -111,7 +153,12 @@ FJ_INLINE void add_in_memory(const Job& job, const Page<K>& page, const Task& ta
   const Quad *quad = job.calls + task.first_quad, *end = job.calls + task.end_quad;
   while (quad != end) {
     K::with_product(routine_of(quad->word[0]), [&](auto routine) {
-      quad = add_product<K, decltype(routine)>(job, page, quad, slice, out);
+      using R = decltype(routine);
+      if constexpr (R::spreads > 0) {
+        quad = spread_call<K, R, true>(job, page, quad, slice * K::amplitude_states, K::amplitude_states);
+      } else {
+        quad = add_product<K, R>(job, page, quad, slice, out);
+      }
     });
   }
 }

@@ -27,7 +27,8 @@ class CpuTables final : public Scheduler {
                               .slices = slices(ir, spec),
                               .row_unit = has_one_state ? 2 : row_unit,
                               .products_apart = has_one_state,
-                              .channels_on_demand = on_demand},
+                              .channels_on_demand = on_demand,
+.shares_calls = true},
                    .unrolls_colour_sum = spec.request.precision != Precision::quad};
   }
 
