@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "ir/algebra/modular.h"
 #include "ir/passes/prune_currents.h"
@@ -19,25 +18,27 @@ class FormalAmplitudes {
   using Residue = Modular<prime>;
   using Row = std::vector<Residue>;
 
-  /// `columns` gives each flow its place in a row.
+  /// `columns` gives each flow its place in a row, or -1 to leave it out.
   FormalAmplitudes(const Currents& currents, const std::vector<int>& columns)
-      : currents_(currents), columns_(columns) {
+      : currents_(currents), width_(std::ranges::max(columns) + 1) {
     for (int id = 0; const Current& current : currents.currents) {
       const bool is_external = current.terms.empty();
       own_variables_.push_back(
           variable({is_external ? 0 : 1, is_external ? id : current.line, static_cast<int>(current.legs)}));
-      for (const Term& term : current.terms)
-        steps_.push_back({vertex_of(term), residue_of(term.action.coefficient.factor)});
+      for (const Term& term : current.terms) {
+        steps_.push_back({vertex_of(term), static_cast<int>(term.operands.size())});
+        operands_.insert(operands_.end(), term.operands.begin(), term.operands.end());
+      }
+      term_counts_.push_back(static_cast<int>(current.terms.size()));
       ++id;
     }
-    for_each_product([&](const Amplitude&, const Product& product) {
-      const auto legs = static_cast<int>(currents.currents[product.pivot].legs);
-      steps_.push_back({variable({2, legs, product.strong_power}), residue_of(product.factor)});
-    });
+    for (const std::vector<Amplitude>& group : currents.groups) {
+      for (const Amplitude& amplitude : group) add_products(amplitude, columns[amplitude.flow]);
+    }
   }
 
   /// At a new random point: a row for each order class and sector.
-  std::map<std::pair<int, int>, Row> sample() {
+  std::vector<Row> sample() {
     Row variables(variables_.size()), vertices, values;
     for (Residue& value : variables) value = Residue::random(generator_);
     for (const Vertex& vertex : vertices_) {
@@ -45,24 +46,21 @@ class FormalAmplitudes {
       for (const auto& [id, weight] : vertex.monomials) sum = sum + weight * variables[id];
       vertices.push_back(sum * variables[vertex.constant]);
     }
-    auto step = steps_.begin();
-    for (const Current& current : currents_.currents) {
-      Residue sum{current.terms.empty() ? 1U : 0U};
-      for (const Term& term : current.terms) {
-        Residue product = step->factor * vertices[step->source];
-        ++step;
-        for (const int operand : term.operands) product = product * values[operand];
-        sum = sum + product;
+    const Step* step = steps_.data();
+    const int* operand = operands_.data();
+    for (const int terms : term_counts_) {
+      std::uint64_t sum = terms == 0 ? 1 : 0;
+      for (const Step* end = step + terms; step != end; ++step) {
+        Residue product = vertices[step->vertex];
+        for (int k = 0; k < step->operands; ++k) product = product * values[*operand++];
+        sum += product.residue;
       }
-      values.push_back(sum * variables[own_variables_[values.size()]]);
+      values.push_back(Residue::of(static_cast<std::int64_t>(sum)) *
+                       variables[own_variables_[values.size()]]);
     }
-    std::map<std::pair<int, int>, Row> rows;
-    for_each_product([&](const Amplitude& amplitude, const Product& product) {
-      Residue& sum = rows.try_emplace({amplitude.order_class, amplitude.sector}, columns_.size())
-                         .first->second[columns_[amplitude.flow]];
-      sum = sum + step->factor * variables[step->source] * values[product.pivot] * values[product.rest];
-      ++step;
-    });
+    std::vector<Row> rows(rows_.size(), Row(width_));
+    for (const auto& [row, column, variable, pivot, rest, factor] : products_)
+      rows[row][column] = rows[row][column] + factor * variables[variable] * values[pivot] * values[rest];
     return rows;
   }
 
@@ -76,17 +74,22 @@ class FormalAmplitudes {
     std::vector<std::pair<int, Residue>> monomials;
   };
   struct Step {
-    int source;  // a term's vertex, or a product's variable
+    int vertex, operands;
+  };
+  struct FormalProduct {
+    int row, column, variable, pivot, rest;
     Residue factor;
   };
 
   int variable(std::vector<int> key) { return variables_.intern(std::move(key)); }
 
-  void for_each_product(const auto& visit) const {
-    for (const std::vector<Amplitude>& group : currents_.groups) {
-      for (const Amplitude& amplitude : group) {
-        for (const Product& product : amplitude.products) visit(amplitude, product);
-      }
+  void add_products(const Amplitude& amplitude, int column) {
+    if (column < 0) return;
+    const int row = rows_.intern({amplitude.order_class, amplitude.sector});
+    for (const Product& product : amplitude.products) {
+      const auto legs = static_cast<int>(currents_.currents[product.pivot].legs);
+      products_.push_back({row, column, variable({2, legs, product.strong_power}), product.pivot,
+                           product.rest, residue_of(product.factor)});
     }
   }
 
@@ -94,7 +97,8 @@ class FormalAmplitudes {
     const WeightedRule& action = term.action;
     std::vector<int> key = {3, action.rule, action.coefficient.constant, action.strong_power};
     for (const int operand : term.operands) key.push_back(static_cast<int>(currents_.currents[operand].legs));
-    const int id = vertex_keys_.intern(key);
+    const Residue factor = residue_of(action.coefficient.factor);
+    const int id = vertex_keys_.intern({key, {static_cast<int>(factor.residue)}});
     if (std::cmp_less(id, vertices_.size())) return id;
     Vertex& vertex =
         vertices_.emplace_back(Vertex{variable({4, action.coefficient.constant, action.strong_power})});
@@ -102,20 +106,24 @@ class FormalAmplitudes {
     for (const Monomial& monomial : currents_.rules[action.rule].monomials) {
       const Rule& rule = currents_.rules[action.rule];
       key[1] = structures_.intern({rule.spins, {{monomial.factors, 1}}, rule.form_factor});
-      vertex.monomials.emplace_back(variable(key), residue_of(monomial.weight));
+      vertex.monomials.emplace_back(variable(key), factor * residue_of(monomial.weight));
     }
     return id;
   }
 
   const Currents& currents_;
-  const std::vector<int>& columns_;
+  std::size_t width_;
   Residue unit_ = Residue::root_of_minus_one();
   std::mt19937 generator_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): plans must repeat
-  Interner<std::vector<int>> variables_, vertex_keys_;
+  Interner<std::vector<int>> variables_;
+  Interner<std::array<std::vector<int>, 2>> vertex_keys_;
   Interner<Rule> structures_;
   std::vector<Vertex> vertices_;
-  std::vector<int> own_variables_;
+  Interner<std::array<int, 2>> rows_;
+  // Flat copies of the currents, which hundreds of samples run through.
+  std::vector<int> own_variables_, term_counts_, operands_;
   std::vector<Step> steps_;
+  std::vector<FormalProduct> products_;
 };
 
 /// Rows in echelon form, each by its first column, where it has a 1.
@@ -168,36 +176,65 @@ class Echelon {
 /// For each column that stays, its weight in each column.
 using Relations = std::map<std::size_t, std::vector<std::pair<std::size_t, Number>>>;
 
-/// Whether a quarter of the flows are zero or repeat another, up to a sign.
-bool has_many_repeats(const Echelon::Row& row) {
-  std::set<std::uint32_t> squares;
-  for (const Echelon::Residue entry : row) squares.insert((entry * entry).residue);
-  return squares.size() <= row.size() * 3 / 4;
+/// The columns that are not zero, in classes that are equal up to a sign.
+struct Repeats {
+  std::vector<std::size_t> firsts;
+  std::vector<std::vector<std::pair<std::size_t, int>>> copies;  // of each first one, itself among them
+};
+
+Repeats find_repeats(const Currents& currents, const std::vector<int>& columns) {
+  // Two points, since among thousands of columns two may agree at one by chance.
+  FormalAmplitudes<first_prime> amplitudes(currents, columns);
+  std::vector<Echelon::Row> rows = amplitudes.sample();
+  std::ranges::move(amplitudes.sample(), std::back_inserter(rows));
+  Repeats repeats;
+  std::map<std::vector<std::uint32_t>, std::pair<std::size_t, int>> known;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    std::vector<std::uint32_t> entries, opposite;
+    for (const Echelon::Row& row : rows) {
+      entries.push_back(row[column].residue);
+      opposite.push_back((-row[column]).residue);
+    }
+    if (entries == opposite) continue;
+    if (known.try_emplace(entries, repeats.firsts.size(), 1).second) {
+      known.try_emplace(opposite, repeats.firsts.size(), -1);
+      repeats.firsts.push_back(column);
+      repeats.copies.emplace_back();
+    }
+    const auto [first, sign] = known[entries];
+    repeats.copies[first].emplace_back(column, sign);
+  }
+  return repeats;
 }
 
 std::optional<Relations> find_relations(const Currents& currents, const std::vector<int>& columns) {
   // A basis that is nearly as large isn't worth its denser matrix, and the search is cubic.
   constexpr std::size_t most_rows = 720;
   const std::size_t limit = std::min(most_rows, columns.size() * 5 / 6);
-  FormalAmplitudes<first_prime> amplitudes(currents, columns);
+  const auto [firsts, copies] = find_repeats(currents, columns);
   // So many flows shrink to the limit only with relations that show at once, and a vain search takes seconds.
-  if (columns.size() > 2 * most_rows &&
-      !std::ranges::all_of(amplitudes.sample(), [](const auto& row) { return has_many_repeats(row.second); }))
-    return std::nullopt;
+  if (columns.size() > 2 * most_rows && firsts.size() > columns.size() * 3 / 4) return std::nullopt;
+  std::vector<int> places(columns.size(), -1), fewer;
+  for (int place = 0; const std::size_t column : firsts) places[column] = place++;
+  fewer.reserve(columns.size());
+  for (const int column : columns) fewer.push_back(places[column]);
+  FormalAmplitudes<first_prime> amplitudes(currents, fewer);
   Echelon echelon;
   for (bool grows = true; grows;) {
     grows = false;
-    for (auto& [key, row] : amplitudes.sample()) grows = echelon.add(std::move(row)) || grows;
+    for (Echelon::Row& row : amplitudes.sample()) grows = echelon.add(std::move(row)) || grows;
     if (echelon.rank() > limit) return std::nullopt;
   }
   Relations relations;
   for (const auto& [first, row] : echelon.reduced()) {
-    for (std::size_t column = first; column < row.size(); ++column) {
-      if (row[column].is_zero()) continue;
-      const std::optional<Number> weight = row[column].as_fraction();
+    auto& weights = relations[firsts[first]];
+    for (std::size_t place = first; place < row.size(); ++place) {
+      if (row[place].is_zero()) continue;
+      const std::optional<Number> weight = row[place].as_fraction();
       if (!weight) return std::nullopt;
-      relations[first].emplace_back(column, *weight);
+      for (const auto& [column, sign] : copies[place]) weights.emplace_back(column, *weight * sign);
     }
+    std::ranges::sort(weights);
   }
   return relations;
 }
@@ -205,7 +242,7 @@ std::optional<Relations> find_relations(const Currents& currents, const std::vec
 /// With another prime, which also shows whether the fractions are the true ones.
 bool confirms(const Relations& relations, const Currents& currents, const std::vector<int>& columns) {
   FormalAmplitudes<second_prime> amplitudes(currents, columns);
-  for (const auto& [key, row] : amplitudes.sample()) {
+  for (const auto& row : amplitudes.sample()) {
     std::vector<Modular<second_prime>> rebuilt(row.size());
     for (const auto& [first, weights] : relations) {
       for (const auto& [column, weight] : weights)
