@@ -84,7 +84,11 @@ class TaskMaker {
         const Product product = in_usual_order(given);
         const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
         const Use& use = pool_.library().product(product, maps_.tile_legs(), tile_bits, parts_);
-        list.push_back({use.head, maps_.map(std::array{product.pivot, product.rest}, true), {}, use.kind, static_cast<int>(use.operations)});
+        list.push_back({use.head,
+                        maps_.map(std::array{product.pivot, product.rest}, true),
+                        {},
+                        use.kind,
+                        static_cast<int>(use.operations)});
         for (const int side : {product.pivot, product.rest}) {
           for (const unsigned offset : maps_.tile_offsets(side))
             list.back().operands.push_back({pool_.current(side), offset});

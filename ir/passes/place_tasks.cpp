@@ -72,7 +72,8 @@ void write_words(const std::vector<unsigned>& words, std::vector<Quad>& quads) {
 
 void write_call(const Call& call, std::vector<Quad>& quads) {
   tasks::Spread* const spread = call.spread.get();
-  const auto targets = static_cast<unsigned>(spread != nullptr ? spread->added.size() + spread->subtracted.size() : 0);
+  const auto targets =
+      static_cast<unsigned>(spread != nullptr ? spread->added.size() + spread->subtracted.size() : 0);
   if (spread != nullptr && ++spread->placed < targets) return;
   std::vector<unsigned> words = {call.head, call.map};
   for (const auto& [item, offset] : call.operands) words.push_back(item->address + offset);

@@ -187,7 +187,8 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
   const std::vector<Shape> shapes = currents_.shapes_of(term.operands);
   const WeightedRule& action = term.action;
   const auto key = [&](const Number& factor) {
-    return std::tuple(action.rule, Coefficient{action.coefficient.constant, factor}, action.strong_power != 0, sum, shapes);
+    return std::tuple(action.rule, Coefficient{action.coefficient.constant, factor}, action.strong_power != 0,
+                      sum, shapes);
   };
   return memoised(term_uses_, key(action.coefficient.factor), [&] {
     RoutineWriter out = writer();
@@ -198,7 +199,8 @@ const RoutineLibrary::Use& RoutineLibrary::term(const Term& term, Shape sum) {
       coefficient = out.builder().load({SourceKind::operand, 2 * count, 0}) * coefficient;
     Field field = out.sums(component_count(currents_.rules[action.rule].spins.back()), sum);
     out.add_term(action.rule, coefficient, shapes, layout_.interleave, field);
-    return with_kind(add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count}), term_uses_, key(-action.coefficient.factor));
+    return with_kind(add(terms_, out, changed_sums(out.builder(), sum.pack(field)), {.mapped = count}),
+                     term_uses_, key(-action.coefficient.factor));
   });
 }
 
@@ -219,45 +221,46 @@ const RoutineLibrary::Use& RoutineLibrary::product(const Product& product, int t
   const std::array sides = {&currents_.currents[product.pivot], &currents_.currents[product.rest]};
   const Spin spin = sides[0]->spin;
   const auto key = [&](const Number& factor) {
-    return std::tuple(spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, factor, product.strong_power != 0);
+    return std::tuple(spin, sides[0]->shape, sides[1]->shape, tile_in_pivot, factor,
+                      product.strong_power != 0);
   };
   return memoised(product_uses_, key(product.factor), [&] {
-        RoutineWriter out = writer();
-        Complex coefficient = layout_.signs_in_slots
-                                  ? out.slotted_coefficient({Constants::one, product.factor})
-                                  : out.coefficient({Constants::one, product.factor});
-        const int in_pivot = std::popcount(tile_in_pivot);
-        const int split = layout_.states_side_by_side ? 1 << in_pivot : 0;
-        const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));
-        if (product.strong_power != 0)
-          coefficient = out.builder().load({SourceKind::operand, mapped, 0}) * coefficient;
-        const int scaled =
-            sides[0]->shape.size() << in_pivot <= sides[1]->shape.size() << (tile_legs - in_pivot) ? 0 : 1;
-        const auto field = [&](int side, int tile_state) {
-          int state = 0, next_bit = 0;
-          for (int leg = 0; leg < tile_legs; ++leg) {
-            if (contains(tile_in_pivot, leg) == (side == 0)) state |= (tile_state >> leg & 1) << next_bit++;
-          }
-          const Shape shape = sides[side]->shape;
-          if (split != 0) return out.field(side * split + state, spin, shape, layout_.interleave);
-          return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
-        };
-        const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
-        const Field before = out.sums(1 << tile_legs, shape);
-        Field sums = layout_.products_apart ? Field(before.size()) : before;
-        // Component by component, so that only the sums stay in registers for long.
-        for (int k = 0; k < component_count(spin); ++k) {
-          const auto [partner, sign] = closing_partner(spin, k);
-          for (int state = 0; state < 1 << tile_legs; ++state) {
-            std::array factors = {sign * field(0, state)[k], field(1, state)[partner]};
-            factors[scaled] = coefficient * factors[scaled];
-            sums[state] = multiply_add(factors[0], factors[1], sums[state]);
-          }
-        }
-        for (std::size_t k = 0; layout_.products_apart && k < sums.size(); ++k) sums[k] = before[k] + sums[k];
-        return with_kind(add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
-                   {.mapped = mapped, .split = split}), product_uses_, key(-product.factor));
-      });
+    RoutineWriter out = writer();
+    Complex coefficient = layout_.signs_in_slots ? out.slotted_coefficient({Constants::one, product.factor})
+                                                 : out.coefficient({Constants::one, product.factor});
+    const int in_pivot = std::popcount(tile_in_pivot);
+    const int split = layout_.states_side_by_side ? 1 << in_pivot : 0;
+    const int mapped = split == 0 ? 2 : split + (1 << (tile_legs - in_pivot));
+    if (product.strong_power != 0)
+      coefficient = out.builder().load({SourceKind::operand, mapped, 0}) * coefficient;
+    const int scaled =
+        sides[0]->shape.size() << in_pivot <= sides[1]->shape.size() << (tile_legs - in_pivot) ? 0 : 1;
+    const auto field = [&](int side, int tile_state) {
+      int state = 0, next_bit = 0;
+      for (int leg = 0; leg < tile_legs; ++leg) {
+        if (contains(tile_in_pivot, leg) == (side == 0)) state |= (tile_state >> leg & 1) << next_bit++;
+      }
+      const Shape shape = sides[side]->shape;
+      if (split != 0) return out.field(side * split + state, spin, shape, layout_.interleave);
+      return out.field(side, spin, shape, layout_.interleave, layout_.offset(shape.size(), state));
+    };
+    const Shape shape = Shape().with_real_parts(1 << tile_legs).times(parts);
+    const Field before = out.sums(1 << tile_legs, shape);
+    Field sums = layout_.products_apart ? Field(before.size()) : before;
+    // Component by component, so that only the sums stay in registers for long.
+    for (int k = 0; k < component_count(spin); ++k) {
+      const auto [partner, sign] = closing_partner(spin, k);
+      for (int state = 0; state < 1 << tile_legs; ++state) {
+        std::array factors = {sign * field(0, state)[k], field(1, state)[partner]};
+        factors[scaled] = coefficient * factors[scaled];
+        sums[state] = multiply_add(factors[0], factors[1], sums[state]);
+      }
+    }
+    for (std::size_t k = 0; layout_.products_apart && k < sums.size(); ++k) sums[k] = before[k] + sums[k];
+    return with_kind(add(products_, out, changed_sums(out.builder(), shape.pack(sums)),
+                         {.mapped = mapped, .split = split}),
+                     product_uses_, key(-product.factor));
+  });
 }
 
 const std::pair<RoutineLibrary::Use, Shape>& RoutineLibrary::density(const DensityPart& part,

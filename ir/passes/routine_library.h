@@ -39,9 +39,12 @@ class RoutineLibrary {
   const Use& density_product(const DensityPart& part, std::array<Shape, 2> shapes, const Number& factor,
                              bool has_power);
   Code normalisation(const Number& factor);
-  /// The head of a routine that spreads `size` sums of a term or a product, and its kind: `kind` or the opposite.
+  /// The head of a routine that spreads `size` sums of a term or a product, and its kind: `kind` or the
+  /// opposite.
   std::pair<unsigned, int> spreading(unsigned head, int kind, bool is_product, int size);
-  [[nodiscard]] bool copies_sums(unsigned finish) const { return finishes_[routine_of(finish)].copies_sums(); }
+  [[nodiscard]] bool copies_sums(unsigned finish) const {
+    return finishes_[routine_of(finish)].copies_sums();
+  }
 
   // For routines that are written elsewhere, with fixed operands alone.
   RoutineWriter writer() const;

@@ -282,6 +282,19 @@ Shape RuleBook::result_shape(int rule, const std::vector<Shape>& operands) {
   });
 }
 
+std::uint64_t RuleBook::operations(int rule, const std::vector<Shape>& operands) {
+  return memoised(operations_, {rule, operands}, [&] {
+    RoutineWriter writer(constants_, rules(), false);
+    const Shape shape = result_shape(rule, operands);
+    Field sum = writer.sums(component_count(rules_[rule].spins.back()), shape);
+    writer.add_term(rule, writer.coefficient({}), operands, 1, sum);
+    std::vector<Result> results;
+    for (const Value value : shape.pack(sum))
+      results.push_back({static_cast<int>(results.size()), value.ref});
+    return writer.builder().finish(std::move(results)).operations();
+  });
+}
+
 Shape RuleBook::propagated_shape(int line, Spin spin, Shape sum) {
   return memoised(propagated_shapes_, {line, spin, sum}, [&] {
     RoutineWriter writer(constants_, rules(), false);

@@ -35,6 +35,8 @@ class RuleBook {
 
   /// Of the rule's result, for a real coefficient.
   Shape result_shape(int rule, const std::vector<Shape>& operands);
+  /// For one state of the rule's result.
+  std::uint64_t operations(int rule, const std::vector<Shape>& operands);
   Shape propagated_shape(int line, Spin spin, Shape sum);
 
   [[nodiscard]] const std::vector<Rule>& rules() const { return rules_.values(); }
@@ -70,6 +72,7 @@ class RuleBook {
   std::map<Mixture, std::vector<WeightedRule>> expansions_;
   std::map<std::tuple<int, std::vector<int>, bool>, int> line_ids_;
   std::map<std::pair<int, std::vector<Shape>>, Shape> result_shapes_;
+  std::map<std::pair<int, std::vector<Shape>>, std::uint64_t> operations_;
   std::map<std::tuple<int, Spin, Shape>, Shape> propagated_shapes_;
 };
 

@@ -37,7 +37,8 @@ std::vector<Callers> equal_calls(const std::vector<Item*>& items) {
     for (Call& call : item->calls) {
       if (call.kind == 0) continue;
       std::vector<std::uintptr_t> key = {static_cast<std::uintptr_t>(std::abs(call.kind))};
-      for (const auto& [operand, offset] : call.operands) key.push_back(std::bit_cast<std::uintptr_t>(operand));
+      for (const auto& [operand, offset] : call.operands)
+        key.push_back(std::bit_cast<std::uintptr_t>(operand));
       const std::size_t number = numbers.intern(std::move(key));
       lists.resize(std::max(lists.size(), number + 1));
       lists[number].emplace_back(item, &call);

@@ -290,8 +290,26 @@ class Summation {
     });
   }
 
+  /// For one state of the rest, if all the branches' components are there at once.
+  double vertex_cost(const Meeting& meeting) {
+    const std::vector<int> place = places(meeting);
+    std::vector<Shape> shapes(place.size());
+    for (std::size_t leg = 0; leg < place.size(); ++leg) {
+      for (const Part& part : parts(meeting.join.branches[leg]))
+        shapes[place[leg]] = shapes[place[leg]] | pool_[part.value.current].shape;
+    }
+    shapes.pop_back();
+    const int colour = model_.vertices[meeting.join.vertex].terms.front().colour;
+    std::uint64_t operations = 0;
+    for (const WeightedRule& action :
+         book_.expand({{book_.orientation({meeting.join.vertex, colour, place}), 1}}))
+      operations += book_.operations(action.rule, shapes);
+    // Vertices spill registers, which products don't.
+    constexpr double slowness = 1.5;
+    return slowness * static_cast<double>(operations);
+  }
+
   std::vector<PivotOption> pivot_options(const Join& join) {
-    constexpr double vertex_cost = 32;
     const auto is_complex = [this](int node) {
       return std::ranges::any_of(parts(node),
                                  [this](const Part& p) { return pool_[p.value.current].shape.parts().im; });
@@ -305,7 +323,7 @@ class Summation {
           static_cast<double>(parts(branch).size() * result_.state_count(graph_.nodes[branch].legs));
       const double own = is_complex(branch) ? 2 : 1,
                    rest = complex_branches > (is_complex(branch) ? 1 : 0) ? 2 : 1;
-      options.push_back({branch, vertex_cost * combinations / std::max(1., sharing),
+      options.push_back({branch, vertex_cost({join, options.size()}) * combinations / std::max(1., sharing),
                          component_count(spin(branch)) * own * rest * combinations});
     }
     return options;

@@ -67,7 +67,8 @@ Item* TaskPool::current(int id) {
   if (program_.layout.shares_calls) item.legs = source.legs;
   for (const Term& term : source.terms) {
     const Use& use = library_.term(term, source.sum_shape);
-    Call& call = item.calls.emplace_back(Call{use.head, maps_.map(term.operands, false), {}, use.kind, static_cast<int>(use.operations)});
+    Call& call = item.calls.emplace_back(
+        Call{use.head, maps_.map(term.operands, false), {}, use.kind, static_cast<int>(use.operations)});
     for (const int operand : term.operands) call.operands.push_back({current(operand)});
     for (const std::size_t k : use.fixed) {
       call.operands.push_back({k < term.operands.size() ? momentum(currents_.currents[term.operands[k]].legs)

@@ -23,14 +23,17 @@ struct alignas(16) Quad {
   unsigned word[4];
 };
 
-/// The quads that follow the call of a routine that spreads its sums: the currents or amplitudes that get them.
+/// The quads that follow the call of a routine that spreads its sums: the currents or amplitudes that get
+/// them.
 struct Targets {
   const Quad* start;
 
   /// The first ones add the sums, and the others subtract them.
   [[nodiscard]] FJ_INLINE unsigned adding() const { return start->word[0]; }
   [[nodiscard]] FJ_INLINE unsigned count() const { return start->word[1]; }
-  [[nodiscard]] FJ_INLINE const unsigned* addresses() const { return reinterpret_cast<const unsigned*>(start) + 2; }
+  [[nodiscard]] FJ_INLINE const unsigned* addresses() const {
+    return reinterpret_cast<const unsigned*>(start) + 2;
+  }
   [[nodiscard]] FJ_INLINE unsigned quads() const { return (count() + 5) / 4; }
 };
 

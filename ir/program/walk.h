@@ -113,7 +113,8 @@ class Walk {
       for (unsigned k = 0; k < targets.count(); ++k) {
         const unsigned address = targets.addresses()[k];
         Scalar* sums = address == task.out ? sums_.data() : field(address, routine.spreads);
-        for (int j = 0; j < routine.spreads; ++j) sums[j] = sums[j] + (k < targets.adding() ? shared[j] : -shared[j]);
+        for (int j = 0; j < routine.spreads; ++j)
+          sums[j] = sums[j] + (k < targets.adding() ? shared[j] : -shared[j]);
       }
       quad += targets.quads();
     }
@@ -138,7 +139,8 @@ class Walk {
     if (kind == StepKind::seeds) return run_seed(task);
     sums_.fill({});
     if (kind == StepKind::currents) {
-      add_calls(task, state, program_.terms, [&](unsigned address, int size) { return cell(address) + state * size; });
+      add_calls(task, state, program_.terms,
+                [&](unsigned address, int size) { return cell(address) + state * size; });
       const Routine& finish = program_.finishes[routine_of(task.head)];
       for (int k = 0; k < finish.fixed; ++k) operands_[k] = cell(task.fixed[k]);
       return run(finish.code, task.head >> routine_bits,
@@ -149,7 +151,8 @@ class Walk {
       return amplitudes_[task.out + state * layout.state_stride + k * layout.sum_stride];
     };
     for (int k = 0; task.head != 0 && k < layout.sums; ++k) sums_[k] = amplitude(k);
-    add_calls(task, slice_ * layout.states + state, program_.products, [&](unsigned address, int size) { return &amplitudes_[address + state * size]; });
+    add_calls(task, slice_ * layout.states + state, program_.products,
+              [&](unsigned address, int size) { return &amplitudes_[address + state * size]; });
     for (int k = 0; k < layout.sums; ++k) amplitude(k) = sums_[k];
   }
 

@@ -29,7 +29,7 @@ __attribute__((noinline)) const Quad* spread_call(const Job& job, const Page<K>&
   const Call<K, R> call(job, page, *quad, quad);
   const Targets targets{quad + call.quads};
   const unsigned *const first = targets.addresses(), *const middle = first + targets.adding(),
-                 *const end = first + targets.count();
+                        *const end = first + targets.count();
   if constexpr (is_product) states = K::amplitude_states;
   if constexpr (K::one_helicity) states = 1;
   FJ_NO_UNROLL
@@ -40,7 +40,8 @@ __attribute__((noinline)) const Quad* spread_call(const Job& job, const Page<K>&
     for (Real& sum : sums) sum = Real(-0.0F);
     call.add_to(sums, first_state + state);
     const auto field = [&](unsigned address) {
-      return (is_product ? call.page.amplitudes + address : call.page.at(address)) + Count{state} * R::spreads;
+      return (is_product ? call.page.amplitudes + address : call.page.at(address)) +
+             Count{state} * R::spreads;
     };
     FJ_NO_UNROLL
     for (const unsigned* target = first; target != middle; ++target) {

@@ -28,7 +28,7 @@ class CpuTables final : public Scheduler {
                               .row_unit = has_one_state ? 2 : row_unit,
                               .products_apart = has_one_state,
                               .channels_on_demand = on_demand,
-.shares_calls = true},
+                              .shares_calls = true},
                    .unrolls_colour_sum = spec.request.precision != Precision::quad};
   }
 

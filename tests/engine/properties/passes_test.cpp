@@ -10,7 +10,7 @@
 namespace feynjit::testing {
 namespace {
 
-constexpr std::array<std::string_view, 3> saving_passes = {"exchanges", "basis", "parity"};
+constexpr std::array<std::string_view, 4> saving_passes = {"exchanges", "basis", "parity", "sharing"};
 
 /// A line of a card, made of groups of particles that are likely to have diagrams.
 std::string random_card(plain::Dice& dice) {
