@@ -74,7 +74,10 @@ struct CpuColour {
     constexpr int first = K::first_orders, others = group_size / first;
     const Count orbits = job.orbits;
     const auto load = [&](Count row, Count /*place*/, unsigned column) {
-      return reinterpret_cast<const Amplitude*>(amplitudes + row * K::row_stride)[column];
+      const Amplitude* own = reinterpret_cast<const Amplitude*>(amplitudes + row * K::row_stride) + column;
+      // The hardware cannot follow hundreds of rows at once.
+      __builtin_prefetch(own + tiles * tile, 0, 2);
+      return *own;
     };
     if constexpr (first == 1) {
       pass<1, K::symmetries>(job, transformed, orbit, orbits, load);
