@@ -9,6 +9,8 @@ feynjit_add_library(feynjit_ir
     diagrams/candidates.cpp
     diagrams/conserved_numbers.cpp
   diagrams/decays.cpp
+    diagrams/expand_graph.cpp
+    diagrams/expansion.cpp
     diagrams/generate.cpp
     diagrams/graph.cpp
     diagrams/kinds.cpp

@@ -57,6 +57,7 @@ Program empty_program(const Lowering& ir) {
                   .colour = ir.colour,
                   .channels = ir.currents.channels.size(),
                   .helicities = 1};
+  program.has_terms = needs_of(ir).polynomial;
   program.one_helicity = ir.one_helicity;
   if (ir.one_helicity) return program;
   for (const Leg& leg : ir.currents.legs) program.helicities *= leg.helicities.size();
@@ -70,7 +71,11 @@ std::string program_text(const Lowering& ir) { return to_text(ir.program); }
 /// Every pass, in order.
 const auto& passes() {
   static const auto list = std::to_array<Pass>({
-      {"diagrams", [](Lowering& ir) { ir.graph = ir.subprocess.generator->generate(ir.subprocess.chain); },
+      {"diagrams",
+       [](Lowering& ir) {
+         const DiagramGraph* expanded = ir.options.expanded_graph;
+         ir.graph = expanded != nullptr ? *expanded : ir.subprocess.generator->generate(ir.subprocess.chain);
+       },
        [](const Lowering& ir) {
          return to_text(ir.graph, model_of(ir), ir.subprocess.generator->counter());
        }},
@@ -128,7 +133,8 @@ const auto& passes() {
          // The per-event outputs find each flow in its own row.
          ir.colour = plan_colour_sum({ir.currents.flows, ir.currents.tensors, ir.currents.representations},
                                      ir.graph.order_classes, ir.graph.outputs,
-                                     ir.options.colour_by_swaps_only || needs_of(ir).helicities);
+                                     ir.options.colour_by_swaps_only || needs_of(ir).helicities,
+                                     needs_of(ir).polynomial);
        },
        [](const Lowering& ir) { return to_text(ir.colour); }},
 

@@ -25,6 +25,8 @@ struct LoweringOptions {
   bool colour_by_swaps_only = false;        ///< see plan_colour_sum
   bool freezes_parameters = false;
   std::vector<Stage> skipped;  ///< passes that only save work
+  /// For a polynomial: it takes the place of the subprocess's own. See Expansion.
+  const DiagramGraph* expanded_graph = nullptr;
 };
 
 /// What a schedule makes of the currents.

@@ -46,6 +46,7 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/rest_frame.h
   kernels/runtime/tables.h
   kernels/runtime/team.h
+  kernels/runtime/terms.h
   kernels/runtime/tile_steps.h
   kernels/runtime/transpose.h
   kernels/runtime/wishes.h)

@@ -3,8 +3,11 @@ feynjit_add_library(feynjit_model
     builtin_functions.cpp
     complex_mass.cpp
     evaluator.cpp
+    expanded_model.cpp
     expression.cpp
+    formula_expander.cpp
     input_names.cpp
+    input_products.cpp
     load_model.cpp
     model.cpp
     model_files.cpp

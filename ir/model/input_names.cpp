@@ -77,14 +77,14 @@ std::vector<int> inputs_named(const Model& model, std::string_view word, std::st
                   why_not_adjustable(model, first));
 }
 
-std::vector<int> inputs_named(const Model& model, std::span<const std::string> words) {
+std::vector<int> inputs_named(const Model& model, std::span<const std::string> words, const Location& where) {
   std::vector<int> inputs;
   for (const std::string& word : words) {
-    for (const int input : inputs_named(model, word, "varied", {"wrt"})) {
+    for (const int input : inputs_named(model, word, "varied", where)) {
       if (std::ranges::count(inputs, input) == 0) {
         inputs.push_back(input);
       } else if (!is_input_pattern(word)) {
-        throw UserError({"wrt"}, "{} is named twice", model.parameters.entries[input].name);
+        throw UserError(where, "{} is named twice", model.parameters.entries[input].name);
       }
     }
   }

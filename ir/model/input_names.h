@@ -19,7 +19,8 @@ std::vector<int> inputs_named(const Model& model, std::string_view word, std::st
                               const Location& where);
 
 /// Those of each word in turn, as the option `wrt` takes them. A pattern leaves out those that came before.
-std::vector<int> inputs_named(const Model& model, std::span<const std::string> words);
+std::vector<int> inputs_named(const Model& model, std::span<const std::string> words,
+                              const Location& where = {"wrt"});
 
 /// What follows the name of a parameter that is no input, in a sentence.
 std::string why_not_adjustable(const Model& model, const Parameter& parameter);

@@ -55,15 +55,6 @@ Source find_source(const ModelRequest& request) {
       request.name, suggestion(model, ModelFiles::available(request.folders)));
 }
 
-void split_into_parts(Coupling& coupling, const Series& value) {
-  if (!value.refusal.empty())
-    coupling.refusal = fmt::format("cannot use the coupling {}: {}", coupling.name, value.refusal);
-  for (const Series::Term& term : value.terms)
-    coupling.parts.push_back({term.power, term.fixed ? std::optional(term.value) : std::nullopt});
-  // Only a restriction removes a coupling: without one, MadGraph counts its diagrams.
-  if (value.is_fixed_zero()) coupling.parts.push_back({0, 0.0});
-}
-
 /// Enters in the tables what no param card can change.
 void settle_structure(Model& model) {
   const std::vector<Series> values = evaluate_parameters(model.parameters, model.parameters.defaults());
@@ -75,6 +66,15 @@ void settle_structure(Model& model) {
 }
 
 }  // namespace
+
+void split_into_parts(Coupling& coupling, const Series& value) {
+  if (!value.refusal.empty())
+    coupling.refusal = fmt::format("cannot use the coupling {}: {}", coupling.name, value.refusal);
+  for (const Series::Term& term : value.terms)
+    coupling.parts.push_back({term.power, term.fixed ? std::optional(term.value) : std::nullopt});
+  // Only a restriction removes a coupling: without one, MadGraph counts its diagrams.
+  if (value.is_fixed_zero()) coupling.parts.push_back({0, 0.0});
+}
 
 std::shared_ptr<const Model> load_model(const ModelRequest& request) {
   const auto [files, restriction] = find_source(request);

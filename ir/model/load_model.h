@@ -20,4 +20,8 @@ struct ModelRequest {
 
 std::shared_ptr<const Model> load_model(const ModelRequest& request);
 
+struct Series;
+/// Gives a new coupling its parts or its refusal, from its value at any parameters.
+void split_into_parts(Coupling& coupling, const Series& value);
+
 }  // namespace feynjit

@@ -171,6 +171,15 @@ ColourPlan::Block make_block(const Integers& overlaps, int rows, const SquaredOr
   return block;
 }
 
+/// With many classes, a span would be mostly zeros.
+ColourPlan::Block make_pair_block(const Integers& overlaps, int rows, std::pair<int, int> classes) {
+  const auto [lower, higher] = classes;
+  ColourPlan::Block block = make_block(overlaps, rows, {.products = {{0, lower == higher ? 0 : 1}}});
+  block.first_row = lower * rows;
+  block.gap = std::max(0, higher - lower - 1) * rows;
+  return block;
+}
+
 /// The entries are too large by `excess`.
 void rescale(ColourPlan& plan, std::int64_t excess) {
   std::int64_t common = 0, largest = 1;
@@ -188,14 +197,15 @@ void rescale(ColourPlan& plan, std::int64_t excess) {
 }  // namespace
 
 ColourPlan plan_colour_sum(const ColourBasis& basis, int order_classes,
-                           const std::vector<SquaredOrder>& outputs, bool swaps_only) {
+                           const std::vector<SquaredOrder>& outputs, bool swaps_only, bool by_pairs) {
   const FlowSymmetries symmetries = find_colour_symmetries(basis, swaps_only);
   const std::vector<int> firsts = symmetries.representatives();
   const int orbits = static_cast<int>(firsts.size());
   ColourPlan plan{.group = symmetries.group,
                   .orbits = orbits * order_classes,
                   .orbits_of_a_class = orbits,
-                  .row_of_flow = std::vector<int>(basis.size())};
+                  .row_of_flow = std::vector<int>(basis.size()),
+                  .is_by_pairs = by_pairs};
   for (int g = plan.group.size() - 1; g >= 0; --g) {
     for (int orbit = 0; orbit < orbits; ++orbit)
       plan.row_of_flow[symmetries.images[g][firsts[orbit]]] = g * plan.orbits + orbit;
@@ -208,12 +218,19 @@ ColourPlan plan_colour_sum(const ColourBasis& basis, int order_classes,
   for (int output = 0; std::cmp_less(output, outputs.size()); ++output) {
     class_pairs.insert(outputs[output].products.begin(), outputs[output].products.end());
     for (std::size_t id = 0; id < components.size(); ++id) {
-      ColourPlan::Block block =
-          make_block(overlaps[id], orbits * static_cast<int>(components[id].size()), outputs[output]);
-      block.output = output;
-      block.first_row += first_rows[id];
-      if (std::ranges::any_of(block.triangle, [](std::int64_t e) { return e != 0; }))
-        plan.blocks.push_back(std::move(block));
+      const auto add = [&](ColourPlan::Block block) {
+        block.output = output;
+        block.first_row += first_rows[id];
+        if (std::ranges::any_of(block.triangle, [](std::int64_t e) { return e != 0; }))
+          plan.blocks.push_back(std::move(block));
+      };
+      const int rows = orbits * static_cast<int>(components[id].size());
+      if (by_pairs) {
+        for (const auto& classes : outputs[output].products)
+          add(make_pair_block(overlaps[id], rows, classes));
+      } else {
+        add(make_block(overlaps[id], rows, outputs[output]));
+      }
     }
   }
   plan.class_pairs = {class_pairs.begin(), class_pairs.end()};

@@ -53,11 +53,13 @@ struct ColourGroup {
 /// Amplitudes are rows. Row `g * orbits + o` is the image of orbit o under the group's g-th element; where a
 /// flow comes up twice, its second row is zero. The transform over g leaves blocks.
 struct ColourPlan {
-  /// Adds the sum of entry(i, j) y_i y_j over j <= i to an output, where y_i is row `first_row + i`.
+  /// Adds the sum of entry(i, j) y_i y_j over j <= i to an output, where y_i is row `row(i)`.
   struct Block {
     int output = 0, first_row = 0, size = 0;
     std::vector<std::int64_t> triangle;  ///< row by row
+    int gap = 0;  ///< between the halves of a block for two order classes, in a plan by pairs
 
+    [[nodiscard]] int row(int i) const { return first_row + i + (2 * i >= size ? gap : 0); }
     [[nodiscard]] std::int64_t entry(int i, int j) const {
       return i < size && j <= i ? triangle[static_cast<std::size_t>(i) * (i + 1) / 2 + j] : 0;
     }
@@ -71,6 +73,8 @@ struct ColourPlan {
   /// stays.
   std::vector<unsigned> places;
   std::vector<Block> blocks;  ///< by output
+  /// Each pair of order classes has blocks of its own. Otherwise a block spans all classes of its output.
+  bool is_by_pairs = false;
   /// Entries are used times this power of two, which keeps them exact and near 1 in single precision.
   Number entry_scale = 1;
   Number factor = 1;  ///< of every output

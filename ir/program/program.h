@@ -88,6 +88,7 @@ struct Program {
   int legs = 0, incoming = 0, outputs = 1;
   bool in_rest_frame = false;  ///< its inputs are boosted into that of the incoming legs
   bool is_crossable = false;   ///< its inputs come through a Crossing
+  bool has_terms = false;      ///< its outputs are those of a polynomial: see runtime::Terms
   Constants constants;
   std::vector<Slot> slots;
 

@@ -164,10 +164,12 @@ class Walk {
       const std::vector<Scalar> rows = plan.transformed<Scalar>(
           [&](std::size_t row) { return amplitudes_[row * program_.amplitudes.row_stride + column]; });
       for (std::size_t id = 0; id < plan.blocks.size(); ++id) {
-        const Scalar* y = &rows[plan.blocks[id].first_row];
+        const ColourPlan::Block& block = plan.blocks[id];
         Scalar* sum = products[id].data();
-        for (int i = 0; i < plan.blocks[id].size; ++i) {
-          for (int j = 0; j <= i; ++j, ++sum) *sum = *sum + y[i] * y[j];
+        for (int i = 0; i < block.size; ++i) {
+          for (int j = 0; j <= i; ++j, ++sum) {
+            if (block.entry(i, j) != 0) *sum = *sum + rows[block.row(i)] * rows[block.row(j)];
+          }
         }
       }
     }

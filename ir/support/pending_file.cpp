@@ -87,6 +87,12 @@ void PendingFile::write(std::string_view bytes) {
   }
 }
 
+void PendingFile::overwrite(std::uint64_t offset, std::string_view bytes) {
+  require(lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) >= 0);
+  write(bytes);
+  require(lseek(descriptor_, 0, SEEK_END) >= 0);
+}
+
 void PendingFile::commit() {
   if (temporary_.empty()) return require(close(std::exchange(descriptor_, -1)) == 0);
   if (kind_ == FileKind::output) {

@@ -27,8 +27,10 @@ class PendingFile {
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
-  /// These two throw SystemError, as on a full disk.
+  /// These three throw SystemError, as on a full disk.
   void write(std::string_view bytes);
+  /// Replaces bytes that have been written.
+  void overwrite(std::uint64_t offset, std::string_view bytes);
   void commit();
 
  private:

@@ -72,7 +72,8 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
   for (const ColourPlan::Block& block : program.colour.blocks) {
     entries.resize(round_up(entries.size(), 4));
     data.blocks.push_back({static_cast<unsigned>(block.first_row), static_cast<unsigned>(block.size),
-                           static_cast<unsigned>(entries.size()), product_row});
+                           static_cast<unsigned>(entries.size()),
+                           program.colour.is_by_pairs ? static_cast<unsigned>(block.gap) : product_row});
     product_row += block.size;
     std::fill(data.output_starts.begin() + block.output + 1, data.output_starts.end(), data.blocks.size());
     append_matrix(block, shape, program.colour.entry_scale.value().real(), entries);

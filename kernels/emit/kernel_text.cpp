@@ -25,6 +25,8 @@ KernelText::KernelText(const Program& program, const KernelShape& shape, std::st
        program_.legs, program_.incoming, program_.outputs);
   line("  static constexpr bool boosts = {}, one_helicity = {}, crosses = {};", program_.in_rest_frame,
        program_.one_helicity.has_value(), program_.is_crossable);
+  line("  static constexpr bool has_terms = {};", program_.has_terms);
+  if (program_.has_terms) line("  static constexpr int first_term_slot = {};", program_.slots.size());
   rounding();
   function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
            program_.normalisation,

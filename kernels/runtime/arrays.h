@@ -39,7 +39,10 @@
       "`at_helicity`, or else `sampled`, times the channel's share in that helicity.")                       \
   ONE(colour_at_helicity, int, its_flows, "As `colour`, by the flows of that helicity alone.")               \
   ONE(diagram_at_helicity, int, its_diagrams, "As `diagram`, by the shares in that helicity.")               \
-  ROWS(shares_at_helicity, double, its_diagrams, "As `shares`, in that helicity.", diagrams)
+  ROWS(shares_at_helicity, double, its_diagrams, "As `shares`, in that helicity.", diagrams)                 \
+  ROWS(polynomial, double, polynomial,                                                                       \
+       "The coefficients of 1, of each input in `wrt`, and of each product of two.", terms)                  \
+  ROWS(polynomial_at_helicity, double, its_terms, "Those of `at_helicity`, or else of `sampled`.", terms)
 
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 

@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/colour.h"
 #include "kernels/runtime/tables.h"
+#include "kernels/runtime/terms.h"
 
 namespace feynjit::runtime {
 
@@ -47,7 +48,7 @@ struct CpuColour {
             const Number* own = transformed + (number * rows + block.first_row) * tile;
             const auto sum = quadratic_form<K::panel_rows, tile, Number>(
                 static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
-                [own](Count row, int column) { return own[row * tile + column]; });
+                [own, block](Count row, int column) { return own[row_in<K>(block, row) * tile + column]; });
             totals[output] += converted<Total>(sum);
           }
         }

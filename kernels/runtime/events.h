@@ -6,6 +6,7 @@
 #include "kernels/runtime/inspection.h"
 #include "kernels/runtime/portability.h"
 #include "kernels/runtime/rest_frame.h"
+#include "kernels/runtime/terms.h"
 #include "kernels/runtime/transpose.h"
 #include "kernels/runtime/wishes.h"
 
@@ -209,6 +210,20 @@ FJ_INLINE void cross(const Job& job, Inputs<K>& inputs, Normalisation<K>& normal
   }
 }
 
+/// Writes the polynomial, and gives its value.
+template <class K>
+FJ_INLINE typename K::Doubles store_terms(const Job& job, Count first, int lanes,
+                                          const typename K::Wide* outputs,
+                                          const typename K::Doubles& factor) {
+  const Terms<typename K::WideSlot> terms{wide_slots_of<K>(job) + K::first_term_slot, K::outputs};
+  for (int lane = 0; job.out.polynomial.data != nullptr && lane < lanes; ++lane) {
+    const double own = lane_of<K>(factor, lane);
+    terms.write(job.out.polynomial, first + lane, 0 * own,
+                [&](int k) { return lane_of<K>(leading(outputs[k]), lane) * own; });
+  }
+  return terms.template value<typename K::Doubles>([outputs](int k) { return leading(outputs[k]); }) * factor;
+}
+
 /// If the kernel estimates errors, the result cells follow the outputs.
 template <class K>
 FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide* outputs,
@@ -217,8 +232,9 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   typename K::Wide sum = outputs[0];
   FJ_UNROLL
   for (int output = 1; output < K::outputs; ++output) sum += outputs[output];
-  const typename K::Doubles value = leading(sum) * factor;
+  typename K::Doubles value = leading(sum) * factor;
   const int lanes = job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
+  if constexpr (K::has_terms) value = store_terms<K>(job, first, lanes, outputs, factor);
   if (K::lanes > 1 && lanes == K::lanes) {
     FJ_UNROLL
     for (int lane = 0; lane < K::lanes; ++lane) job.out.values.data[first + lane] = lane_of<K>(value, lane);
@@ -227,7 +243,7 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   }
   for (int lane = 0; job.out.status.data != nullptr && lane < lanes; ++lane)
     job.out.status.data[first + lane] = status_of(lane_of<K>(status, lane), lane_of<K>(value, lane));
-  for (int lane = 0; job.out.orders.data != nullptr && lane < lanes; ++lane) {
+  for (int lane = 0; !K::has_terms && job.out.orders.data != nullptr && lane < lanes; ++lane) {
     FJ_UNROLL
     for (int output = 0; output < K::outputs; ++output) {
       put(job.out.orders, first + lane, output, lane_of<K>(leading(outputs[output]) * factor, lane));

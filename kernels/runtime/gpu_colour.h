@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/colour.h"
 #include "kernels/runtime/tables.h"
+#include "kernels/runtime/terms.h"
 
 namespace feynjit::runtime {
 
@@ -110,7 +111,9 @@ struct ColourRows {
       const Number* rows = transformed + block.first_row * pitch + item % tiles;
       total += quadratic_form<K::panel_rows, K::column_tile, Number>(
           static_cast<const typename K::ColourScalar*>(job.matrix) + block.matrix, block.size,
-          [rows](unsigned row, int column) { return rows[row * pitch + column * tiles]; });
+          [rows, block](unsigned row, int column) {
+            return rows[row_in<K>(block, row) * pitch + column * tiles];
+          });
     }
     return total;
   }

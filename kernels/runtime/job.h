@@ -23,7 +23,7 @@ enum class HelicityFrom : unsigned char { sum, input, draw };
 struct alignas(16) ColourBlock {
   unsigned first_row, size;
   unsigned matrix;       ///< its first entry
-  unsigned product_row;  ///< where BLAS leaves its product with the rows
+  unsigned product_row;  ///< where BLAS leaves its product with the rows; in a plan by pairs, the gap
 };
 
 /// What one warp does at a time: consecutive states of consecutive tasks.

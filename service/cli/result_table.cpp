@@ -36,13 +36,13 @@ ResultLayout layout_for(const std::vector<Column>& columns, Process& process,
   OutputSet outputs = outputs_for(columns).completed();
   outputs.add(Output::status);
   for (const OutputInfo& info : output_table()) {
-    if (subprocess || !outputs.has(info.id) || info.extents.empty()) continue;
+    if (subprocess || !outputs.has(info.id) || !info.differs_between_subprocesses()) continue;
     throw UserError({},
                     "--columns {0} needs events of one subprocess, since each has its own {0}; pick one with "
                     "--subprocess",
                     info.name);
   }
-  return {outputs, subprocess ? process.extents(*subprocess, outputs) : Extents()};
+  return {outputs, process.extents(subprocess.value_or(0), outputs)};
 }
 
 }  // namespace
@@ -52,6 +52,8 @@ ResultTable::ResultTable(const Request& request, Process& process, std::optional
       process_(process),
       subprocess_(subprocess),
       buffers_(layout_for(columns_, process, subprocess)) {
+  if (buffers_.layout().outputs.runs_over(Extent::terms))
+    spdlog::info("the polynomial is in {}", fmt::join(process.options().wrt, ", "));
   if (!request.has_column(Column::orders)) return;
   const std::vector<std::string> orders = process.summary(subprocess.value_or(0)).squared_orders;
   for (std::size_t i = 0; i < orders.size(); ++i)

@@ -22,8 +22,11 @@ std::vector<reweight::Launch> launches_of(const Request& request) {
       launch.settings.push_back({.target = {name}, .values = {value}, .where = launch.where});
     launches.push_back(std::move(launch));
   }
-  if (launches.empty())
-    throw UserError({}, "reweight needs --new-param-card FILE, --reweight-card FILE or --set NAME=VALUE");
+  if (launches.empty() && !request.options.wrt.empty()) launches.push_back({.where = {"--expand"}});
+  if (launches.empty()) {
+    throw UserError(
+        {}, "reweight needs --new-param-card FILE, --reweight-card FILE, --set NAME=VALUE or --expand NAMES");
+  }
   for (reweight::Launch& launch : launches) {
     launch.method.helicity = request.helicity.value_or(launch.method.helicity);
     launch.method.frame = request.frame;
@@ -44,7 +47,11 @@ std::optional<reweight::CardText> process_card_of(const Request& request) {
   return std::nullopt;
 }
 
-std::string summary_of(const reweight::Totals& totals) {
+std::string summary_of(reweight::Totals totals, bool is_polynomial) {
+  // With many inputs, most terms vanish.
+  if (is_polynomial)
+    std::erase_if(totals.new_weights,
+                  [](const reweight::WeightSums& sums) { return sums.sum_of_squares == 0; });
   std::size_t width = 8;
   for (const reweight::WeightSums& sums : totals.new_weights) width = std::max(width, sums.id.size());
   std::string text =
@@ -68,7 +75,7 @@ void run_reweight(const Request& request, Console& console, const ranks::Ranks& 
       *request.events, request.output,
       {process_card_of(request), request.param_card, request.model_path, given_bwcutoff(request)},
       launches_of(request), options_with_steps(request, console), ranks);
-  if (ranks.is_first()) console.print(summary_of(totals));
+  if (ranks.is_first()) console.print(summary_of(totals, !request.options.wrt.empty()));
 }
 
 }  // namespace feynjit::cli

@@ -86,7 +86,8 @@ void add_process_options(std::vector<VerbOption>& options, Request& request) {
   section.flag("--apply-launch", "then apply the card's `set` lines after `launch`",
                [&request] { request.apply_launch = true; });
   section
-      .option("--set", "NAME=VALUE", "then set one parameter; repeatable",
+      .option("--set", "NAME=VALUE",
+              "then set an input, or all that a pattern or block:NAME matches; repeatable",
               [&request](const std::string& word) { request.settings.push_back(parse_setting(word)); })
       .is_repeatable = true;
   section.list("--model-path", "DIR", "where `import model` looks first; repeatable", request.model_path);
@@ -131,13 +132,20 @@ void add_lhe_options(Section& section, Request& request) {
 
 void add_reweight_options(Section& section, Request& request) {
   section
-      .text("-o,--output", "FILE", "the events with their new weights; gzip if it ends in .gz",
+      .text("-o,--output", "FILE",
+            "the events with their new weights (.gz for gzip), or .npz for a table of the weights",
             request.output)
       .is_required = true;
   section.list("--new-param-card", "FILE", "adds a weight for these values; repeatable",
                request.new_param_cards);
   section.text("--reweight-card", "FILE", "adds the weights of a MadGraph reweight_card.dat",
                request.reweight_card);
+  section.option("--expand", "A,B,...",
+                 "the weights are the terms of the polynomial in these inputs; * and ? are wildcards",
+                 [&request](const std::string& word) {
+                   std::ranges::find(engine_options(), "wrt", &EngineOption::key)
+                       ->set(request.options, "--expand", not_empty("--expand", word));
+                 });
   section.text("--process-card", "FILE", "the events' card or process (default: the banner's)",
                request.process_card);
   add_lhe_options(section, request);
@@ -278,7 +286,8 @@ const std::vector<VerbRow>& verbs() {
        "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
       {Verb::reweight, add_reweight_options, "Add weights for new parameters to a Les Houches event file",
        "  feynjit reweight events.lhe.gz -o out.lhe.gz --new-param-card a.dat --new-param-card b.dat\n"
-       "  feynjit reweight events.lhe -o out.lhe --reweight-card reweight_card.dat --backend cuda",
+       "  feynjit reweight events.lhe -o out.lhe --reweight-card reweight_card.dat --backend cuda\n"
+       "  feynjit reweight events.lhe -o terms.npz --set block:smeft=0 --expand 'cG,ctG*'",
        "EVENTS", "a Les Houches event file, plain or gzip"},
       {Verb::info, add_info_options,
        "List the subprocesses, with their diagrams, helicities, colours and groups",
@@ -352,6 +361,7 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
       reword("--set", "adds a weight with this parameter changed; several make one weight together");
       reword("--model", "of a process that is given in place of --process-card's file (default: sm)");
       refuse({"--apply-launch"}, "the events' own parameters are the banner's, or those of --param-card");
+      refuse({"--wrt"}, "--expand names the inputs of a polynomial");
       break;
     case Verb::check:
       leave_out({"--numbering"});

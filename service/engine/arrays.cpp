@@ -15,6 +15,7 @@ constexpr Needs nothing{}, errors{.errors = true}, helicities{.helicities = true
 constexpr Needs diagrams{.helicities = true, .diagrams = true};
 constexpr Needs one_helicity{.one_helicity = true};
 constexpr Needs its_flows = one_helicity | helicities, its_diagrams = one_helicity | diagrams;
+constexpr Needs polynomial{.polynomial = true}, its_terms = one_helicity | polynomial;
 }  // namespace needs_of
 
 AnyRows any_rows(const ResultRows& rows) {
@@ -57,6 +58,11 @@ std::size_t OutputInfo::width(const Extents& sizes) const {
   std::size_t entries = 1;
   for (const Extent extent : extents) entries *= sizes.length(extent);
   return entries;
+}
+
+bool OutputInfo::differs_between_subprocesses() const {
+  return std::ranges::any_of(extents,
+                             [](Extent extent) { return extent != Extent::wrt && extent != Extent::terms; });
 }
 
 OutputSet::OutputSet(const Results& results) {
@@ -110,6 +116,14 @@ std::array<OutputSet, 3> OutputSet::parts() const {
   return {of_bits(drawn), of_bits(summed), of_bits(own)};
 }
 
+std::array<OutputSet, 2> OutputSet::polynomial_and_rest() const {
+  constexpr std::uint64_t terms = bit(Output::polynomial) | bit(Output::polynomial_at_helicity);
+  if ((bits_ & terms) == 0) return {OutputSet(), *this};
+  const std::uint64_t own =
+      bits_ & (terms | bit(main()) | bit(Output::sampled_helicity) | bit(Output::status));
+  return {of_bits(own), of_bits(own == bits_ ? 0 : bits_ & ~terms)};
+}
+
 Output OutputSet::main() const {
   if (needs_sum()) return Output::values;
   return completed().has(Output::at_helicity) ? Output::at_helicity : Output::sampled;
@@ -126,6 +140,11 @@ Needs OutputSet::needs(bool events_have_channels) const {
     all = all | (lacks_channel || is_part_of_sum ? needs_of::helicities : info.needs);
   }
   return all;
+}
+
+Needs of_first_kernel(Needs needs) {
+  if (!needs.polynomial) return needs;
+  return {.one_helicity = needs.one_helicity, .polynomial = true};
 }
 
 void check_outputs(OutputSet outputs, bool has_helicity, bool has_random_helicity) {

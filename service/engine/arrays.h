@@ -50,6 +50,8 @@ struct OutputInfo {
 
   /// The entries of one event.
   [[nodiscard]] std::size_t width(const Extents& sizes) const;
+  /// Whether that may, so that a batch can't mix them.
+  [[nodiscard]] bool differs_between_subprocesses() const;
 };
 
 std::span<const InputInfo> input_table();
@@ -78,6 +80,9 @@ class OutputSet {
   /// Those not needed are empty. They run in this order, since each writes the status. Beside the sum,
   /// `at_helicity` alone is taken from that.
   [[nodiscard]] std::array<OutputSet, 3> parts() const;
+  /// Of one of those parts: what a polynomial's kernel gives, and what is left for another. Either may be
+  /// empty.
+  [[nodiscard]] std::array<OutputSet, 2> polynomial_and_rest() const;
   /// The output that the errors are about, and that the kernel of `needs` always writes.
   [[nodiscard]] Output main() const;
   /// Of the kernel for that output. Events without channels need no shares for their weighted values.
@@ -96,6 +101,9 @@ class OutputSet {
 
   std::uint64_t bits_ = 0;
 };
+
+/// A polynomial's kernel meets no other need.
+Needs of_first_kernel(Needs needs);
 
 /// Throws UserError unless the set is complete, and the batch has the inputs that choose its helicities.
 void check_outputs(OutputSet outputs, bool has_helicity, bool has_random_helicity);

@@ -20,13 +20,14 @@ void launch_items(const gpu::Kernel& kernel, const gpu::Stream& stream, const au
 }
 
 /// Its momenta lie in rows.
-std::pair<Events, Results> part_of(Events events, Results results, std::size_t first, std::size_t end) {
+std::pair<Events, Results> part_of(Events events, Results results, const Extents& extents, std::size_t first,
+                                   std::size_t end) {
   events.count = end - first;
   events.momenta += first * events.event_stride;
   for_each_input(events, [first](const InputInfo&, auto*& array) { array += array != nullptr ? first : 0; });
   for (const OutputInfo& info : output_table()) {
     if (char* data = rows_of(results, info.id).data)
-      point_at(results, info.id, data + first * static_cast<std::size_t>(info.entry));
+      point_at(results, info.id, data + first * info.width(extents) * static_cast<std::size_t>(info.entry));
   }
   return {events, results};
 }
@@ -80,13 +81,14 @@ std::vector<Count> GpuBatches::sort(runtime::SortJob job, const gpu::Stream& str
 
 void GpuBatches::evaluate_mixed(const std::uint32_t* subprocess_of_event, std::size_t subprocesses,
                                 std::size_t components, const Events& events, const Results& results,
-                                const Evaluate& evaluate) {
+                                const Extents& extents, const Evaluate& evaluate) {
   const gpu::Stream stream = gpu::Stream::borrow(device_, events.stream);
   const std::size_t count = events.count;
   // Every array takes the room of doubles, which keeps the next aligned.
   std::size_t columns = 1 + components;
   for_each_input(events, [&](const InputInfo&, const auto* array) { columns += array != nullptr ? 1 : 0; });
-  for (const OutputInfo& info : output_table()) columns += rows_of(results, info.id).data != nullptr ? 1 : 0;
+  for (const OutputInfo& info : output_table())
+    columns += rows_of(results, info.id).data != nullptr ? info.width(extents) : 0;
   auto* next = reinterpret_cast<Count*>(
       sorted_.reserve(device_, (columns * count + subprocesses + 1) * sizeof(Count), last_use_));
   const auto take = [&next](std::size_t words) { return std::exchange(next, next + words); };
@@ -112,21 +114,24 @@ void GpuBatches::evaluate_mixed(const std::uint32_t* subprocess_of_event, std::s
   for_each_input(sorted, [&](const InputInfo&, auto*& array) { gather(array, 1, 1, 1); });
   Results own;
   for (const OutputInfo& info : output_table()) {
-    if (rows_of(results, info.id).data != nullptr) point_at(own, info.id, take(count));
+    if (rows_of(results, info.id).data != nullptr) point_at(own, info.id, take(count * info.width(extents)));
   }
   // In case a subprocess throws.
   stream.record(last_use_);
   for (std::size_t subprocess = 0; subprocess < subprocesses; ++subprocess) {
     if (starts[subprocess] == starts[subprocess + 1]) continue;
-    const auto [some, theirs] = part_of(sorted, own, starts[subprocess], starts[subprocess + 1]);
+    const auto [some, theirs] = part_of(sorted, own, extents, starts[subprocess], starts[subprocess + 1]);
     evaluate(subprocess, some, theirs);
     stream.record(last_use_);
   }
   for (const OutputInfo& info : output_table()) {
-    if (char* given = rows_of(results, info.id).data)
-      launch_items(move_, stream,
-                   runtime::MoveJob{count, order, given, rows_of(own, info.id).data, 1, 1, 1,
-                                    static_cast<int>(info.entry), false});
+    const AnyRows given = rows_of(results, info.id);
+    if (given.data == nullptr) continue;
+    const std::size_t width = info.width(extents);
+    launch_items(move_, stream,
+                 runtime::MoveJob{count * width, order, given.data, rows_of(own, info.id).data, width,
+                                  given.event_stride != 0 ? given.event_stride : width, given.entry_stride,
+                                  static_cast<int>(info.entry), false});
   }
   finish(stream);
 }

@@ -25,7 +25,7 @@ class GpuBatches {
   /// rows.
   void evaluate_mixed(const std::uint32_t* subprocess_of_event, std::size_t subprocesses,
                       std::size_t components, const Events& events, const Results& results,
-                      const Evaluate& evaluate);
+                      const Extents& extents, const Evaluate& evaluate);
 
   /// See Events::forgives_rare_losses. The results have `diagrams` shares, and the channel counts from 0.
   void evaluate_forgiving(const Events& events, Results results, std::size_t diagrams, int first_channel,

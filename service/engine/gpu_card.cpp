@@ -33,8 +33,9 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
       resident_blocks_(kernel_.blocks_per_multiprocessor(plan.shape.threads, shared_bytes_) *
                        context.device.info().multiprocessors),
       tables_(table_outline(plan.program, plan.shape)),
-      slots_(gpu::Buffer::on_device(context.device,
-                                    2 * sizeof(Twofold<double>) * (plan.program.slots.size() + 1))) {
+      slots_(gpu::Buffer::on_device(
+          context.device,
+          2 * sizeof(Twofold<double>) * (plan.program.slots.size() + 2 * plan.program.outputs))) {
   spdlog::debug("{} threads, {} registers, {} bytes of stack, {} of shared memory, {} blocks at once",
                 plan.shape.threads, kernel_.registers(), kernel_.local_bytes(), shared_bytes_,
                 resident_blocks_);

@@ -4,6 +4,7 @@
 #include "ir/program/interpreter.h"
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/rest_frame.h"
+#include "kernels/runtime/terms.h"
 #include "service/engine/quiet_arithmetic.h"
 #include "service/engine/runner.h"
 
@@ -86,6 +87,15 @@ class InterpreterRunner final : public Runner {
       std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
       return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
                                  weight * outcome.normalisation + faults, status);
+    }
+    if (program_.has_terms) {
+      const std::size_t numbers = program_.precision == Precision::quad ? 2 : 1;
+      std::vector<double> table;
+      for (std::size_t k = program_.slots.size() * numbers; k < slots_.size(); k += numbers)
+        table.push_back(slots_[k]);
+      const runtime::Terms<double> terms{table.data(), program_.outputs};
+      terms.write(job.out.polynomial, 0, faults, [&](int k) { return weight * outcome.outputs[k] + faults; });
+      outcome.value = terms.value<double>([&](int k) { return outcome.outputs[k]; });
     }
     for (std::size_t k = 0; k < outcome.outputs.size(); ++k)
       runtime::put(job.out.orders, 0, k, outcome.outputs[k] + faults);

@@ -27,6 +27,7 @@ void put_in_place_of_sum(runtime::Job& job, const Program& program) {
   std::swap(out.colour, out.colour_at_helicity);
   std::swap(out.diagram, out.diagram_at_helicity);
   std::swap(out.shares, out.shares_at_helicity);
+  std::swap(out.polynomial, out.polynomial_at_helicity);
   if (!program.events) job.in.channel = job.in.colour_channel = nullptr;
 }
 

@@ -89,7 +89,7 @@ Options LocalEngine::options_for(std::size_t subprocess, Precision precision) {
 }
 
 KernelRequest LocalEngine::request_for(Needs needs, Precision precision) const {
-  return {needs | Needs{.errors = rescues(precision)}, precision};
+  return {of_first_kernel(needs) | Needs{.errors = rescues(precision)}, precision};
 }
 
 LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, KernelRequest request) {
@@ -213,7 +213,12 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
 }
 
 void LocalEngine::evaluate(std::size_t subprocess, const Events& events, const Results& results) {
-  run_and_rescue(subprocess, events, results, options_.precision);
+  const OutputSet outputs(results);
+  for (const OutputSet part : outputs.polynomial_and_rest()) {
+    if (!part.is_empty())
+      run_and_rescue(subprocess, events, part == outputs ? results : only_these(results, part),
+                     options_.precision);
+  }
 }
 
 PhaseSeconds LocalEngine::time_phases(std::size_t subprocess, const Events& events, const Results& results) {

@@ -15,8 +15,9 @@ std::size_t width_of(const SubprocessInfo& info) { return 4 * (info.incoming.siz
 
 void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
                        const Results& results) {
-  const auto has_rows = [outputs = OutputSet(results)](const OutputInfo& info) {
-    return outputs.has(info.id) && !info.extents.empty();
+  const OutputSet outputs(results);
+  const auto has_rows = [outputs](const OutputInfo& info) {
+    return outputs.has(info.id) && info.differs_between_subprocesses();
   };
   if (std::ranges::any_of(output_table(), has_rows)) {
     throw UserError({},
@@ -31,7 +32,7 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
   if (events.event_stride == 0) rows.event_stride = components;
   if (events.memory == Memory::device) {
     return engine_->first_card().batches().evaluate_mixed(
-        subprocess_of_event.data(), subprocesses().size(), components, rows, results,
+        subprocess_of_event.data(), subprocesses().size(), components, rows, results, extents(0, outputs),
         [this](std::size_t subprocess, const Events& some, const Results& theirs) {
           evaluate(subprocess, some, theirs);
         });
@@ -50,7 +51,7 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
   if (results.status == nullptr) with_status.status = status.data();
   for (const auto& member : members) {
     evaluate_selection(
-        member.second, rows, with_status, extents(member.first, {}),
+        member.second, rows, with_status, extents(member.first, outputs),
         [&](const Events& some, const Results& theirs) { evaluate(member.first, some, theirs); });
   }
   for (std::size_t event = 0; event < status.size(); ++event) {

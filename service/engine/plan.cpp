@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/diagrams/expansion.h"
 #include "service/engine/machine.h"
 
 namespace feynjit {
@@ -11,6 +12,8 @@ namespace {
 
 KernelSpec spec_for(const Options& options, KernelRequest request) {
   KernelSpec spec{{dialect_of(options.backend), options.gpu_arch}, schedule_of(options), request};
+  // Only that method knows blocks with a gap.
+  if (request.needs.polynomial) spec.schedule.colour_sum = ColourSum::kernel;
   if (!request.needs.helicities) return spec;
   // The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
   // place.
@@ -69,9 +72,24 @@ Summary summarise(const Plan& plan, const Lowering& ir, bool names_orders) {
   return summary;
 }
 
-}  // namespace
+/// The start of the passes. For a polynomial, they see the expansion's graph and parameters.
+struct PlanStart {
+  PlanStart(const Subprocess& subprocess, const Parameters& given, const Options& options,
+            const KernelSpec& spec)
+      : expansion(spec.request.needs.polynomial
+                      ? std::make_shared<const Expansion>(subprocess, given, options.wrt)
+                      : nullptr),
+        expanded(expansion ? std::optional(expansion->parameters_at(given)) : std::nullopt),
+        ir{subprocess, expanded ? *expanded : given, lowering_options(options, spec)} {
+    if (expansion) ir.options.expanded_graph = &expansion->graph();
+  }
 
-bool Plan::holds_for(const Parameters& parameters) const {
+  std::shared_ptr<const Expansion> expansion;
+  std::optional<Parameters> expanded;
+  Lowering ir;
+};
+
+bool program_holds_for(const Program& program, const Parameters& parameters) {
   if (!program.constants.holds_for(parameters)) return false;
   if (const auto& choice = program.one_helicity;
       choice && choice->constants && !choice->constants->holds_for(parameters))
@@ -82,6 +100,25 @@ bool Plan::holds_for(const Parameters& parameters) const {
   } catch (const UserError&) {
     return false;  // the next plan reports it
   }
+}
+
+}  // namespace
+
+bool Plan::holds_for(const Parameters& parameters) const {
+  if (!expansion) return program_holds_for(program, parameters);
+  const Parameters own = expansion->parameters_at(parameters);
+  return expansion->holds_for(parameters, own) && program_holds_for(program, own);
+}
+
+std::vector<double> Plan::slot_values(const Parameters& parameters) const {
+  if (!expansion) return program.slot_values(parameters, parameters.model());
+  const Parameters own = expansion->parameters_at(parameters);
+  std::vector<double> slots = program.slot_values(own, own.model());
+  for (const double number : expansion->columns_and_products(parameters)) {
+    slots.push_back(number);
+    if (program.precision == Precision::quad) slots.push_back(0);
+  }
+  return slots;
 }
 
 Dialect dialect_of(Backend backend) {
@@ -106,9 +143,11 @@ void check_options(const Options& options) {
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
                KernelRequest request) {
   const KernelSpec spec = spec_for(options, request);
-  Lowering ir{subprocess, parameters, lowering_options(options, spec)};
+  PlanStart start(subprocess, parameters, options, spec);
+  Lowering& ir = start.ir;
   const Scheduler& scheduler = lower_with_a_scheduler(ir, spec);
   Plan plan{std::move(ir.program), &scheduler, spec};
+  plan.expansion = start.expansion;
   plan.shape = plan.scheduler->shape(plan.program, plan.spec);
   for (const Leg& leg : ir.graph.legs) plan.positions.push_back(leg.position);
   plan.summary = summarise(plan, ir, options.split_orders);
@@ -131,7 +170,8 @@ ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& para
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
                        KernelRequest request, Stage stage) {
   const KernelSpec spec = spec_for(options, request);
-  Lowering ir{subprocess, parameters, lowering_options(options, spec)};
+  PlanStart start(subprocess, parameters, options, spec);
+  Lowering& ir = start.ir;
   const std::vector<Stage> all = stages();
   const bool needs_mapping = std::ranges::find(all, stage) > std::ranges::find(all, last_unmapped_stage);
   if (needs_mapping) lower_with_a_scheduler(ir, spec);

@@ -8,6 +8,8 @@
 
 namespace feynjit {
 
+class Expansion;
+
 struct Plan {
   Program program;
   const Scheduler* scheduler = nullptr;
@@ -16,8 +18,11 @@ struct Plan {
   KernelShape shape;
   std::vector<int> positions;  ///< of each of the program's legs in an event
   Summary summary;             ///< less the colour flows, which only reports need
+  /// For a polynomial. The program is then of its model.
+  std::shared_ptr<const Expansion> expansion;
 
   [[nodiscard]] bool holds_for(const Parameters& parameters) const;
+  [[nodiscard]] std::vector<double> slot_values(const Parameters& parameters) const;
 };
 
 Dialect dialect_of(Backend backend);

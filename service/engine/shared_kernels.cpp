@@ -58,10 +58,8 @@ bool PlanInUse::holds_for(const Parameters& parameters) const {
 }
 
 std::vector<double> PlanInUse::slot_values(const Parameters& parameters) const {
-  const Program& program = plan_->program;
-  return substitution_.empty()
-             ? program.slot_values(parameters, parameters.model())
-             : program.slot_values(parameters.substituted(substitution_), parameters.model());
+  return substitution_.empty() ? plan_->slot_values(parameters)
+                               : plan_->slot_values(parameters.substituted(substitution_));
 }
 
 void PlanInUse::place_legs(runtime::Job& job) const {

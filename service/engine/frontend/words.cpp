@@ -23,7 +23,9 @@ const Words<Needs>& detail_words() {
        {"diagrams", {.helicities = true, .diagrams = true}},
        {"one-helicity", {.one_helicity = true}},
        {"one-helicity-colours", {.helicities = true, .one_helicity = true}},
-       {"one-helicity-diagrams", {.helicities = true, .diagrams = true, .one_helicity = true}}}};
+       {"one-helicity-diagrams", {.helicities = true, .diagrams = true, .one_helicity = true}},
+       {"polynomial", {.polynomial = true}},
+       {"one-helicity-polynomial", {.one_helicity = true, .polynomial = true}}}};
   return words;
 }
 

@@ -1,6 +1,7 @@
 // Facts by key.
 #include <spdlog/spdlog.h>
 
+#include "ir/model/input_products.h"
 #include "ir/model/param_card.h"
 #include "ir/model/ufo_folder.h"
 #include "service/engine/frontend/words.h"
@@ -96,6 +97,7 @@ std::string text_for(Session& session, std::int32_t subprocess, std::string_view
   if (key == "param-card") return write_param_card(process.parameters());
   if (key == "parameters" || key == "inputs") return parameter_names(process.model(), key == "inputs");
   if (key == "wrt") return as_lines(process.options().wrt);
+  if (key == "terms") return as_lines(names_of_terms(process.options().wrt));
   const std::size_t index = session.checked(subprocess);
   if (key == "name") return process.subprocesses()[index].name;
   if (key == "svg") return pictures(process, index);

@@ -53,6 +53,7 @@ module feynjit
     type(c_ptr) :: sampled = c_null_ptr, sampled_helicity = c_null_ptr, weighted_at_helicity = c_null_ptr, &
                    colour_at_helicity = c_null_ptr, diagram_at_helicity = c_null_ptr
     type(fj_rows) :: shares_at_helicity
+    type(fj_rows) :: polynomial, polynomial_at_helicity
   end type
 
   type, bind(c) :: fj_points
@@ -380,7 +381,8 @@ contains
                             colour_channel, fixed_helicity, random_helicity, random_colour, random_diagram, &
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
                             helicity_values, amplitudes, errors, flow_values, sampled, sampled_helicity, &
-                            weighted_at_helicity, colour_at_helicity, diagram_at_helicity, shares_at_helicity)
+                            weighted_at_helicity, colour_at_helicity, diagram_at_helicity, shares_at_helicity, &
+                            polynomial, polynomial_at_helicity)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), optional, contiguous, target :: values(:)
@@ -398,6 +400,7 @@ contains
                                                                  weighted_at_helicity(:), shares_at_helicity(:, :)
     integer(c_int32_t), intent(out), optional, contiguous, target :: sampled_helicity(:), colour_at_helicity(:), &
                                                                      diagram_at_helicity(:)
+    real(c_double), intent(out), optional, contiguous, target :: polynomial(:, :), polynomial_at_helicity(:, :)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
     type(fj_results) :: results
@@ -454,6 +457,9 @@ contains
       call attach(results%diagram_at_helicity, c_loc(diagram_at_helicity), shape(diagram_at_helicity))
     if (present(shares_at_helicity)) &
       call attach(results%shares_at_helicity%data, c_loc(shares_at_helicity), shape(shares_at_helicity), ["diagrams"])
+    if (present(polynomial)) call attach(results%polynomial%data, c_loc(polynomial), shape(polynomial), ["terms"])
+    if (present(polynomial_at_helicity)) call attach(results%polynomial_at_helicity%data, &
+                                                     c_loc(polynomial_at_helicity), shape(polynomial_at_helicity), ["terms"])
     if (status == fj_ok) status = fj_evaluate(self%handle, index, events, results)
 
   contains

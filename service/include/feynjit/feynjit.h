@@ -110,6 +110,7 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  *           model-folder*  where its files were found; empty for a built-in model
  *           parameters*, inputs*  a line with the name of each parameter, or of each that can be set
  *           wrt*  a line for each input that the option "wrt" names, in the order of the results
+ *           terms*  a line for each column of fj_results.polynomial: "1", "cG", ..., "cG*ctGRe", ...
  *           outputs*  a line for each array of fj_results: its name, type, offset in bytes, and the keys of
  *                     its extents, where "parts" are the real and the imaginary one
  *           orders  a line for each column of fj_results.orders
@@ -126,6 +127,8 @@ fj_status fj_query_text(fj_process* process, int32_t subprocess, const char* key
 enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
 /* And for one helicity: its value; with its colour; with its diagrams too. */
 enum { FJ_DETAIL_ONE_HELICITY = 3, FJ_DETAIL_ONE_HELICITY_COLOURS = 4, FJ_DETAIL_ONE_HELICITY_DIAGRAMS = 5 };
+/* And for the polynomial of the sum, or of one helicity. */
+enum { FJ_DETAIL_POLYNOMIAL = 6, FJ_DETAIL_ONE_HELICITY_POLYNOMIAL = 7 };
 /* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
 /* Searches for about `seconds` for the subprocess's fastest schedule, uses it, and stores it for later runs.
@@ -254,11 +257,15 @@ typedef struct fj_results {
   int32_t* colour_at_helicity;
   int32_t* diagram_at_helicity;
   fj_rows shares_at_helicity;
+
+  /* The coefficients of 1, of each input c[i] of the option "wrt", and of each c[i] c[j] with i <= j. */
+  fj_rows polynomial;
+  fj_rows polynomial_at_helicity;
 } fj_results;
 
-/* With FJ_ALL, each event names its subprocess, and the results can't include orders or rows. Otherwise, once
- * a subprocess has run, a further call for it on the cpu back end, with one thread and no rescue, allocates
- * nothing. */
+/* With FJ_ALL, each event names its subprocess, and the results can't include orders, or rows that differ
+ * between subprocesses. Otherwise, once a subprocess has run, a further call for it on the cpu back end, with
+ * one thread and no rescue, allocates nothing. */
 fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
                       const fj_results* results);
 

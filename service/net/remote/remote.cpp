@@ -77,7 +77,7 @@ bool is_the_users_fault(const http::Response& response) {
 
 std::string detail_of(Needs needs) {
   needs.errors = false;
-  return detail_words().word_for(needs);
+  return detail_words().word_for(of_first_kernel(needs));
 }
 
 void refuse_local_options(const Options& options) {

@@ -100,7 +100,7 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
 KernelInfo Kernel::warm_up() {
   const Needs& needs = recipe_.needs;
   KernelInfo info = process_.compile(recipe_.subprocess, needs);
-  if (needs.is_numbered()) return info;
+  if (needs.is_numbered() || needs.polynomial) return info;
   // Only a call brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;

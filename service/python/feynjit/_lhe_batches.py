@@ -21,7 +21,7 @@ Frame = str | Iterable[int] | None
 
 _FRAMES = {None: 0, "file": 1, "partonic": 2}
 # Of an event that fits in several ways, these are the sums. The others go by legs, or are picks.
-_ADDITIVE = {"values", "orders", "at_helicity", "polynomial"}
+_ADDITIVE = {"values", "orders", "at_helicity", "polynomial", "polynomial_at_helicity"}
 
 
 class _RawBatch(ctypes.Structure):

@@ -29,7 +29,7 @@ def _find(handle: c_void_p, name: str) -> _Output:
 
 def allocate(handle: c_void_p, subprocess: int, memory: Memory, count: int, name: str) -> Any:
     output = _find(handle, name)
-    if output.extents and subprocess == ALL:
+    if set(output.extents) - {"wrt", "terms"} and subprocess == ALL:
         raise InputError(f"the output {name!r} needs events of one subprocess")
     extents = (query_integers(handle, subprocess, key)[0] for key in output.extents if key != "parts")
     return memory.empty((count, *extents), "complex128" if "parts" in output.extents else output.dtype)

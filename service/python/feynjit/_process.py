@@ -193,6 +193,11 @@ class Process:
         return tuple(query_text(self._handle, 0, "wrt").splitlines())
 
     @property
+    def terms(self) -> tuple[str, ...]:
+        """The name of each column of the output `polynomial`: "1", "cG", ..., "cG*ctGRe", ..."""
+        return tuple(query_text(self._handle, 0, "terms").splitlines())
+
+    @property
     def param_card(self) -> str:
         """The parameters as an SLHA card."""
         return query_text(self._handle, 0, "param-card")

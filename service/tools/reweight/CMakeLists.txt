@@ -9,6 +9,7 @@ feynjit_add_library(feynjit_reweight
     launch_points.cpp
     matcher.cpp
     nlo_lines.cpp
+    npz_file.cpp
     origin.cpp
     parameter_points.cpp
     reweight_card.cpp
@@ -17,3 +18,4 @@ feynjit_add_library(feynjit_reweight
     shared_reader.cpp
     weigher.cpp
   LIBRARIES feynjit_frontend feynjit_lhe feynjit_ranks)
+target_compile_definitions(feynjit_reweight PRIVATE ZLIB_CONST)

@@ -20,7 +20,7 @@ Options with_run_card(Options options, const RunSettings& run) {
 }  // namespace
 
 Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-                     const RunSettings& run, const Method& method, MayLack may_lack)
+                     const RunSettings& run, const Method& method, MayLack may_lack, bool expands)
     : process_(card, with_run_card(options, run)),
       matcher_(card, process_, method),
       points_(std::move(points)),
@@ -29,7 +29,10 @@ Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, co
       boosts_(method.frame ? method.frame == Frame::partonic
                            : method.helicity == Helicity::event || is_polarised(card)),
       may_lack_(may_lack),
-      frame_legs_(run.frame_legs) {}
+      expands_(expands),
+      frame_legs_(run.frame_legs) {
+  if (points_.size() == 1) process_.set_parameters(points_[0]);
+}
 
 Evaluator::Batch& Evaluator::batch_for(const BatchKey& key) {
   if (const auto known = batches_.find(key); known != batches_.end()) return known->second;
@@ -48,7 +51,7 @@ void Evaluator::load(const lhe::Chunk& chunk, std::span<const lhe::Event> events
   chunk_ = &chunk;
   events_ = events;
   // A plan for this point holds for all of them.
-  process_.set_parameters(generic_point_);
+  if (points_.size() > 1) process_.set_parameters(generic_point_);
   for (auto& [key, batch] : batches_) {
     batch.momenta.clear();
     batch.alpha_s.clear();
@@ -87,7 +90,7 @@ void Evaluator::add_event(const lhe::Event& event, std::size_t index, const Even
   }
   const bool sums =
       helicity_ == Helicity::sum || std::ranges::count(helicities_, lhe::Entry::unknown_helicity) > 0;
-  const Needs needs = sums ? Needs() : OutputSet{Output::at_helicity}.needs();
+  const Needs needs = {.one_helicity = !sums, .polynomial = expands_};
   if (boosts_) boost_to_partonic_frame(momenta_, matching.incoming, frame_legs_, place);
 
   bool has_helicities = false;
@@ -141,9 +144,10 @@ std::string Evaluator::explain(const BatchKey& key, std::size_t row) {
 }
 
 void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<double>& values) {
-  process_.set_parameters(points_.at(point));
-  values.assign(events_.size(), 0);
-  std::vector<double> found;
+  if (points_.size() > 1) process_.set_parameters(points_.at(point));
+  const std::size_t width = expands_ ? process_.extents(0, {Output::polynomial}).length(Extent::terms) : 1;
+  values.assign(events_.size() * width, 0);
+  std::vector<double> found, terms;
   std::vector<EventStatus> statuses;
   std::size_t first_bad = events_.size();
   std::string cause;
@@ -155,11 +159,18 @@ void Evaluator::evaluate(std::size_t point, Quantity quantity, std::vector<doubl
     Results results{.status = statuses.data()};
     if (key.second.one_helicity) events.helicity = batch.helicity.data();
     (key.second.one_helicity ? results.at_helicity : results.values) = found.data();
+    if (expands_) {
+      terms.resize(count * width);
+      (key.second.one_helicity ? results.polynomial_at_helicity : results.polynomial).data = terms.data();
+    }
     process_.evaluate(key.first, events, results);
     for (std::size_t row = 0; row < count; ++row) {
       const auto [event, match] = batch.event_and_match[row];
-      values[event] += quantity == Quantity::density ? match->labellings * found[row] : found[row];
-      if (event >= first_bad || std::isfinite(values[event])) continue;
+      const double factor = quantity == Quantity::density ? match->labellings : 1;
+      const std::span sums = std::span(values).subspan(event * width, width);
+      for (std::size_t k = 0; k < width; ++k) sums[k] += factor * (expands_ ? terms : found)[row * width + k];
+      if (event >= first_bad || std::ranges::all_of(sums, [](double sum) { return std::isfinite(sum); }))
+        continue;
       first_bad = event;
       cause = statuses[row] == EventStatus::bad_momenta
                   ? explain(key, row)

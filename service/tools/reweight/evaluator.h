@@ -26,14 +26,16 @@ enum class Quantity : std::uint8_t {
 
 class Evaluator {
  public:
-  /// The same particles must be massless at all `points`. They then share each kernel.
+  /// The same particles must be massless at all `points`. They then share each kernel. If it `expands`, it
+  /// gives the terms of the polynomial in Options::wrt in place of each value.
   Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
-            const RunSettings& run, const Method& method, MayLack may_lack);
+            const RunSettings& run, const Method& method, MayLack may_lack, bool expands = false);
 
   /// Takes the events of a chunk, and compiles the subprocesses that are new. Both must live until the last
   /// `evaluate`.
   void load(const lhe::Chunk& chunk, std::span<const lhe::Event> events);
-  /// One finite number for each event that was loaded. Throws UserError for the first that has none.
+  /// One finite number, or row of terms, for each event that was loaded. Throws UserError for the first that
+  /// has none.
   void evaluate(std::size_t point, Quantity quantity, std::vector<double>& values);
 
  private:
@@ -60,6 +62,7 @@ class Evaluator {
   Helicity helicity_;
   bool boosts_;
   MayLack may_lack_;
+  bool expands_;
   std::vector<int> frame_legs_;  ///< at rest in the run card's frame; empty for the incoming ones
   std::map<BatchKey, Batch> batches_;
   std::map<Needs, std::vector<std::size_t>> uncompiled_;

@@ -27,6 +27,7 @@ struct Totals {
 };
 
 /// `output` is written whole or not at all, and may be `input`. Options::on_step hears of the progress.
+/// If its name ends in .npz, it gets a table of the weights alone. See Weigher for Options::wrt.
 /// The first rank alone opens the two files, and has the totals.
 Totals reweight_file(const std::filesystem::path& input, const std::filesystem::path& output,
                      const Overrides& overrides, const std::vector<Launch>& launches, const Options& options,

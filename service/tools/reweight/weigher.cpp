@@ -10,6 +10,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/model/input_names.h"
+#include "ir/model/input_products.h"
 #include "ir/support/files.h"
 #include "ir/support/text.h"
 #include "service/tools/reweight/launch_points.h"
@@ -87,15 +89,18 @@ class Weigher::Planner {
     Method method;
     MayLack may_lack;
     std::vector<bool> massless;
+    bool expands;
     std::vector<Parameters> points;
   };
 
-  Planner(const lhe::Header& header, const Overrides& overrides, bool accepts_nlo)
-      : origin_(header, overrides, accepts_nlo),
+  Planner(const lhe::Header& header, const Overrides& overrides, bool accepts_nlo, bool expands)
+      : expands_(expands),
+        origin_(header, overrides, accepts_nlo),
         old_parameters_(start_of(theory_for({}))),
         old_card_(origin_.param_card().text, origin_.param_card().name) {}
 
   [[nodiscard]] const Parameters& old_parameters() const { return old_parameters_; }
+  [[nodiscard]] bool expands() const { return expands_; }
   [[nodiscard]] std::vector<Group>& groups() { return groups_; }
 
   LaunchPoints points_of(const Launch& launch) {
@@ -116,10 +121,10 @@ class Weigher::Planner {
   }
 
   /// The old point is the first of its group.
-  Point old_point(const Method& method) { return {group_for({.method = method}, old_parameters_), 0}; }
+  Point old_point(const Method& method) { return {group_for({.method = method}, old_parameters_, false), 0}; }
 
   Point new_point(const Launch& launch, const Parameters& parameters) {
-    const std::size_t index = group_for(launch, parameters);
+    const std::size_t index = group_for(launch, parameters, expands_);
     groups_[index].points.push_back(parameters);
     return {index, groups_[index].points.size() - 1};
   }
@@ -143,17 +148,18 @@ class Weigher::Planner {
     return *theory.start;
   }
 
-  std::size_t group_for(const Launch& launch, const Parameters& parameters) {
-    Group wanted{&theory_for(launch.change), launch.method, MayLack::nothing, massless_particles(parameters)};
+  std::size_t group_for(const Launch& launch, const Parameters& parameters, bool expands) {
+    Group wanted{&theory_for(launch.change), launch.method, MayLack::nothing, massless_particles(parameters),
+                 expands};
     if (!launch.change.is_empty()) {
       wanted.may_lack = launch.allows_missing_subprocesses ? MayLack::subprocesses : MayLack::helicities;
     } else if (wanted.massless != massless_particles(old_parameters_)) {
       wanted.may_lack = MayLack::helicities;
-    } else {
+    } else if (!expands) {
       wanted.points.push_back(old_parameters_);
     }
     const auto key = [](const Group& group) {
-      return std::tie(group.theory, group.method, group.may_lack, group.massless);
+      return std::tie(group.theory, group.method, group.may_lack, group.massless, group.expands);
     };
     const auto index =
         static_cast<std::size_t>(std::ranges::find(groups_, key(wanted), key) - groups_.begin());
@@ -161,6 +167,7 @@ class Weigher::Planner {
     return index;
   }
 
+  bool expands_;
   Origin origin_;
   std::deque<Theory> theories_;
   Parameters old_parameters_;
@@ -171,10 +178,15 @@ class Weigher::Planner {
 Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const std::vector<Launch>& launches,
                  const Options& options)
     : run_(header, overrides.bwcutoff) {
-  Planner planner(header, overrides, std::ranges::all_of(launches, &Launch::is_leading_order));
+  Planner planner(header, overrides, std::ranges::all_of(launches, &Launch::is_leading_order),
+                  !options.wrt.empty());
   usual_alpha_s_ = planner.old_parameters().alpha_s();
   WeightIds ids(header);
   for (const Launch& launch : launches) add_weights(launch, planner, ids);
+  if (!options.wrt.empty()) {
+    const Planner::Group& group = planner.groups()[ratios_.at(0).new_point.evaluator];
+    expand(launches.back(), *group.theory->process.card.model, options.wrt, ids);
+  }
   if (std::ranges::any_of(launches, [&](const Launch& launch) { return planner.drops_loops(launch); })) {
     spdlog::warn(
         "{}: the process is of next-to-leading order, but the new weights are of leading order: ratios "
@@ -183,8 +195,37 @@ Weigher::Weigher(const lhe::Header& header, const Overrides& overrides, const st
   }
   for (Planner::Group& group : planner.groups()) {
     group.method.takes_first_subprocess = group.theory->process.is_nlo;
-    evaluators_.emplace_back(group.theory->process.card, std::move(group.points), options, run_, group.method,
-                             group.may_lack);
+    Options own = options;
+    if (!group.expands) own.wrt.clear();
+    evaluators_.emplace_back(group.theory->process.card, std::move(group.points), own, run_, group.method,
+                             group.may_lack, group.expands);
+  }
+}
+
+void Weigher::expand(const Launch& launch, const Model& model, std::span<const std::string> words,
+                     WeightIds& ids) {
+  if (infos_.size() > 1) {
+    throw UserError(
+        launch.where,
+        "--expand takes one set of parameters, and there are {}; give one launch without scans, one "
+        "--new-param-card, or --set alone",
+        infos_.size());
+  }
+  for (const int input : inputs_named(model, words, {"--expand"})) {
+    const Parameter& parameter = model.parameters.entries[input];
+    if (parameter.name.find_first_of("<>&'\"") != std::string::npos)
+      throw UserError(parameter.where, "the parameter '{}' can't be part of a weight's name", parameter.name);
+    check_writable(parameter.name, "name", parameter.where);
+    inputs_.push_back(parameter.name);
+  }
+  // The first says which other parameters have changed.
+  std::string changes = std::exchange(infos_, {})[0].description;
+  if (!changes.empty() && !changes.ends_with('\n')) changes += '\n';
+  for (const std::string& term : names_of_terms(inputs_)) {
+    const Launch named{.id = fmt::format("{}_{}", launch.id.empty() ? "term" : launch.id, term),
+                       .where = launch.where};
+    infos_.push_back({ids.choose(named, std::nullopt),
+                      fmt::format("{}the coefficient of {}\n", std::exchange(changes, {}), term)});
   }
 }
 
@@ -207,7 +248,8 @@ void Weigher::add_weights(const Launch& launch, Planner& planner, WeightIds& ids
       spdlog::warn("{}a new aS has no effect, here or in later weights, since each event keeps its alpha_s",
                    launch.where.prefix());
     }
-    if (info.description.empty()) spdlog::info("{}{} changes no parameter", launch.where.prefix(), info.id);
+    if (info.description.empty() && !planner.expands())
+      spdlog::info("{}{} changes no parameter", launch.where.prefix(), info.id);
     if (!launch.description.empty()) info.description = launch.description;
     if (planner.drops_loops(launch)) {
       if (!info.description.ends_with('\n')) info.description += '\n';
@@ -242,7 +284,8 @@ void Weigher::weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events,
   const auto evaluate = [&](const Point& point, std::vector<double>& densities) {
     evaluators_[point.evaluator].evaluate(point.index, Quantity::density, densities);
   };
-  values.resize(events.size() * ratios_.size());
+  values.resize(events.size() * infos_.size());
+  const std::size_t terms = infos_.size() / ratios_.size();
   std::map<std::size_t, std::vector<double>> old_by_evaluator;
   std::vector<double> now;
   for (std::size_t column = 0; column < ratios_.size(); ++column) {
@@ -250,9 +293,10 @@ void Weigher::weigh(const lhe::Chunk& chunk, std::span<const lhe::Event> events,
     std::vector<double>& old = old_by_evaluator[ratio.old_point.evaluator];
     if (old.empty()) evaluate(ratio.old_point, old);
     evaluate(ratio.new_point, now);
-    for (std::size_t row = 0; row < events.size(); ++row) {
-      const double weight = events[row].weight * (now[row] / old[row]);
-      values[row * ratios_.size() + column] = weight;
+    for (std::size_t k = 0; k < now.size(); ++k) {
+      const std::size_t row = k / terms;
+      const double weight = events[row].weight * (now[k] / old[row]);
+      values[row * infos_.size() + column + k % terms] = weight;
       if (std::isfinite(weight)) continue;
       const EventPlace place = chunk.place(row);
       throw UserError(

@@ -15,11 +15,14 @@ namespace feynjit::reweight {
 
 class Weigher {
  public:
-  /// Reads every card, so that their faults show before the first event.
+  /// Reads every card, so that their faults show before the first event. If Options::wrt names inputs, there
+  /// must be one launch, and the weights are the terms of its polynomial.
   Weigher(const lhe::Header& header, const Overrides& overrides, const std::vector<Launch>& launches,
           const Options& options);
 
   [[nodiscard]] const std::vector<lhe::WeightInfo>& weights() const { return infos_; }
+  /// Those of the polynomial, one by one.
+  [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
   /// The old param card's, for events that have none.
   [[nodiscard]] double usual_alpha_s() const { return usual_alpha_s_; }
 
@@ -39,6 +42,8 @@ class Weigher {
   class WeightIds;
 
   void add_weights(const Launch& launch, Planner& planner, WeightIds& ids);
+  /// Replaces the only weight by its terms.
+  void expand(const Launch& launch, const Model& model, std::span<const std::string> words, WeightIds& ids);
   /// Throws UserError if a weight of this event would mean nothing.
   void check(const lhe::Event& event, const EventPlace& place) const;
 
@@ -47,6 +52,7 @@ class Weigher {
   std::size_t lines_ = 0;  ///< of all weights so far
   bool warned_of_alpha_s_ = false;
   std::vector<lhe::WeightInfo> infos_;
+  std::vector<std::string> inputs_;
   std::vector<Ratio> ratios_;
   std::vector<Evaluator> evaluators_;
 };

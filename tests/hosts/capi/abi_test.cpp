@@ -66,6 +66,8 @@ MEMBER(fj_results, 192, double*, weighted_at_helicity);
 MEMBER(fj_results, 200, int32_t*, colour_at_helicity);
 MEMBER(fj_results, 208, int32_t*, diagram_at_helicity);
 MEMBER(fj_results, 216, fj_rows, shares_at_helicity);
+MEMBER(fj_results, 240, fj_rows, polynomial);
+MEMBER(fj_results, 264, fj_rows, polynomial_at_helicity);
 
 MEMBER(fj_points, 0, size_t, size);
 MEMBER(fj_points, 8, size_t, count);
@@ -133,6 +135,7 @@ static_assert(FJ_OK == 0 && FJ_SYSTEM_ERROR == 1 && FJ_USER_ERROR == 2 && FJ_INT
 static_assert(FJ_LOG_DEBUG == 0 && FJ_LOG_INFO == 1 && FJ_LOG_WARNING == 2);
 static_assert(FJ_ALL == -1 && FJ_DEVICE_MEMORY == 1 && FJ_COUNT_FROM_ZERO == 2);
 static_assert(FJ_DETAIL_VALUE == 0 && FJ_DETAIL_HELICITIES == 1 && FJ_DETAIL_DIAGRAMS == 2);
+static_assert(FJ_DETAIL_POLYNOMIAL == 6 && FJ_DETAIL_ONE_HELICITY_POLYNOMIAL == 7);
 static_assert(FJ_EVENT_OK == 0 && FJ_EVENT_BAD_INPUT == 1 && FJ_EVENT_NOT_FINITE == 2 &&
               FJ_EVENT_BAD_CHANNEL == 3 && FJ_EVENT_BAD_RANDOM_NUMBER == 4 && FJ_EVENT_BAD_HELICITY == 5);
 static_assert(FJ_EVENT_BAD_MOMENTA == 6);
