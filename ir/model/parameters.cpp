@@ -1,9 +1,11 @@
 #include "ir/model/parameters.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -74,6 +76,39 @@ void check_restricted_entries(const Model& model, const SlhaCard& card, const st
   if (!ignored.empty()) spdlog::warn("{}{}; the restriction holds", first_ignored.prefix(), text(ignored));
 }
 
+/// The parameters whose values differ between two points. A step of a scan moves few, and a large model's
+/// formulas take far longer to evaluate than to search for them.
+class MovedParameters {
+ public:
+  MovedParameters(const ParameterTable& table, const std::vector<Series>& before,
+                  const std::vector<Series>& after)
+      : are_all_(before.size() != after.size()) {
+    for (std::size_t i = 0; i < before.size(); ++i)
+      if (!is_same(before[i], after[i])) names_.insert(table.entries[i].name);
+    for (const auto& [name, function] : table.functions) are_all_ = are_all_ || reach(function.body);
+  }
+
+  [[nodiscard]] bool reach(const Expression& formula) const {
+    if (are_all_ || (formula.kind == Expression::Kind::name && names_.contains(formula.text))) return true;
+    for (const Expression& operand : formula.operands)
+      if (reach(operand)) return true;
+    return false;
+  }
+
+ private:
+  /// To the bit, since the sign of a zero picks the side of a branch cut.
+  static bool is_same(const Series& a, const Series& b) {
+    const auto bits = [](const Series::Term& term) {
+      return std::tuple(term.power, std::bit_cast<std::uint64_t>(term.value.real()),
+                        std::bit_cast<std::uint64_t>(term.value.imag()));
+    };
+    return a.refusal == b.refusal && std::ranges::equal(a.terms, b.terms, {}, bits, bits);
+  }
+
+  bool are_all_;
+  std::unordered_set<std::string_view> names_;
+};
+
 }  // namespace
 
 Parameters::Parameters(std::shared_ptr<const Model> model) : model_(std::move(model)) {
@@ -123,14 +158,15 @@ void Parameters::update(std::vector<double> inputs, const Location& where) {
   const ParameterTable& table = model_->parameters;
   if (input_alpha_s(table, inputs) < 0) throw UserError(where, "alpha_s must not be negative");
   std::vector<Series> values = evaluate_parameters(table, inputs);
-  std::vector<Series> couplings;
-  couplings.reserve(model_->couplings.size());
-  for (const Coupling& coupling : model_->couplings)
-    couplings.push_back(evaluate_formula(coupling.formula, table, values));
   running_ = Running::find(table, inputs, values);
+  const MovedParameters moved(table, values_, values);
+  couplings_.resize(model_->couplings.size());
+  for (std::size_t i = 0; i < couplings_.size(); ++i) {
+    const Expression& formula = model_->couplings[i].formula;
+    if (moved.reach(formula)) couplings_[i] = evaluate_formula(formula, table, values);
+  }
   inputs_ = std::move(inputs);
   values_ = std::move(values);
-  couplings_ = std::move(couplings);
 }
 
 void Parameters::check_assumptions(const Parameters& before, const Location& where, bool is_record) const {
@@ -141,7 +177,9 @@ void Parameters::check_assumptions(const Parameters& before, const Location& whe
     return std::pair(evaluate_formula(assumption.left, table, point.values_).at(strong_coupling),
                      evaluate_formula(assumption.right, table, point.values_).at(strong_coupling));
   };
+  const MovedParameters moved(table, before.values_, values_);
   for (const Assumption& assumption : model_->assumptions) {
+    if (!moved.reach(assumption.left) && !moved.reach(assumption.right)) continue;
     const auto [left, right] = sides(assumption, *this);
     if (!std::isgreater(std::abs(left - right), negligible) || agree(left, right)) continue;
     if (sides(assumption, before) == std::pair(left, right)) continue;
