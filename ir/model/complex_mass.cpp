@@ -12,6 +12,8 @@ namespace {
 using Role = Parameter::Role;
 using Renaming = std::map<std::string, std::string>;
 
+constexpr std::string_view complex_mass_prefix = "CMASS_";
+
 void rename(Expression& formula, const Renaming& renaming) {
   if (formula.kind == Expression::Kind::name && renaming.contains(formula.text))
     formula.text = renaming.at(formula.text);
@@ -83,7 +85,7 @@ void use_complex_masses(Model& model, const Location& where) {
       throw UserError(
           where, "the complex mass scheme needs the mass {} of '{}' as an input, but this model computes it",
           mass.name, particle.name);
-    const std::string name = "CMASS_" + mass.name;
+    const std::string name = std::string(complex_mass_prefix) + mass.name;
     if (!renaming.emplace(mass.name, name).second) continue;
     const std::string formula =
         fmt::format("sqrt({0}**2 - 1j*{0}*{1})", mass.name, table.entries[*particle.width].name);
@@ -99,6 +101,16 @@ void use_complex_masses(Model& model, const Location& where) {
   }
   for (Coupling& coupling : model.couplings) rename(coupling.formula, renaming);
   for (Parameter& mass : complex_masses) table.add(std::move(mass));
+}
+
+Model with_real_masses(Model model) {
+  model.complex_mass_scheme = false;
+  model.assumptions.clear();
+  for (Parameter& parameter : model.parameters.entries) {
+    if (parameter.role == Role::dependent && parameter.name.starts_with(complex_mass_prefix))
+      make_dependent(parameter, parameter.name.substr(complex_mass_prefix.size()));
+  }
+  return model;
 }
 
 }  // namespace feynjit

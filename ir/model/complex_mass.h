@@ -11,4 +11,7 @@ namespace feynjit {
 /// Errors point at `where`.
 void use_complex_masses(Model& model, const Location& where);
 
+/// The same inputs, with the pole masses in all formulas.
+Model with_real_masses(Model model);
+
 }  // namespace feynjit

@@ -24,8 +24,8 @@ Blocks collect_rows(const Parameters& parameters) {
     for (const ParameterInfo& parameter : all)
       if (!parameter.block.empty() && parameter.adjustable == adjustable)
         blocks[parameter.block].try_emplace(
-            parameter.codes,
-            Row{parameter.value.real(), parameter.name + (adjustable ? "" : " (set by the restriction)")});
+            parameter.codes, Row{parameter.automatic ? automatic_width : parameter.value.real(),
+                                 parameter.name + (adjustable ? "" : " (set by the restriction)")});
 
   for (const Particle& particle : parameters.model().particles) {
     if (particle.pdg < 0) continue;
@@ -68,16 +68,21 @@ std::string quantum_numbers(const Model& model) {
 
 }  // namespace
 
-std::string write_param_card(const Parameters& parameters) {
+std::string write_param_card(const Parameters& parameters, const std::map<int, std::string>& decay_tables) {
   std::string text =
       fmt::format("# Parameters of the model {}, written by feynjit\n", parameters.model().name);
   std::string widths = "\n";
   for (const auto& [block, rows] : collect_rows(parameters)) {
     const bool is_decay = block == "decay";
     if (!is_decay) text += fmt::format("\nBlock {}\n", block);
-    for (const auto& [codes, row] : rows)
+    for (const auto& [codes, row] : rows) {
+      if (is_decay && codes.size() == 1 && decay_tables.contains(codes[0])) {
+        widths += decay_tables.at(codes[0]);
+        continue;
+      }
       (is_decay ? widths : text) += fmt::format("{} {:3} {} # {}\n", is_decay ? "DECAY" : " ",
                                                 fmt::join(codes, " "), format_value(row.value), row.comment);
+    }
   }
   return text + widths + quantum_numbers(parameters.model());
 }

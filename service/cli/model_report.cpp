@@ -4,6 +4,7 @@
 #include "service/cli/outputs.h"
 #include "service/cli/report.h"
 #include "service/cli/setup.h"
+#include "service/engine/widths/widths.h"
 
 namespace feynjit::cli {
 namespace {
@@ -42,10 +43,13 @@ Report parameter_list(const Parameters& parameters) {
 }  // namespace
 
 void report_on_model(const Request& request, Console& console) {
-  const Parameters parameters = load_parameters(request, load_card(request, console));
+  ProcessCard card = load_card(request, console);
+  Parameters parameters = load_parameters(request, card);
   if (request.write_param_card)
     write_output(*request.write_param_card, write_param_card(parameters), console);
   if (!request.particles && !request.parameters) return;
+  card.lines.clear();
+  Widths(std::make_shared<SubprocessList>(std::move(card), false), request.options).fill_all(parameters);
   Report report = {{"model", parameters.model().name}};
   if (request.particles) report["particles"] = particle_list(parameters);
   if (request.parameters) report["parameters"] = parameter_list(parameters);

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/cards/launch_section.h"
+#include "ir/model/load_model.h"
 #include "ir/model/model_files.h"
 #include "ir/support/text.h"
 #include "service/cli/subprocess_choice.h"
@@ -22,6 +23,13 @@ bool is_process(const std::filesystem::path& card) {
   std::error_code too_long;
   return word.find('>') != std::string::npos && std::ranges::any_of(word, is_space) &&
          !std::filesystem::exists(card, too_long);
+}
+
+/// The working folder takes the place of the card's.
+std::vector<std::filesystem::path> folders_without_a_card(const Request& request) {
+  std::vector<std::filesystem::path> folders = model_folders(request.model_path);
+  folders.emplace_back();
+  return folders;
 }
 
 }  // namespace
@@ -62,26 +70,31 @@ std::filesystem::path card_name(const std::filesystem::path& card) {
   return is_process(card) ? "process" : card;
 }
 
-ProcessCard load_card(const Request& request, const std::filesystem::path& card) {
+ProcessCard load_card(const Request& request, const std::filesystem::path& card, Processes need) {
   check_model_path(request);
   const AfterLaunch use = request.apply_launch ? AfterLaunch::applied : AfterLaunch::skipped;
-  if (const std::optional<std::string> text = inline_card(request, card)) {
-    // The working folder takes the place of the card's.
-    std::vector<std::filesystem::path> folders = model_folders(request.model_path);
-    folders.emplace_back();
-    return parse_process_card(*text, card_name(card), folders, use);
-  }
+  if (const std::optional<std::string> text = inline_card(request, card))
+    return parse_process_card(*text, card_name(card), folders_without_a_card(request), use, need);
   if (lhe::is_event_file(card)) {
     throw UserError({card.string()},
                     "this is an event file or its banner, which stands for a process card only where `eval` "
                     "reads Les Houches --events; copy the lines of its <MG5ProcCard> to a file");
   }
-  return read_process_card(card, request.model_path, use);
+  return read_process_card(card, request.model_path, use, need);
 }
 
 ProcessCard load_card(const Request& request, Console& console) {
   console.step("reading " + request.card.string());
   return load_card(request, request.card);
+}
+
+ProcessCard load_model_card(const Request& request) {
+  if (!request.card.empty()) return load_card(request, request.card, Processes::optional);
+  if (request.apply_launch) throw UserError({}, "--apply-launch needs a CARD");
+  check_model_path(request);
+  return {load_model({.name = request.model.value_or("sm"),
+                      .folders = folders_without_a_card(request),
+                      .where = {"--model"}})};
 }
 
 bool gives_parameters(const Request& request) {

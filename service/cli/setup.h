@@ -24,8 +24,11 @@ std::optional<std::string> inline_card(const Request& request, const std::filesy
 /// What messages and libraries call the card: its file, or "process".
 std::filesystem::path card_name(const std::filesystem::path& card);
 /// A file, or a process in the model of --model.
-ProcessCard load_card(const Request& request, const std::filesystem::path& card);
+ProcessCard load_card(const Request& request, const std::filesystem::path& card,
+                      Processes need = Processes::required);
 ProcessCard load_card(const Request& request, Console& console);
+/// For its model: the card need have no process, and --model may stand in for it.
+ProcessCard load_model_card(const Request& request);
 
 /// Whether any of --param-card, --apply-launch and --set is given.
 bool gives_parameters(const Request& request);

@@ -27,4 +27,13 @@ feynjit_add_library(feynjit_engine
     selection.cpp
     shared_kernels.cpp
     stored_tuning.cpp
+    widths/decay_amplitudes.cpp
+    widths/decay_integrals.cpp
+    widths/decay_table.cpp
+    widths/rough_loops.cpp
+    widths/rough_rates.cpp
+    widths/running_alpha_s.cpp
+    widths/splittings.cpp
+    widths/width_calculator.cpp
+    widths/widths.cpp
   LIBRARIES feynjit_events feynjit_kernels feynjit_jit)

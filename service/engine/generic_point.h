@@ -18,7 +18,10 @@ class GenericPoint {
     if (count_ == 0) first_.assign(point.begin(), point.end());
     shifts_.resize(first_.size());
     const double weight = 1 / (count_++ + std::numbers::pi);
-    for (std::size_t k = 0; k < first_.size(); ++k) shifts_[k] += weight * (point[k] - first_[k]);
+    for (std::size_t k = 0; k < first_.size(); ++k) {
+      // The number that stands for an `Auto` width is infinite.
+      if (point[k] != first_[k]) shifts_[k] += weight * (point[k] - first_[k]);
+    }
     total_weight_ += weight;
   }
 

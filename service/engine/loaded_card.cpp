@@ -42,7 +42,8 @@ LoadedCard::LoadedCard(const ProcessCard& card, Options given, const LoadedCard*
       owned_list(known != nullptr ? known->owned_list
                                   : std::make_shared<SubprocessList>(card, options.split_orders)),
       kinds(known != nullptr ? known->kinds : std::make_shared<Kinds>(owned_list)),
-      parameters(list.card().model),
+      widths(known != nullptr ? Widths(known->widths, options) : Widths(owned_list, options)),
+      parameters(widths.defaults()),
       pool(options.threads),
       facts_(list.all().size()) {
   for (const Subprocess& subprocess : list.all())

@@ -9,6 +9,7 @@
 #include "ir/support/thread_pool.h"
 #include "service/engine/arrays.h"
 #include "service/engine/plan.h"
+#include "service/engine/widths/widths.h"
 
 namespace feynjit {
 
@@ -35,6 +36,7 @@ struct LoadedCard {
   std::shared_ptr<const SubprocessList> owned_list;
   const SubprocessList& list = *owned_list;
   std::shared_ptr<Kinds> kinds;
+  Widths widths;
   Parameters parameters;
   std::vector<SubprocessInfo> infos;
   ThreadPool pool;

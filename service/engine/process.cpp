@@ -69,9 +69,12 @@ const Parameters& Process::parameters() const { return card_->parameters; }
 void Process::set_parameters(Parameters parameters) {
   if (&parameters.model() != &model())
     throw UserError({}, "the parameters belong to another copy of the model");
+  card_->widths.fill_needed(parameters);
   card_->parameters = std::move(parameters);
   engine_->note_new_parameters();
 }
+
+Widths& Process::widths() const { return card_->widths; }
 
 std::vector<ListedDiagram> Process::diagrams(std::size_t subprocess) {
   std::vector<ListedDiagram> listed;

@@ -138,6 +138,20 @@ void add_process_options(Table& table) {
                &Options::bwcutoff);
   table.number("small-width-treatment", "raise smaller widths to this share of the mass, as in MadEvent",
                &Options::small_width_treatment);
+  table.option(
+      "width-bodies", "2|3|auto",
+      "the most products of a decay, in computed widths; auto: 3 where they matter",
+      [](Options& options, Word name, Word word) {
+        if (word != "2" && word != "3" && word != "auto")
+          throw UserError({}, "{}: '{}' is not 2, 3 or auto; decays into more bodies are not computed", name,
+                          word);
+        options.width_bodies = parse_int(word).value_or(0);
+      },
+      [](const Options& options) {
+        return options.width_bodies > 0 ? std::to_string(options.width_bodies) : "auto";
+      });
+  table.number("width-alpha-s", "alpha_s at the Z mass, in computed widths (default: the param card's)",
+               &Options::width_alpha_s);
   table.choice("rest-frame", switch_words(),
                "boost events into that of the incoming legs; auto: only along z", &Options::rest_frame);
   table.flag("allow-off-shell", "evaluate events whose legs are off their mass shells",

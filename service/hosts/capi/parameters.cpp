@@ -1,4 +1,5 @@
 #include "ir/support/text.h"
+#include "service/engine/widths/widths.h"
 #include "service/hosts/capi/handles.h"
 
 using namespace feynjit;
@@ -44,7 +45,11 @@ fj_status fj_get_parameter(fj_process* process, const char* name, double* real, 
       for (const Parameter& parameter : model.parameters.entries) names.push_back(parameter.name);
       throw UserError({}, "the model {} has no parameter '{}'{}", model.name, name, suggestion(name, names));
     }
-    const std::complex<double> value = session.process().parameters().list()[*index].value;
+    const Parameters& parameters = session.process().parameters();
+    std::complex<double> value = parameters.list()[*index].value;
+    // The process computes only the widths that it needs.
+    if (parameters.is_automatic(*index) && std::isnan(value.real()))
+      value = session.process().widths().automatic_value(parameters, *index);
     *required(real, "the place for the value") = value.real();
     if (imaginary != nullptr) *imaginary = value.imag();
   });

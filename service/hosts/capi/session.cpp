@@ -15,7 +15,13 @@ void Session::build(Recipe next, const Parameters* parameters) {
   options.on_step = [](std::string_view step) { spdlog::debug("{}", step); };
   options.connect = remote::connect;
   auto made = std::make_unique<Process>(next.card, std::move(options));
-  if (parameters != nullptr) made->set_parameters(*parameters);
+  if (parameters != nullptr) {
+    Parameters point = *parameters;
+    if (next.options.width_bodies != recipe.options.width_bodies ||
+        next.options.width_alpha_s != recipe.options.width_alpha_s)
+      point.reopen_widths();
+    made->set_parameters(std::move(point));
+  }
   for (const auto& [subprocess, numbering] : next.numberings) made->set_numbering(subprocess, numbering);
   drop_process();
   process_ = std::move(made);

@@ -65,11 +65,18 @@ class Instance {
       check(FJ_ENGINE(fj_read_param_card)(handle(), param_card));
     // UMAMI fixes this for events that bring none, whatever the card says.
     constexpr double usual_alpha_s = 0.118;
-    if (const std::optional<std::string> name = own_stamp().find("alpha-s"))
+    const std::optional<std::string> name = own_stamp().find("alpha-s");
+    double cards_alpha_s = 0;
+    if (name) {
+      check(FJ_ENGINE(fj_get_parameter)(handle(), name->c_str(), &cards_alpha_s, nullptr));
       set(name->c_str(), usual_alpha_s);
-    for (const auto& [key, value] : own_stamp().entries) {
-      if (key.starts_with("set:")) set(key.c_str() + 4, number_in(value));
     }
+    for (const auto& [key, value] : own_stamp().entries) {
+      if (!key.starts_with("set:")) continue;
+      set(key.c_str() + 4, number_in(value));
+      if (name && is_named(key.c_str() + 4, name->c_str())) cards_alpha_s = number_in(value);
+    }
+    keep_for_widths(cards_alpha_s);
     publish_parameters();
   }
 
@@ -78,9 +85,7 @@ class Instance {
   void set_bwcutoff(double widths) {
     // An option makes the engine load the process anew, and madspace sets this one on every handle.
     if (widths == bwcutoff_) return;
-    std::array<char, 32> word{};
-    std::to_chars(word.data(), &word.back(), widths);
-    check(FJ_ENGINE(fj_set_option)(handle(), "bwcutoff", word.data()));
+    set_option("bwcutoff", widths);
     bwcutoff_ = widths;
   }
 
@@ -123,6 +128,20 @@ class Instance {
   [[nodiscard]] fj_process* handle() const { return process_.handle(); }
 
  private:
+  void set_option(const char* key, double value) const {
+    std::array<char, 32> word{};
+    std::to_chars(word.data(), &word.back(), value);
+    check(FJ_ENGINE(fj_set_option)(handle(), key, word.data()));
+  }
+
+  /// The parameter now stands for the events' alpha_s, which an `Auto` width must not follow.
+  void keep_for_widths(double alpha_s) const {
+    const char* card = nullptr;
+    check(FJ_ENGINE(fj_query_text)(handle(), FJ_ALL, "param-card", &card));
+    if (std::strstr(card, " Auto #") != nullptr && !own_stamp().find("--width-alpha-s"))
+      set_option("width-alpha-s", alpha_s);
+  }
+
   /// Events that bring a helicity get its part of the value, and the shares and picks of that part.
   void run(const fj_events& events, fj_results results) const {
     if (events.helicity != nullptr) {

@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include "service/engine/widths/widths.h"
 #include "service/net/http/refusal.h"
 
 namespace feynjit::server {
+namespace {
+
+/// Once for the handle, rather than in each of its kernels.
+SharedParameters with_widths(Parameters parameters, const Card& card, const Options& options) {
+  parameters.reopen_widths();
+  Widths(card.process.widths(), options).fill_needed(parameters);
+  return std::make_shared<const Parameters>(std::move(parameters));
+}
+
+}  // namespace
 
 Handle::Handle(std::shared_ptr<const Card> loaded, const Options& chosen, Parameters parameters,
                Kernels& kernels, Workshop& workshop)
@@ -12,7 +23,7 @@ Handle::Handle(std::shared_ptr<const Card> loaded, const Options& chosen, Parame
       options(chosen),
       kernels_(kernels),
       workshop_(workshop),
-      parameters_(std::make_shared<const Parameters>(std::move(parameters))) {
+      parameters_(with_widths(std::move(parameters), *card, options)) {
   const Process process(card->process, options);
   const std::vector<SubprocessInfo>& all = process.subprocesses();
   const auto largest = std::ranges::max_element(all, {}, &SubprocessInfo::diagrams) - all.begin();
@@ -83,8 +94,9 @@ SharedParameters Handle::parameters(Asker& asker) {
 
 void Handle::change_parameters(const std::function<void(Parameters&)>& change, Asker& asker) {
   const auto changing = lock_while_present(changing_, asker.check_presence);
-  auto next = std::make_shared<Parameters>(*parameters(asker));
-  change(*next);
+  Parameters changed = *parameters(asker);
+  change(changed);
+  SharedParameters next = with_widths(std::move(changed), *card, options);
   const std::lock_guard lock(mutex_);
   for (auto& [subprocess, entry] : entries_) {
     for (auto& [needs, slot] : entry.slots) {

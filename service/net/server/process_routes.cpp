@@ -1,5 +1,6 @@
 // The routes that load, list and unload a process, and those of its parameters.
 #include "ir/model/param_card.h"
+#include "ir/support/text.h"
 #include "service/net/protocol/json_forms.h"
 #include "service/net/protocol/target.h"
 #include "service/net/server/answers.h"
@@ -52,7 +53,8 @@ void apply_parameters(const Json& json, Parameters& parameters) {
   std::vector<double> values;
   for (const auto& [name, value] : read_object(inputs, "parameters")) {
     names.emplace_back(name);
-    values.push_back(read_real(value, name));
+    const bool is_automatic = value.is_string() && lower_case(read_text(value, name)) == "auto";
+    values.push_back(is_automatic ? automatic_width : read_real(value, name));
   }
   parameters.set(names, values);
 }

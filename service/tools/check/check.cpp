@@ -29,6 +29,8 @@ Options for_interpreter(const Options& given) {
           .fusion = Fusion::automatic,
           .threads = given.threads,
           .zero_t_channel_widths = given.zero_t_channel_widths,
+          .width_bodies = given.width_bodies,
+          .width_alpha_s = given.width_alpha_s,
           .on_step = given.on_step};
 }
 
@@ -218,11 +220,11 @@ Checker::Checker(const ProcessCard& card, const Parameters& parameters, const Op
     : list_(card, false),
       reference_(make_process(card, parameters, for_interpreter(options))),
       stable_card_(with_model(card, without_widths(*card.model))),
-      stable_parameters_(carried_over(parameters, stable_card_.model)),
+      stable_parameters_(carried_over(reference_.parameters(), stable_card_.model)),
       candidates_(std::move(candidates)) {
   for (const Candidate& candidate : candidates_) {
     std::optional<Process>& process = candidate_processes_.emplace_back();
-    if (candidate.absence.empty()) process = make_process(card, parameters, candidate.options);
+    if (candidate.absence.empty()) process = make_process(card, reference_.parameters(), candidate.options);
   }
 }
 

@@ -13,8 +13,9 @@ double size_of(std::optional<int> parameter, const std::vector<ParameterInfo>& v
   return parameter ? std::abs(values[*parameter].value.real()) : 0;
 }
 
-/// MadGraph too compares four digits, so that a card with a rounded mass is no change.
-bool differ(double before, double after) { return std::abs(after - before) > 1e-4 * before; }
+/// MadGraph too compares four digits, so that a card with a rounded mass is no change. An `Auto` width,
+/// which has no number yet, is one.
+bool differ(double before, double after) { return !(std::abs(after - before) <= 1e-4 * before); }
 
 }  // namespace
 
@@ -26,7 +27,7 @@ KinematicChanges::KinematicChanges(const Parameters& before, const Parameters& a
     if (!index) continue;
     const Particle& now = after.model().particles[*index];
     const double mass = size_of(particle.mass, old_values), new_mass = size_of(now.mass, new_values);
-    if (differ(mass, new_mass)) {
+    if (std::isfinite(mass + new_mass) && differ(mass, new_mass)) {
       external[particle.pdg] = fmt::format(
           "changes the mass of the external {} from {:.7g} to {:.7g}, and no weight can put the events' "
           "momenta "

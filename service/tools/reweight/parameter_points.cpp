@@ -58,15 +58,19 @@ void refuse_edited_results(const SlhaCard& old_card, const SlhaCard& new_card, c
 }
 
 std::string describe_changes(const Parameters& before, const Parameters& after) {
+  const auto given = [](const ParameterInfo& info) { return info.automatic ? automatic_width : info.value; };
+  const auto spelt = [](std::complex<double> value) {
+    return value == automatic_width ? "Auto" : fmt::format("{:#}", value.real());
+  };
   std::map<std::pair<std::string, std::vector<int>>, std::complex<double>> old_values;
-  for (const ParameterInfo& old : before.list()) old_values.try_emplace({old.block, old.codes}, old.value);
+  for (const ParameterInfo& old : before.list()) old_values.try_emplace({old.block, old.codes}, given(old));
   std::string text;
   for (const ParameterInfo& now : after.list()) {
     if (!now.adjustable) continue;
     const auto old = old_values.find({now.block, now.codes});
-    if (old != old_values.end() && old->second == now.value) continue;
-    text += fmt::format("set param_card {} {} {:#}", now.block, fmt::join(now.codes, " "), now.value.real());
-    text += old == old_values.end() ? "\n" : fmt::format(" # orig: {:#}\n", old->second.real());
+    if (old != old_values.end() && old->second == given(now)) continue;
+    text += fmt::format("set param_card {} {} {}", now.block, fmt::join(now.codes, " "), spelt(given(now)));
+    text += old == old_values.end() ? "\n" : fmt::format(" # orig: {}\n", spelt(old->second));
   }
   return text;
 }
@@ -88,7 +92,10 @@ Parameters generic_point(std::span<const Parameters> points) {
   std::vector<std::string_view> names;
   std::vector<double> moved;
   for (std::size_t i = 0; i < first.size(); ++i) {
-    if (!first[i].adjustable || !(std::abs(values[i] - first[i].value.real()) > 0)) continue;
+    // An `Auto` width becomes a number, since it might vanish between the points.
+    const bool is_moved =
+        first[i].automatic ? !std::isnan(values[i]) : std::abs(values[i] - first[i].value.real()) > 0;
+    if (!first[i].adjustable || !is_moved) continue;
     names.push_back(first[i].name);
     moved.push_back(values[i]);
   }

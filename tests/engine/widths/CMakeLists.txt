@@ -1,0 +1,1 @@
+feynjit_add_test(NAME widths SOURCES widths_test.cpp LIBRARIES feynjit_engine)
