@@ -82,7 +82,7 @@ class MovedParameters {
  public:
   MovedParameters(const ParameterTable& table, const std::vector<Series>& before,
                   const std::vector<Series>& after)
-      : are_all_(before.size() != after.size()) {
+      : are_all_(before.empty()) {
     for (std::size_t i = 0; i < before.size(); ++i)
       if (!is_same(before[i], after[i])) names_.insert(table.entries[i].name);
     for (const auto& [name, function] : table.functions) are_all_ = are_all_ || reach(function.body);
