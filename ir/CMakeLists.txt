@@ -27,11 +27,13 @@ feynjit_add_library(feynjit_ir
     passes/current_pool.cpp
     passes/densities.cpp
     passes/density_routines.cpp
+    passes/differentiate.cpp
     passes/estimate_rounding.cpp
     passes/estimate_size.cpp
     passes/find_helicities.cpp
     passes/find_mirror.cpp
     passes/fold_mirror.cpp
+    passes/follow_parameters.cpp
     passes/group_diagrams.cpp
     passes/join_exchanges.cpp
     passes/lay_out_events.cpp
@@ -60,15 +62,21 @@ feynjit_add_library(feynjit_ir
     program/builder.cpp
     program/code.cpp
     program/colour_plan.cpp
+    program/complex_functions.cpp
     program/constants.cpp
     program/currents.cpp
     program/density.cpp
     program/density_rules.cpp
     program/dirac.cpp
+    program/formula_writer.cpp
     program/helicity_choice.cpp
     program/interpreter.cpp
+    program/movable_states.cpp
+    program/parameter_code.cpp
     program/program.cpp
+    program/reverse_sweep.cpp
     program/routine_writer.cpp
     program/states.cpp
     program/tensor.cpp
+    program/varied_constants.cpp
   LIBRARIES feynjit_model)

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 
+#include "ir/passes/differentiate.h"
 #include "ir/passes/estimate_rounding.h"
 #include "ir/passes/estimate_size.h"
 #include "ir/passes/find_helicities.h"
 #include "ir/passes/fold_mirror.h"
+#include "ir/passes/follow_parameters.h"
 #include "ir/passes/join_exchanges.h"
 #include "ir/passes/lay_out_events.h"
 #include "ir/passes/make_tasks.h"
@@ -122,8 +124,10 @@ const auto& passes() {
        },
        currents_text},
 
+      // Its rotation has no derivative where the couplings of an exchange pass through zero.
       {"parity",
        [](Lowering& ir) {
+         if (needs_of(ir).d_parameters) return;
          if (!needs_of(ir).is_numbered()) fold_mirror(ir.currents, !needs_of(ir).errors);
        },
        currents_text},
@@ -185,6 +189,23 @@ const auto& passes() {
       {"colour-code",
        [](Lowering& ir) {
          if (ir.mapping.unrolls_colour_sum) ir.program.column_sum = unroll_colour_sum(ir.program);
+       },
+       program_text},
+
+      {"parameters",
+       [](Lowering& ir) {
+         const VariedInputs& varied = ir.options.summation.varied;
+         if (varied.empty()) return;
+         std::vector<int> particles;
+         for (const Leg& leg : ir.graph.legs) particles.push_back(leg.particle);
+         ir.program.parameter_code = follow_parameters(ir.program, varied, particles, ir.parameters);
+       },
+       program_text},
+
+      {"gradient",
+       [](Lowering& ir) {
+         if (needs_of(ir).has_gradient())
+           ir.program.gradient = differentiate(ir.program, ir.program.wrt() > 0);
        },
        program_text},
 

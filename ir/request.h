@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <vector>
 
 #include "ir/program/precision.h"
 
@@ -20,6 +21,7 @@ struct Needs {
 
   /// Whether the kernel goes by a numbering.
   [[nodiscard]] constexpr bool is_numbered() const { return helicities || one_helicity; }
+  [[nodiscard]] constexpr bool has_gradient() const { return d_momenta || d_parameters; }
   [[nodiscard]] constexpr Needs operator|(const Needs& other) const {
     return {errors || other.errors,
             helicities || other.helicities,
@@ -35,6 +37,7 @@ struct Needs {
 struct KernelRequest {
   Needs needs;
   Precision precision = Precision::fp64;
+  std::vector<int> event_inputs;  ///< the inputs of the model that each event brings, in its order
 
   auto operator<=>(const KernelRequest&) const = default;
 };

@@ -8,6 +8,7 @@ feynjit_add_library(feynjit_kernels
     schedules/gpu_blocks.cpp
     schedules/gpu_tables.cpp
     schedules/gpu_tiles.cpp
+    schedules/gradient_tables.cpp
     schedules/tiles/choose_blocks.cpp
     schedules/tiles/dealer.cpp
     schedules/tiles/field_graph.cpp
@@ -38,6 +39,8 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/gpu_pages.h
   kernels/runtime/gpu_tables.h
   kernels/runtime/gpu_tiles.h
+  kernels/runtime/gradient.h
+  kernels/runtime/gradient_outputs.h
   kernels/runtime/inspection.h
   kernels/runtime/job.h
   kernels/runtime/picks.h

@@ -265,6 +265,12 @@ int RuleBook::without_pole(int line, int particle) {
   return lines_.intern(std::move(cut));
 }
 
+int RuleBook::movable(int line) {
+  Line own = lines_[line];
+  own.is_movable = true;
+  return lines_.intern(std::move(own));
+}
+
 Coefficient RuleBook::external_mass(int particle) {
   check_supported(particle);
   if (model_.particles[particle].spin == Spin::scalar || constants_.is_massless(particle))

@@ -30,6 +30,8 @@ class RuleBook {
   int line(int particle, const std::vector<int>& helicities, bool with_width);
   /// The same line, but zero within Atom::Kind::window of the particle's mass.
   int without_pole(int line, int particle);
+  /// The same line, with Line::is_movable.
+  int movable(int line);
   /// Zero if there is none. Refuses a boson that the model gives a mass and the param card doesn't.
   Coefficient external_mass(int particle);
 

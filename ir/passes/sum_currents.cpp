@@ -42,6 +42,7 @@ class Summation {
                 .legs = options.chosen_legs != nullptr ? *options.chosen_legs : graph.legs},
         book_(model, result_.constants),
         pool_(book_, result_.constants) {
+    result_.constants.vary(options.varied);
     for (int leg = 0; std::cmp_less(leg, graph.legs.size()); ++leg) add_leg(leg);
   }
 
@@ -130,8 +131,9 @@ class Summation {
     const bool is_shifted = options_.gauge_shifted == leg.particle || options_.gauge_shifted == particle.anti;
     std::vector<Part>& parts = leg_parts_.emplace_back();
     for (const int helicity : leg.helicities) {
-      const StateRequest request{particle.spin, leg.incoming,
-                                 is_chiral ? std::vector{helicity} : leg.helicities, is_shifted, is_chosen};
+      const StateRequest request{
+          particle.spin, leg.incoming, is_chiral ? std::vector{helicity} : leg.helicities,
+          is_shifted,    is_chosen,    options_.has_movable_states};
       parts.push_back({flows_.intern(external_colour(number, particle.colour)),
                        is_chiral && helicity > 0 ? only(number) : 0,
                        {pool_.add_external(number, request, mass)}});
@@ -147,6 +149,7 @@ class Summation {
       const bool in_t_channel = beams != 0 && beams != graph_.incoming_legs();
       int line =
           book_.line(node.particle, node.helicities, !(options_.zero_t_channel_widths && in_t_channel));
+      if (options_.has_movable_states && !node.helicities.empty()) line = book_.movable(line);
       if (node.is_off_shell) line = book_.without_pole(line, node.particle);
       Interner<std::array<int, 2>> targets;  // flow, helicities
       std::vector<Contribution> contributions;

@@ -14,6 +14,8 @@ struct SummationOptions {
   WidthRules widths;
   /// If there are any, they replace the graph's, and each has one state: see StateRequest::is_chosen.
   const std::vector<Leg>* chosen_legs = nullptr;
+  bool has_movable_states = false;
+  VariedInputs varied;
 };
 
 /// Splits each node by colour flow and by the helicities of its massless fermions, and drops the parts that

@@ -71,6 +71,8 @@ Value logarithm(Value a) { return function_of(Op::logarithm, a); }
 Value sine(Value a) { return function_of(Op::sine, a); }
 Value cosine(Value a) { return function_of(Op::cosine, a); }
 
+Value hold(Value a) { return a.is_zero() ? a : function_of(Op::hold, a); }
+
 Value angle(Value y, Value x) {
   if (y.is_zero() && x.is_zero()) return {};
   return (y.is_zero() ? x : y).builder->apply(Op::angle, y, x);
@@ -90,6 +92,8 @@ Value operate(Op op, Value a, Value b, Value c) {
       return select_positive(a, b, c);
     case Op::narrow:
       return narrow(a);
+    case Op::hold:
+      return hold(a);
     case Op::angle:
       return angle(a, b);
     default:

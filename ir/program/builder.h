@@ -38,6 +38,8 @@ Value sine(Value a);
 Value cosine(Value a);
 /// The phase of x + i y.
 Value angle(Value y, Value x);
+/// The same number, which a gradient takes for a constant.
+Value hold(Value a);
 /// The one of these that `op` names.
 Value operate(Instruction::Op op, Value a, Value b, Value c);
 

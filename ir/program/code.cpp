@@ -92,9 +92,9 @@ std::vector<bool> Code::live() const {
 }
 
 std::string to_text(const Code& code) {
-  constexpr std::array<std::string_view, 13> ops = {"",     "",       "add",    "multiply",    "divide",
+  constexpr std::array<std::string_view, 14> ops = {"",     "",       "add",    "multiply",    "divide",
                                                     "root", "select", "narrow", "exponential", "logarithm",
-                                                    "sine", "cosine", "angle"};
+                                                    "sine", "cosine", "angle",  "hold"};
   constexpr std::array<std::string_view, 4> sources = {"input", "slot", "sum", "operand"};
   const auto name = [](Ref ref) {
     return ref.is_zero() ? "0" : fmt::format("{}%{}", ref.negated ? "-" : "", ref.id);

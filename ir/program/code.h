@@ -49,6 +49,7 @@ struct Instruction {
     sine,
     cosine,
     angle,  ///< the phase of b + i a
+    hold,   ///< a, but with no derivative
   };
   Op op = Op::constant;
   bool wide = false;  ///< double precision, in code whose other numbers are single

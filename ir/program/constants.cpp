@@ -47,19 +47,21 @@ Coefficient Constants::add(Polynomial polynomial) {
   if (polynomial.empty()) return {one, 0};
   Number factor = polynomial.begin()->second;
   scale(polynomial, 1 / factor);
-  if (Parts::of(value(polynomial, planned_).rounded()) == Parts{false, true}) {
+  if (parts_of(polynomial, planned_, planned_writer_.get()) == Parts{false, true}) {
     factor = factor * Number::i();
     scale(polynomial, -Number::i());
   }
   const auto [entry, fresh] = ids_.try_emplace(polynomial, polynomials_.size());
   if (fresh) {
-    parts_.push_back(Parts::of(value(polynomial, planned_).rounded()));
+    parts_.push_back(parts_of(polynomial, planned_, planned_writer_.get()));
     polynomials_.push_back(std::move(polynomial));
   }
   return {entry->second, parts_[entry->second].any() ? factor : 0};
 }
 
-bool Constants::is_massless(int particle) { return massless_[particle] = planned_.mass(particle) == 0; }
+bool Constants::is_massless(int particle) {
+  return massless_[particle] = lacks_mass(particle, planned_, planned_writer_.get());
+}
 
 Polynomial Constants::polynomial(const Coefficient& coefficient) const {
   Polynomial scaled = polynomials_[coefficient.constant];
@@ -72,11 +74,12 @@ Parts Constants::parts(const Coefficient& coefficient) const {
 }
 
 bool Constants::holds_for(const Parameters& parameters) const try {
+  const std::shared_ptr<FormulaWriter> writer = writer_for(parameters);
   for (const auto& [particle, massless] : massless_) {
-    if ((parameters.mass(particle) == 0) != massless) return false;
+    if (lacks_mass(particle, parameters, writer.get()) != massless) return false;
   }
   for (std::size_t id = 0; id < polynomials_.size(); ++id) {
-    const Parts now = Parts::of(value(polynomials_[id], parameters).rounded());
+    const Parts now = parts_of(polynomials_[id], parameters, writer.get());
     if ((now.re && !parts_[id].re) || (now.im && !parts_[id].im)) return false;
   }
   return true;

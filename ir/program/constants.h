@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,8 +11,12 @@
 #include "ir/algebra/number.h"
 #include "ir/model/parameters.h"
 #include "ir/program/precise_complex.h"
+#include "ir/program/varied_inputs.h"
 
 namespace feynjit {
+
+struct Complex;
+class FormulaWriter;
 
 struct Atom {
   enum class Kind : std::uint8_t {
@@ -68,6 +74,11 @@ class Constants {
 
   Constants(Parameters parameters, WidthRules widths);
 
+  /// From now on, what depends on these inputs is zero only if it is for all their values.
+  void vary(const VariedInputs& inputs);
+  /// None if the polynomial does not depend on the writer's variables.
+  std::optional<Complex> code(const Polynomial& polynomial, FormulaWriter& writer) const;
+
   Atom formula(const Expression& expression, const Location& where);
   /// The constant is real if the polynomial is real or imaginary. The factor is zero if the polynomial is.
   Coefficient add(Polynomial polynomial);
@@ -84,6 +95,10 @@ class Constants {
   [[nodiscard]] std::string to_text(const Model& model) const;
 
  private:
+  /// Null if nothing varies.
+  [[nodiscard]] std::shared_ptr<FormulaWriter> writer_for(const Parameters& parameters) const;
+  Parts parts_of(const Polynomial& polynomial, const Parameters& parameters, FormulaWriter* writer) const;
+  static bool lacks_mass(int particle, const Parameters& parameters, FormulaWriter* writer);
   [[nodiscard]] PreciseComplex value(const Polynomial& polynomial, const Parameters& parameters) const;
   [[nodiscard]] PreciseComplex value(const Atom& atom, const Parameters& parameters) const;
   [[nodiscard]] std::string to_text(const Polynomial& polynomial, const Model& model) const;
@@ -95,6 +110,8 @@ class Constants {
   std::vector<Polynomial> polynomials_;
   std::vector<Parts> parts_;
   std::map<int, bool> massless_;
+  std::shared_ptr<const VariedInputs> varied_;
+  std::shared_ptr<FormulaWriter> planned_writer_;
 };
 
 }  // namespace feynjit

@@ -24,6 +24,7 @@ struct Line {
   int denominator_power = 1;
   std::vector<int> helicities;             ///< if there are any, their projector stands for the numerator
   Coefficient mass = {Constants::one, 0};  ///< for that projector, which takes its sign
+  bool is_movable = false;                 ///< that projector's StateRequest::is_movable
   /// Unless `window` is zero, the line vanishes where its invariant mass is closer than that to `pole`.
   Coefficient pole = {Constants::one, 0}, window = {Constants::one, 0};
 

@@ -15,10 +15,12 @@ struct Arithmetic {
   static constexpr bool is_plain = std::is_same_v<Real, double>;
   std::span<const double> slots;
   bool single = false;
+  std::vector<Real> own_slots = {};  // the event's, which take the place of the first
 
   static Real constant(const Number& number) { return Real(number.numerator()) / Real(number.denominator()); }
 
   [[nodiscard]] Real slot(std::size_t index, bool /*wide*/) const {
+    if (index < own_slots.size()) return own_slots[index];
     if constexpr (is_plain) {
       return slots[index];
     } else {
@@ -77,8 +79,12 @@ class InterpreterOf final : public Interpreter {
     inputs.insert(inputs.end(), momenta.begin(), momenta.end());
     for (int k = 0; crossing != nullptr && k < 4 * program_.legs; ++k)
       inputs[input_legs + k] = crossing->signs[k / 4] * momenta[4 * crossing->legs[k / 4] + k % 4];
-    const std::vector<Real> outputs = walk_.outputs(std::move(inputs));
+    const std::vector<Real> parameters(momenta.end() - static_cast<int>(program_.event_parameters()),
+                                       momenta.end());
+    const std::vector<double> conditions = take_parameters(parameters);
+    const std::vector<Real> outputs = walk_.outputs(inputs);
     Outcome outcome{.normalisation = leading(walk_.normalisation())};
+    outcome.conditions = conditions;
     if (crossing != nullptr) outcome.normalisation *= crossing->factor;
     Real sum = 0;
     for (const Real& output : std::span(outputs).first(program_.outputs)) {
@@ -91,6 +97,7 @@ class InterpreterOf final : public Interpreter {
           relative_error(*program_.rounding, leading(sum), leading(outputs[program_.outputs + noise_cell]),
                          leading(outputs[program_.outputs + condition_cell]));
     }
+    if (program_.gradient) add_gradient(*program_.gradient, inputs, parameters, leading(sum), outcome);
     if (program_.events) {
       for (const Real& number : walk_.stored()) outcome.stored.push_back(leading(number));
       for (const Real& number : walk_.amplitudes()) outcome.amplitudes.push_back(leading(number));
@@ -99,6 +106,36 @@ class InterpreterOf final : public Interpreter {
   }
 
  private:
+  /// Gives the conditions.
+  std::vector<double> take_parameters(const std::vector<Real>& parameters) {
+    std::vector<double> conditions;
+    if (parameters.empty() || !program_.parameter_code) return conditions;
+    const ParameterCode& code = *program_.parameter_code;
+    arithmetic_.own_slots = walk_.results_of(code.slots, program_.slots.size(), parameters);
+    for (const Real& number : walk_.results_of(code.conditions, program_.legs + 1, parameters))
+      conditions.push_back(leading(number));
+    return conditions;
+  }
+
+  void add_gradient(const GradientCode& gradient, const std::vector<Real>& inputs,
+                    const std::vector<Real>& parameters, double sum, Outcome& outcome) {
+    FJ_CHECK(gradient.unrolled.has_value());
+    const std::vector<Real> all =
+        walk_.results_of(*gradient.unrolled, gradient.unrolled->results.size(), inputs);
+    const Real* const slopes = all.data() + program_.outputs;
+    for (int k = 0; k < 4 * program_.legs; ++k)
+      outcome.by_momenta.push_back(outcome.normalisation * leading(slopes[input_legs + k]));
+    if (!program_.parameter_code) return;
+    const ParameterCode& code = *program_.parameter_code;
+    for (const Real& slope :
+         walk_.results_of(code.slopes, program_.wrt(), parameters, slopes + program_.input_count()))
+      outcome.by_inputs.push_back(outcome.normalisation * leading(slope));
+    if (code.alpha_s_in_wrt < 0) return;
+    const double of_factor = leading(walk_.results_of(gradient.normalisation, 1, inputs)[0]);
+    outcome.by_inputs[code.alpha_s_in_wrt] =
+        4 * std::numbers::pi * (outcome.normalisation * leading(slopes[input_coupling]) + of_factor * sum);
+  }
+
   const Program& program_;
   Arithmetic<Real> arithmetic_;
   Walk<Arithmetic<Real>> walk_;

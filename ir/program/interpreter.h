@@ -18,6 +18,9 @@ class Interpreter {
     /// If the program has per-event outputs, what they are made from.
     double normalisation = 0;
     std::vector<double> stored, amplitudes;
+    std::vector<double> conditions;  ///< for an event with parameters of its own: see ParameterCode
+    /// If the program has a gradient: by the four components of each leg, and by each input.
+    std::vector<double> by_momenta, by_inputs;
   };
 
   /// The program and the slots must outlive it.
@@ -25,7 +28,7 @@ class Interpreter {
   virtual ~Interpreter() = default;
 
   /// `momenta` has E, px, py, pz for each leg, in the program's order. For one helicity, the legs' states
-  /// follow. With a crossing, the legs are in the event's order.
+  /// follow. The event's own parameters come last. With a crossing, the legs are in the event's order.
   virtual Outcome evaluate(std::span<const double> momenta, double alpha_s, const Crossing* crossing) = 0;
 };
 

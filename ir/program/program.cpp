@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/program/parameter_code.h"
+
 namespace feynjit {
 namespace {
 
@@ -71,6 +73,22 @@ std::string tables_text(const Program& program) {
   return text;
 }
 
+std::string to_text(const ParameterCode& code) {
+  return fmt::format("slots of an event:\n{}its masses and widths:\n{}slopes of the inputs:\n{}",
+                     to_text(code.slots), to_text(code.conditions), to_text(code.slopes));
+}
+
+std::string to_text(const GradientCode& code) {
+  std::string text = code.unrolled ? "with its slopes:\n" + to_text(*code.unrolled) : "";
+  for (const auto& [family, routines] :
+       {std::pair("seed", &code.seeds), std::pair("term", &code.terms), std::pair("finish", &code.finishes),
+        std::pair("product", &code.products)}) {
+    for (std::size_t id = 0; id < routines->size(); ++id)
+      text += fmt::format("reverse of {}{}:\n{}", family, id, to_text((*routines)[id]));
+  }
+  return text;
+}
+
 }  // namespace
 
 bool Routine::copies_sums() const {
@@ -97,6 +115,13 @@ std::vector<double> Program::slot_values(const Parameters& parameters, const Mod
     numbers.push_back(part.high);
     if (precision == Precision::quad) numbers.push_back(part.low);
   }
+  if (!parameter_code) return numbers;
+  ParameterCode rewritten = *parameter_code;
+  for (const double number : write_parameter_code(*this, parameters, rewritten)) {
+    numbers.push_back(number);
+    if (precision == Precision::quad) numbers.push_back(0);
+  }
+  FJ_CHECK(rewritten == *parameter_code);
   return numbers;
 }
 
@@ -119,6 +144,8 @@ std::string to_text(const Program& program) {
   text += fmt::format("operations of the tables: {} for currents, {} for amplitudes, {} for the colour sum\n",
                       program.counts.current_operations, program.counts.amplitude_operations,
                       program.counts.colour_operations);
+  if (program.parameter_code) text += to_text(*program.parameter_code);
+  if (program.gradient) text += to_text(*program.gradient);
   return text + "normalisation:\n" + to_text(program.normalisation);
 }
 

@@ -5,6 +5,7 @@
 
 #include "ir/program/colour_plan.h"
 #include "ir/program/event_layout.h"
+#include "ir/program/gradient_code.h"
 #include "ir/program/helicity_choice.h"
 #include "ir/program/precision.h"
 #include "ir/program/records.h"
@@ -119,6 +120,8 @@ struct Program {
   std::optional<Code> unrolled;
   /// If there are any, the kernel has these values in place of the slots that unrolled code reads.
   std::vector<double> frozen_slots;
+  std::optional<ParameterCode> parameter_code;  ///< if inputs of the model vary
+  std::optional<GradientCode> gradient;
 
   struct Counts {
     std::uint64_t currents = 0, stored_currents = 0;
@@ -130,7 +133,18 @@ struct Program {
   }
   /// Of unrolled code.
   [[nodiscard]] int input_count() const { return input_legs + (one_helicity ? 5 : 4) * legs; }
-  [[nodiscard]] bool can_be_frozen() const { return unrolled && precision != Precision::quad; }
+  [[nodiscard]] bool can_be_frozen() const {
+    return unrolled && precision != Precision::quad && !parameter_code && !gradient;
+  }
+  /// The parameters that each event brings. If there are any, it has slots of its own.
+  [[nodiscard]] std::size_t event_parameters() const {
+    return parameter_code ? parameter_code->inputs.of_events.size() : 0;
+  }
+  [[nodiscard]] std::size_t wrt() const { return parameter_code ? parameter_code->inputs.wrt.size() : 0; }
+  /// With the numbers that the parameter code reads.
+  [[nodiscard]] std::size_t slot_count() const {
+    return slots.size() + (parameter_code ? parameter_code->number_count : 0);
+  }
   /// For one event.
   [[nodiscard]] std::uint64_t operations() const;
   /// In quad precision each slot is a Twofold: two numbers.

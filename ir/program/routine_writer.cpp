@@ -104,7 +104,9 @@ Field RoutineWriter::propagate(const Line& line, Spin spin, const Field& sum, co
                                const Complex& inverse_denominator) {
   Field field = line.poles.empty() ? Field(sum.size()) : sum;
   if (!line.helicities.empty())
-    field = project_on_states(builder_, {spin, false, line.helicities}, p, coefficient(line.mass).re, sum);
+    field = project_on_states(builder_,
+                              {.spin = spin, .helicities = line.helicities, .is_movable = line.is_movable}, p,
+                              coefficient(line.mass).re, sum);
   for (const WeightedRule& term : line.numerator) {
     apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient), {&sum, 1}, {&p, 1}, field);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/program/apply_rule.h"
+#include "ir/program/movable_states.h"
 #include "ir/program/records.h"
 
 namespace feynjit {
@@ -149,6 +150,7 @@ Field state(const Frame& frame, const StateRequest& request, int helicity) {
 
 std::vector<Field> particle_states(Builder& builder, const StateRequest& request, const Momentum& p,
                                    Value mass) {
+  if (request.is_movable && request.spin != Spin::scalar) return movable_states(builder, request, p, mass);
   const Frame frame(builder, p, mass, request.gauge_shifted);
   std::vector<Field> fields;
   for (const int helicity : request.helicities) fields.push_back(state(frame, request, helicity));

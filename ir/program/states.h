@@ -14,6 +14,7 @@ struct StateRequest {
   bool gauge_shifted = false;
   /// There is one field: that of the helicity which each event names in `input_state`.
   bool is_chosen = false;
+  bool is_movable = false;  ///< for a gradient: see movable_states
 
   auto operator<=>(const StateRequest&) const = default;
 };

@@ -52,6 +52,17 @@ class Walk {
   [[nodiscard]] const std::vector<Scalar>& stored() const { return stored_; }
   [[nodiscard]] const std::vector<Scalar>& amplitudes() const { return amplitudes_; }
 
+  /// The first `count` results of any other code that has no more than these.
+  std::vector<Scalar> results_of(const Code& code, std::size_t count, std::vector<Scalar> inputs,
+                                 const Scalar* operand = nullptr) {
+    std::vector<Scalar> results(count);
+    operands_[0] = operand;
+    std::swap(inputs, inputs_);
+    run(code, 0, results.data());
+    std::swap(inputs, inputs_);
+    return results;
+  }
+
   /// For the inputs last given.
   Scalar normalisation() {
     Scalar factor{};

@@ -27,6 +27,35 @@ void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, dou
   }
 }
 
+/// The triangle plus its transpose, row by row, which takes the rows to their slopes.
+void append_both_triangles(const ColourPlan::Block& block, double scale, std::vector<double>& entries) {
+  for (int i = 0; i < block.size; ++i) {
+    for (int j = 0; j < block.size; ++j)
+      entries.push_back(scale *
+                        (static_cast<double>(block.entry(i, j)) + static_cast<double>(block.entry(j, i))));
+  }
+}
+
+/// `take(cells)` gives the place of that many in a page.
+void describe_gradient(const Program& program, const KernelShape& shape, runtime::Tables& tables,
+                       const auto& take) {
+  std::size_t kept_sums = 0;
+  for (const Step& step : program.steps) {
+    for (unsigned k = 0; step.kind == StepKind::currents && k < step.tasks; ++k) {
+      const Routine& finish = program.finishes[routine_of(program.tasks[step.first_task + k].head)];
+      if (!finish.copies_sums()) kept_sums += std::size_t{step.states} * finish.sums;
+    }
+  }
+  tables.kept_sums_at = take(kept_sums);
+  tables.transformed_at = take(std::size_t{2} * program.colour.rows() * shape.column_tile);
+  tables.current_cells = std::exchange(tables.local_cells, 0);
+  tables.currents_at = take(tables.current_cells);
+  // A cell and its slope must not fall into the same set of a cache.
+  constexpr std::size_t shift = 16;
+  tables.slopes_at =
+      shift + take(shift + tables.current_cells + program.input_count() + program.slots.size());
+}
+
 void describe_events(const Program& program, runtime::Tables& tables) {
   tables.pass_count = program.events->rotation_passes.size();
   tables.block_count = program.colour.blocks.size();
@@ -76,7 +105,12 @@ ColourData pack_colour(const Program& program, const KernelShape& shape, std::si
                            program.colour.is_by_pairs ? static_cast<unsigned>(block.gap) : product_row});
     product_row += block.size;
     std::fill(data.output_starts.begin() + block.output + 1, data.output_starts.end(), data.blocks.size());
-    append_matrix(block, shape, program.colour.entry_scale.value().real(), entries);
+    const double scale = program.colour.entry_scale.value().real();
+    if (program.gradient) {
+      append_both_triangles(block, scale, entries);
+    } else {
+      append_matrix(block, shape, scale, entries);
+    }
   }
   if (shape.colour_method == ColourMethod::tensor) entry_bytes = sizeof(double);
   data.matrix = pack_numbers(
@@ -134,8 +168,13 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
     return std::exchange(tables.page_cells, tables.page_cells + round_up(cells, 32));
   };
   take(program.stored_cells);
+  if (program.event_parameters() > 0) tables.slots_at = take(program.slots.size());
   tables.local_cells = round_up(program.local_cells, 32);
   tables.amplitudes_at = tables.transformed_at = take(program.amplitude_cells());
+  if (program.gradient) {
+    describe_gradient(program, shape, tables, take);
+    return tables;
+  }
   const std::size_t narrowing =
       real_bytes(program.precision) / colour_bytes(program.precision, shape.colour_method);
   if (program.events) {

@@ -14,6 +14,8 @@ struct KernelText::Family {
   std::string_view type, name, parameters;
   const std::vector<Routine>& routines;
   CodeStyle style;
+  const std::vector<Code>* reverse = nullptr;  ///< for a gradient
+  std::string_view reverse_parameters = {};
 };
 
 KernelText::KernelText(const Program& program, const KernelShape& shape, std::string_view header)
@@ -28,7 +30,8 @@ KernelText::KernelText(const Program& program, const KernelShape& shape, std::st
   line("  static constexpr bool has_terms = {};", program_.has_terms);
   if (program_.has_terms) line("  static constexpr int first_term_slot = {};", program_.slots.size());
   rounding();
-  function("normalisation", "Wide* out, const Wide* inputs, const WideSlot* wide_slots",
+  parameters();
+  function("normalisation", "Wide* out, const Wide* inputs, const TableSlot* wide_slots",
            program_.normalisation,
            {.wide_results = true, .precision = program_.precision, .has_narrow_slots = false});
 }
@@ -41,11 +44,38 @@ void KernelText::types() {
        lanes);
   if (program_.precision == Precision::quad) {
     line("  using Real = Twofold<Doubles>;\n  using Wide = Real;");
-    line("  using Slot = Twofold<double>;\n  using WideSlot = Slot;");
+    line("  using TableSlot = Twofold<double>;");
   } else {
     line("  using Real = Scalar{};\n  using Wide = Doubles;", lanes);
-    line("  using Slot = Scalar;\n  using WideSlot = double;");
+    line("  using TableSlot = double;");
   }
+  const bool has_own = program_.event_parameters() > 0;
+  line("  using WideSlot = {};\n  using Slot = {};", has_own ? "Real" : "TableSlot",
+       program_.precision == Precision::fp32 ? "Scalar" : "WideSlot");
+}
+
+void KernelText::parameters() {
+  const std::optional<ParameterCode>& code = program_.parameter_code;
+  line("  static constexpr int parameters = {}, alpha_s_of_events = {};", program_.event_parameters(),
+       code ? code->alpha_s_of_events : -1);
+  constexpr std::string_view formulas = "Wide* out, const Wide* inputs, const TableSlot* wide_slots";
+  const CodeStyle style{
+      .operand_stride = shape_.cell, .precision = program_.precision, .has_narrow_slots = false};
+  if (code && program_.event_parameters() > 0) {
+    FJ_CHECK(program_.precision != Precision::fp32);
+    line("  static constexpr int own_slots = {};", program_.slots.size());
+    CodeStyle into_cells = style;
+    into_cells.result_stride = shape_.cell;
+    function("slots_of_event", formulas, code->slots, into_cells);
+    function("conditions", formulas, code->conditions, style);
+  }
+  if (!program_.gradient) return;
+  line("  static constexpr int wrt = {}, alpha_s_in_wrt = {}, slot_slopes = {};", program_.wrt(),
+       code ? code->alpha_s_in_wrt : -1, program_.wrt() > 0 ? program_.slots.size() : 0);
+  function("normalisation_slope", formulas, program_.gradient->normalisation, style);
+  if (code)
+    function("parameter_slopes", fmt::format("{}, const Wide* const* operands", formulas), code->slopes,
+             style);
 }
 
 void KernelText::rounding() {
@@ -66,7 +96,7 @@ void KernelText::table_constants() {
   const ColourGroup& group = program_.colour.group;
   line("  using ColourScalar = {};\n  using ColourNumber = {};",
        scalar_name(colour_bytes(program_.precision, shape_.colour_method)),
-       program_.precision == Precision::quad ? "Slot" : "ColourScalar");
+       program_.precision == Precision::quad ? "TableSlot" : "ColourScalar");
   line("  static constexpr int first_orders = {}, second_orders = {};", group.orders[0], group.orders[1]);
   line("  static constexpr int cell = {}, interleave = {}, sum_size = {};", shape_.cell,
        program_.layout.interleave, program_.sum_size);
@@ -88,19 +118,30 @@ void KernelText::tables() {
   table_constants();
   constexpr std::string_view adds = "Real* sums, const Real* const* operands, const Slot* slots";
   const int cell = shape_.cell;
-  const CodeStyle adding{.results = "sums", .operand_stride = cell, .precision = program_.precision};
-  const CodeStyle writing{.result_stride = cell, .operand_stride = cell, .precision = program_.precision};
+  CodeStyle adding{.results = "sums", .operand_stride = cell, .precision = program_.precision};
+  CodeStyle writing{.result_stride = cell, .operand_stride = cell, .precision = program_.precision};
+  if (program_.event_parameters() > 0) adding.slot_stride = writing.slot_stride = cell;
+  const GradientCode* gradient = program_.gradient ? &*program_.gradient : nullptr;
+  // Its terms add to sums in memory.
+  if (gradient != nullptr) adding.sum_stride = adding.result_stride = cell;
+  const auto reverse = [gradient](std::vector<Code> GradientCode::* family) {
+    return gradient != nullptr ? &(gradient->*family) : nullptr;
+  };
+  constexpr std::string_view takes_back = "Real* const* operands, const Slot* slots";
   CodeStyle seeding = writing;
   seeding.has_narrow_slots = false;
   line("  static constexpr bool has_column_sum = {};", program_.column_sum.has_value());
   if (program_.column_sum)
     function("column_sum", "Real* sums, const Real* const* operands", *program_.column_sum, adding);
-  family(
-      {"Seed", "seed", "Real* out, const Wide* inputs, const WideSlot* wide_slots", program_.seeds, seeding});
-  family({"Term", "term", adds, program_.terms, adding});
+  family({"Seed", "seed", "Real* out, const Wide* inputs, const WideSlot* wide_slots", program_.seeds,
+          seeding, reverse(&GradientCode::seeds),
+          "Real* const* operands, const Wide* inputs, const WideSlot* wide_slots"});
+  family({"Term", "term", adds, program_.terms, adding, reverse(&GradientCode::terms), takes_back});
   family({"Finish", "finish", "Real* out, const Real* sums, const Real* const* operands, const Slot* slots",
-          program_.finishes, writing});
-  family({"Product", "product", adds, program_.products, adding});
+          program_.finishes, writing, reverse(&GradientCode::finishes),
+          "Real* const* operands, const Real* sums, const Slot* slots"});
+  family(
+      {"Product", "product", adds, program_.products, adding, reverse(&GradientCode::products), takes_back});
 }
 
 void KernelText::family(const Family& family) {
@@ -114,6 +155,11 @@ void KernelText::family(const Family& family) {
     line("  static constexpr bool copies = {};", routine.copies_sums());
     if (shape_.dialect == Dialect::cpp) line("  static constexpr int spreads = {};", routine.spreads);
     function("run", family.parameters, routine.code, family.style);
+    if (family.reverse != nullptr) {
+      CodeStyle style = family.style;
+      style.operand_span = GradientCode::operand_span;
+      function("reverse", family.reverse_parameters, (*family.reverse)[id], style);
+    }
     line("  }};");
     cases += fmt::format("      case {0}: return visit({1}{0}());\n", id, family.type);
   }

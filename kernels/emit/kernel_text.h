@@ -33,6 +33,7 @@ class KernelText {
 
   void types();
   void rounding();
+  void parameters();
   void table_constants();
   void family(const Family& family);
 

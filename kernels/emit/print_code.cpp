@@ -1,5 +1,6 @@
 #include "kernels/emit/print_code.h"
 
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -18,6 +19,10 @@ class Printer {
     std::string text;
     const auto out = std::back_inserter(text);
     std::set<std::pair<int, int>> chunks;
+    std::multimap<int, Result> waiting;  // for the instruction that gives them
+    for (const Result& result : code_.results) {
+      if (style_.operand_span != 0) waiting.emplace(result.value.id, result);
+    }
     for (std::size_t id = 0; id < code_.instructions.size(); ++id) {
       const Instruction& instruction = code_.instructions[id];
       if (fused_[id] || instruction.op == Op::constant) continue;
@@ -26,7 +31,11 @@ class Printer {
           chunks.emplace(number, index / style_.chunk).second)
         fmt::format_to(out, "    const auto c{0}_{1} = step.load({0}, {1});\n", number, index / style_.chunk);
       fmt::format_to(out, "    const {} v{} = {};\n", type(instruction.wide), id, expression(instruction));
+      while (const auto ready = waiting.extract(static_cast<int>(id)))
+        text += store_in_operand(ready.mapped());
     }
+    for (const auto& [id, result] : waiting) text += store_in_operand(result);
+    if (style_.operand_span != 0) return text;
     for (const auto& [index, value] : code_.results) {
       const bool widens = style_.precision == Precision::fp32 && style_.wide_results && is_narrow(value);
       fmt::format_to(out, "    {}[{}] = {};\n", style_.results, index * style_.result_stride,
@@ -38,6 +47,12 @@ class Printer {
 
  private:
   static std::string_view type(bool wide) { return wide ? "Wide" : "Real"; }
+
+  [[nodiscard]] std::string store_in_operand(const Result& result) const {
+    return fmt::format("    operands[{}][{}] = {};\n", result.index / style_.operand_span,
+                       result.index % style_.operand_span * style_.operand_stride,
+                       operand(result.value, false));
+  }
 
   [[nodiscard]] bool is_narrow(Ref ref) const {
     return !ref.is_zero() && code_.instructions[ref.id].op != Op::constant &&
@@ -62,7 +77,7 @@ class Printer {
   [[nodiscard]] std::string load(const Instruction& instruction) const {
     const auto [kind, number, index] = instruction.source;
     if (kind == Source::Kind::input) return fmt::format("inputs[{}]", index);
-    if (kind == Source::Kind::sum) return fmt::format("sums[{}]", index);
+    if (kind == Source::Kind::sum) return fmt::format("sums[{}]", index * style_.sum_stride);
     if (kind == Source::Kind::operand && style_.chunk > 0)
       return fmt::format("c{}_{}.number[{}]", number, index / style_.chunk, index % style_.chunk);
     if (kind == Source::Kind::operand)
@@ -70,7 +85,8 @@ class Printer {
     if (!style_.frozen_slots.empty())
       return fmt::format("{}({:a})", type(instruction.wide), style_.frozen_slots[index]);
     const bool wide = instruction.wide || !style_.has_narrow_slots;
-    return fmt::format("{}({}[{}])", type(instruction.wide), wide ? "wide_slots" : "slots", index);
+    return fmt::format("{}({}[{}])", type(instruction.wide), wide ? "wide_slots" : "slots",
+                       index * style_.slot_stride);
   }
 
   [[nodiscard]] std::string expression(const Instruction& instruction) const {
@@ -97,6 +113,8 @@ class Printer {
         return fmt::format("sine({})", name(a));
       case Op::cosine:
         return fmt::format("cosine({})", name(a));
+      case Op::hold:
+        return name(a);
       case Op::angle:
         return fmt::format("angle({}, {})", name(a), name(b));
       default:

@@ -17,6 +17,9 @@ struct CodeStyle {
   std::span<const double> frozen_slots;
   /// If not zero, `step.load(operand, row)` gives this many cells of an operand at once.
   int chunk = 0;
+  int sum_stride = 1, slot_stride = 1;
+  /// If not zero, result `operand * operand_span + k` goes to cell k of that operand, as soon as it is known.
+  int operand_span = 0;
 };
 
 /// Statements that are C++, CUDA and HIP alike, on the types Real and Wide.

@@ -42,7 +42,13 @@
   ROWS(shares_at_helicity, double, its_diagrams, "As `shares`, in that helicity.", diagrams)                 \
   ROWS(polynomial, double, polynomial,                                                                       \
        "The coefficients of 1, of each input in `wrt`, and of each product of two.", terms)                  \
-  ROWS(polynomial_at_helicity, double, its_terms, "Those of `at_helicity`, or else of `sampled`.", terms)
+  ROWS(polynomial_at_helicity, double, its_terms, "Those of `at_helicity`, or else of `sampled`.", terms)    \
+  ROWS(d_momenta, double, d_momenta,                                                                         \
+       "The value's derivative by px, py and pz of each leg, which stays on its shell.", legs, axes)         \
+  ROWS(d_four_momenta, double, d_momenta, "That by E, px, py and pz, with the other three fixed.", legs,     \
+       components)                                                                                           \
+  ROWS(d_parameters, double, d_parameters, "That by each input in `wrt`, through all that depends on it.",   \
+       wrt)
 
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 
@@ -50,7 +56,7 @@ namespace feynjit {
 
 enum class EventStatus : unsigned char {
   ok = 0,
-  bad_input = 1,          ///< a momentum is NaN or infinite, or alpha_s lies outside [0, 1]. The value is NaN
+  bad_input = 1,          ///< a number is not finite, a width is negative, or alpha_s lies outside [0, 1]
   not_finite = 2,         ///< the input is finite and the value is not, as on a pole without a width
   bad_channel = 3,        ///< for this and those below, values are NaN and nothing is picked
   bad_random_number = 4,  ///< outside [0, 1]

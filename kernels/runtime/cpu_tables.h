@@ -242,6 +242,7 @@ void run_tables(const Job& job, Count first) {
   Inputs<K> inputs(job, first);
   Normalisation<K> normalisation(job, first, inputs);
   cross<K>(job, inputs, normalisation);
+  write_own_slots<K>(job, page, first);
   if constexpr (K::for_events) {
     run_steps<K>(job, page, inputs, 0);
     if ((job.phases & phase_colour_sum) == 0) return;

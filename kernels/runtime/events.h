@@ -26,6 +26,12 @@ FJ_INLINE const typename K::WideSlot* wide_slots_of(const Job& job) {
   return static_cast<const typename K::WideSlot*>(job.wide_slots);
 }
 
+/// At the param card's values, even if each event has slots of its own.
+template <class K>
+FJ_INLINE const typename K::TableSlot* table_slots_of(const Job& job) {
+  return static_cast<const typename K::TableSlot*>(job.wide_slots);
+}
+
 template <class K>
 FJ_INLINE double lane_of(const typename K::Doubles& numbers, [[maybe_unused]] int lane) {
   if constexpr (K::lanes == 1) {
@@ -57,6 +63,18 @@ FJ_INLINE typename K::Doubles given_component(const Job& job, Count first, int l
                    first, job.count);
 }
 
+/// The inputs of the model that the events bring.
+template <class K>
+struct OwnParameters {
+  typename K::Wide numbers[K::parameters > 0 ? K::parameters : 1];
+
+  FJ_INLINE OwnParameters(const Job& job, Count first) {
+    FJ_UNROLL
+    for (int k = 0; k < K::parameters; ++k)
+      numbers[k] = gather<K>(job.parameters + k, K::parameters, first, job.count);
+  }
+};
+
 /// Input 4 * leg + mu is a component of a momentum, and the one after those is the coupling.
 template <class K>
 FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
@@ -66,6 +84,8 @@ FJ_INLINE typename K::Doubles load_input(const Job& job, Count first, int k) {
     if constexpr (K::boosts) return in_rest_frame(job, K::legs, K::incoming, given, k / 4, k % 4);
     return given(k / 4, k % 4);
   }
+  if constexpr (K::alpha_s_of_events >= 0)
+    return four_pi * gather<K>(job.parameters + K::alpha_s_of_events, K::parameters, first, job.count);
   return four_pi * (job.in.alpha_s != nullptr ? gather<K>(job.in.alpha_s, 1, first, job.count)
                                               : Doubles(job.default_alpha_s));
 }
@@ -169,7 +189,21 @@ struct Inputs {
       if constexpr (K::boosts) return given_component<K>(job, first, leg, mu);
       return leading(numbers[input_legs + 4 * leg + mu]);
     };
-    return inspect(job, K::legs, K::incoming, component, leading(numbers[input_coupling]));
+    const typename K::Doubles coupling = leading(numbers[input_coupling]);
+    if constexpr (K::parameters > 0) {
+      const OwnParameters<K> own(job, first);
+      Wide wide[K::legs + 1];
+      K::conditions(wide, own.numbers, table_slots_of<K>(job));
+      typename K::Doubles conditions[K::legs + 1], parameters[K::parameters];
+      FJ_UNROLL
+      for (int k = 0; k <= K::legs; ++k) conditions[k] = leading(wide[k]);
+      FJ_UNROLL
+      for (int k = 0; k < K::parameters; ++k) parameters[k] = leading(own.numbers[k]);
+      return inspect_with_parameters(job, K::legs, K::incoming, component, coupling, conditions, parameters,
+                                     K::parameters);
+    } else {
+      return inspect(job, K::legs, K::incoming, component, coupling);
+    }
   }
 };
 
@@ -181,7 +215,7 @@ struct Normalisation {
   FJ_INLINE Normalisation(const Job& job, Count first, const Inputs<K>& inputs)
       : status(inputs.status(job, first)) {
     typename K::Wide wide;
-    K::normalisation(&wide, inputs.numbers, wide_slots_of<K>(job));
+    K::normalisation(&wide, inputs.numbers, table_slots_of<K>(job));
     factor = leading(wide);
     if constexpr (K::one_helicity) {
       factor *= OneHelicity::weight(job);
@@ -262,6 +296,19 @@ FJ_INLINE void store_results(const Job& job, Count first, const typename K::Wide
   }
 }
 
+template <class K>
+FJ_INLINE void run_unrolled_code(const Job& job, [[maybe_unused]] Count first, const Inputs<K>& inputs,
+                                 typename K::Wide* results) {
+  if constexpr (K::parameters > 0) {
+    typename K::Wide slots[K::own_slots];
+    K::slots_of_event(slots, OwnParameters<K>(job, first).numbers, table_slots_of<K>(job));
+    K::unrolled(results, inputs.numbers, slots, slots);
+  } else {
+    K::unrolled(results, inputs.numbers, wide_slots_of<K>(job),
+                static_cast<const typename K::Slot*>(job.slots));
+  }
+}
+
 /// The whole calculation for K::lanes events, where it is one piece of code.
 template <class K>
 FJ_INLINE void run_unrolled(const Job& job, Count first) {
@@ -269,8 +316,7 @@ FJ_INLINE void run_unrolled(const Job& job, Count first) {
   Normalisation<K> normalisation(job, first, inputs);
   cross<K>(job, inputs, normalisation);
   typename K::Wide outputs[K::outputs + rounding_cells];
-  K::unrolled(outputs, inputs.numbers, wide_slots_of<K>(job),
-              static_cast<const typename K::Slot*>(job.slots));
+  run_unrolled_code<K>(job, first, inputs, outputs);
   store_results<K>(job, first, outputs, normalisation);
 }
 

@@ -116,6 +116,10 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
     const auto part = [memory](Count cell) { return memory + cell * K::cell; };
     const GpuPage<K> work{
         {job, {local, memory + lane, part(job.amplitudes_at) + lane}, inputs, number * K::cell + lane}};
+    if constexpr (K::parameters > 0) {
+      if (FJ_THREAD < K::cell) write_own_slots<K>(job, work.page, work.event);
+      FJ_BARRIER();
+    }
     if constexpr (K::for_events) {
       write_gpu_events<K>(work);
     } else {

@@ -67,12 +67,12 @@ FJ_INLINE Lanes shell_tolerance(int legs, int incoming, Components p, const Lane
 
 /// `s` is the incoming mass squared. A light mass must be small beside it too, or low energies would go
 /// unchecked.
-template <class Lanes, class Components>
-FJ_INLINE Lanes shell_fault(Components p, int leg, double mass, const Lanes& s, const Lanes& tolerance) {
+template <class Lanes, class Components, class Mass>
+FJ_INLINE Lanes shell_fault(Components p, int leg, Mass mass, const Lanes& s, const Lanes& tolerance) {
   const Lanes energy = p(leg, 0), signed_square = energy * magnitude(energy);
   const Lanes excess =
       signed_square - p(leg, 1) * p(leg, 1) - p(leg, 2) * p(leg, 2) - p(leg, 3) * p(leg, 3) - mass * mass;
-  const Lanes share = (mass == 0 ? 0.25 : 0.01) * s;
+  const Lanes share = (mass == Mass(0) ? Mass(0.25) : Mass(0.01)) * s;
   const Lanes light = share < Lanes(light_mass_squared) ? share : Lanes(light_mass_squared);
   return magnitude(excess) - larger<Lanes>(tolerance * signed_square, light);
 }
@@ -99,8 +99,8 @@ FJ_INLINE auto balance_fault(int legs, int incoming, Components p) {
   return fault;
 }
 
-template <class Lanes, class Components>
-FJ_INLINE Lanes worst_shell_fault(const Job& job, int legs, Components p, const Lanes& s,
+template <class Lanes, class Components, class Rules>
+FJ_INLINE Lanes worst_shell_fault(const Rules& job, int legs, Components p, const Lanes& s,
                                   const Lanes& tolerance, Lanes worst) {
   FJ_UNROLL
   for (int leg = 0; leg < legs; ++leg)
@@ -109,8 +109,9 @@ FJ_INLINE Lanes worst_shell_fault(const Job& job, int legs, Components p, const 
 }
 
 /// The status that an event has before it is evaluated, as a number. `coupling` is 4 pi alpha_s.
-template <class Lanes, class Components>
-FJ_INLINE Lanes inspect(const Job& job, int legs, int incoming, Components p, const Lanes& coupling) {
+/// `Rules` is a Job, or has those of its members that are read here.
+template <class Lanes, class Components, class Rules>
+FJ_INLINE Lanes inspect(const Rules& job, int legs, int incoming, Components p, const Lanes& coupling) {
   const Lanes balance = balance_fault(legs, incoming, p);
   Lanes worst = balance;
   if (!job.allows_off_shell) {
@@ -127,6 +128,22 @@ FJ_INLINE Lanes inspect(const Job& job, int legs, int incoming, Components p, co
   status = coupling < Lanes(0) ? bad_input : status;
   return job.allows_large_alpha_s ? status
                                   : if_positive(coupling - four_pi * largest_alpha_s, bad_input, status);
+}
+
+/// The same for an event with `count` parameters of its own, and the ParameterCode::conditions that follow.
+template <class Lanes, class Components>
+FJ_INLINE Lanes inspect_with_parameters(const Job& job, int legs, int incoming, Components p,
+                                        const Lanes& coupling, const Lanes* conditions,
+                                        const Lanes* parameters, int count) {
+  const struct {
+    const Lanes* masses;
+    bool allows_off_shell, allows_large_alpha_s;
+  } rules{conditions, job.allows_off_shell, job.allows_large_alpha_s};
+  Lanes fault = conditions[legs];
+  FJ_UNROLL
+  for (int k = 0; k < count; ++k) fault += parameters[k] * 0.0;
+  return fault == Lanes(0) ? inspect(rules, legs, incoming, p, coupling)
+                           : Lanes(as_number(EventStatus::bad_input));
 }
 
 template <class Lanes>

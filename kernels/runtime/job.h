@@ -58,6 +58,9 @@ struct Tables {
   Count page_cells, amplitudes_at, transformed_at, products_at;
   bool keeps_pages;
   Count local_cells;
+  Count slots_at;  ///< if each event has its own
+  /// A gradient's page has the currents too, their slopes, and the sums that the way back needs.
+  Count currents_at, current_cells, slopes_at, kept_sums_at;
 
   // For the per-event outputs.
   const RotationPass* rotation_passes;
@@ -113,6 +116,8 @@ struct JobOutputs {
 struct Job : Tables {
   const double* momenta;
   Count count, event_stride, component_stride;
+  const double* parameters;  ///< a row for each event
+  Count parameter_count;
   double default_alpha_s;
   int positions[16];         ///< of each leg in an event
   double masses[16];         ///< that the inspection holds each leg to

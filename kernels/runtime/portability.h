@@ -69,6 +69,13 @@ FJ_INLINE float with_sign_bit_flipped(float number, unsigned bit) {
 #endif
 }
 
+// A function that a CPU keeps out of its callers, which would otherwise take long to compile.
+#if FJ_ON_GPU
+#define FJ_APART FJ_INLINE
+#else
+#define FJ_APART __attribute__((noinline))
+#endif
+
 // However long it is.
 #define FJ_INLINE_LAMBDA __attribute__((always_inline))
 

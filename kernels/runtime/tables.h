@@ -31,6 +31,33 @@ struct Page {
   }
 };
 
+/// Events with parameters of their own have their slots among the cells of their page.
+template <class K>
+FJ_INLINE void write_own_slots(const Job& job, const Page<K>& page, [[maybe_unused]] Count first) {
+  if constexpr (K::parameters > 0) {
+    K::slots_of_event(page.stored + job.slots_at * K::cell, OwnParameters<K>(job, first).numbers,
+                      table_slots_of<K>(job));
+  }
+}
+
+template <class K>
+FJ_INLINE const typename K::Slot* slots_of(const Job& job, const Page<K>& page, unsigned head) {
+  if constexpr (K::parameters > 0) {
+    return page.stored + (job.slots_at + (head >> routine_bits)) * K::cell;
+  } else {
+    return slots_of<K>(job, head);
+  }
+}
+
+template <class K>
+FJ_INLINE const typename K::WideSlot* wide_slots_of(const Job& job, const Page<K>& page, unsigned head) {
+  if constexpr (K::parameters > 0) {
+    return slots_of<K>(job, page, head);
+  } else {
+    return wide_slots_of<K>(job) + (head >> routine_bits);
+  }
+}
+
 /// One call of the routine `R`, decoded.
 template <class K, class R>
 struct Call {
@@ -49,7 +76,7 @@ struct Call {
   FJ_INLINE Call(const Job& job, const Page<K>& own_page, const Quad& first, const Quad* all)
       : page(own_page),
         map(reinterpret_cast<const Entries*>(job.maps + first.word[1])),
-        slots(slots_of<K>(job, first.word[0])) {
+        slots(slots_of<K>(job, own_page, first.word[0])) {
     Quad words[quads] = {first};
     FJ_UNROLL
     for (int k = 1; k < quads; ++k) words[k] = all[k];
@@ -84,7 +111,8 @@ FJ_INLINE void finish_state(const Job& job, const Page<K>& page, const Task& tas
                             const typename K::Real* sums, unsigned state) {
   const typename K::Real* fixed[2] = {page.at(task.fixed[0]), page.at(task.fixed[1])};
   const unsigned offset = state / K::interleave * K::interleave * R::size + state % K::interleave;
-  R::run(page.template at<K::stores_anything>(task.out, offset), sums, fixed, slots_of<K>(job, task.head));
+  R::run(page.template at<K::stores_anything>(task.out, offset), sums, fixed,
+         slots_of<K>(job, page, task.head));
 }
 
 /// `component(leg, mu)` gives the event's momenta, `state(leg)` a leg's `input_state`, and `inputs` has
@@ -111,7 +139,7 @@ template <class K>
 FJ_INLINE void run_seed(const Job& job, const Page<K>& page, const Task& task,
                         const typename K::Wide* inputs) {
   K::with_seed(routine_of(task.head), [&](auto routine) {
-    decltype(routine)::run(page.at(task.out), inputs, wide_slots_of<K>(job) + (task.head >> routine_bits));
+    decltype(routine)::run(page.at(task.out), inputs, wide_slots_of<K>(job, page, task.head));
   });
 }
 

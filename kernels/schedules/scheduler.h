@@ -49,14 +49,17 @@ class Scheduler {
 };
 
 const Scheduler& unrolled_scheduler();
+const Scheduler& gradient_tables_scheduler();
 const Scheduler& cpu_tables_scheduler();
 const Scheduler& gpu_tiles_scheduler();
 const Scheduler& gpu_tables_scheduler();
 
 /// In the order in which they are offered a process. The last takes any.
 inline std::vector<const Scheduler*> schedulers_for(Dialect dialect) {
-  if (dialect == Dialect::cpp) return {&unrolled_scheduler(), &cpu_tables_scheduler()};
-  return {&unrolled_scheduler(), &gpu_tiles_scheduler(), &gpu_tables_scheduler()};
+  if (dialect == Dialect::cpp)
+    return {&unrolled_scheduler(), &gradient_tables_scheduler(), &cpu_tables_scheduler()};
+  return {&unrolled_scheduler(), &gradient_tables_scheduler(), &gpu_tiles_scheduler(),
+          &gpu_tables_scheduler()};
 }
 
 }  // namespace feynjit

@@ -46,19 +46,22 @@ class Unrolled final : public Scheduler {
 
   [[nodiscard]] std::string source(const Program& program, const KernelShape& shape) const override {
     // Clang finds a good order by itself.
-    KernelText text(program, shape, "events");
+    KernelText text(program, shape, program.gradient ? "gradient" : "events");
+    const Code& code = program.gradient ? *program.gradient->unrolled : *program.unrolled;
+    const std::string_view run = program.gradient ? "run_unrolled_gradient" : "run_unrolled";
     text.function(
         "unrolled",
         "Wide* out, const Wide* inputs, const WideSlot* __restrict wide_slots, const Slot* __restrict slots",
-        shape.dialect == Dialect::cpp ? *program.unrolled : shorten_lives(*program.unrolled),
+        shape.dialect == Dialect::cpp ? code : shorten_lives(code),
         {.wide_results = true, .precision = program.precision, .frozen_slots = program.frozen_slots});
     return std::move(text).with_entry(
         shape.dialect == Dialect::cpp
-            ? "  for (Count first = 0; first < job->count; first += Kernel::lanes) "
-              "run_unrolled<Kernel>(*job, first);"
+            ? fmt::format("  for (Count first = 0; first < job->count; first += Kernel::lanes) "
+                          "{}<Kernel>(*job, first);",
+                          run)
             : fmt::format("  const Count event = Count{{FJ_BLOCK}} * {} + FJ_THREAD;\n"
-                          "  if (event < job.count) run_unrolled<Kernel>(job, event);",
-                          shape.threads));
+                          "  if (event < job.count) {}<Kernel>(job, event);",
+                          shape.threads, run));
   }
 
   [[nodiscard]] std::vector<Axis> axes(Dialect dialect) const override {
@@ -84,14 +87,19 @@ class Unrolled final : public Scheduler {
     // Loops over so few states spend much of their time on finding the next call.
     const bool has_short_loops = ir.currents.all_states() <= 4;
     const std::uint64_t usual = spec.target.is_gpu() ? on_gpu : on_cpu * (has_short_loops ? 2 : 1);
+    constexpr std::uint64_t cost_of_a_gradient = 3;
     return (is_forced(ir, spec) ? on_request : usual) /
+           (spec.request.needs.has_gradient() ? cost_of_a_gradient : 1) /
            (spec.request.precision == Precision::quad ? instructions_in_quad : 1);
   }
 
   static void refuse_if_forced(const Lowering& ir, const KernelSpec& spec) {
     if (!is_forced(ir, spec)) return;
-    throw UserError({}, "the process takes over {} operations, too many to unroll; leave `unroll` at auto",
-                    most_operations(ir, spec));
+    throw UserError({}, "the process takes over {} operations, too many to unroll; leave `unroll` at auto{}",
+                    most_operations(ir, spec),
+                    spec.request.needs.has_gradient()
+                        ? ", and for a gradient take another back end than the interpreter"
+                        : "");
   }
 };
 

@@ -9,15 +9,16 @@
 #include "service/cli/row_output.h"
 #include "service/cli/setup.h"
 #include "service/cli/verbs.h"
+#include "service/engine/event_parameters.h"
 #include "service/engine/input_faults.h"
 
 namespace feynjit {
 
 static auto fields_of(EventChunk& chunk) {
   auto& [first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity, random_colour,
-         random_diagram, lines] = chunk;
+         random_diagram, lines, parameters] = chunk;
   return std::tie(first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity,
-                  random_colour, random_diagram, lines);
+                  random_colour, random_diagram, lines, parameters);
 }
 
 }  // namespace feynjit
@@ -43,6 +44,7 @@ auto fields_of(Task& task) { return std::tie(task.file, task.chunk); }
 Process load_on_each_rank(const Request& request, Console& console, const ranks::Ranks& ranks) {
   Process process = load_process(request, console);
   ranks.require_same_files();
+  event_inputs(process.model(), {.parameter_names = request.event_parameters});
   return process;
 }
 
@@ -100,7 +102,7 @@ class Evaluation {
     }
     if (compiled_.empty() && is_massless_phase_space(chunk)) admit_massless_phase_space(task);
     if (takes_massless_) require_massless(task);
-    compile_what_is_new(chunk);
+    if (request_.event_parameters.empty()) compile_what_is_new(chunk);
     console_.step(request_.random ? fmt::format("{} of {} events done", chunk.first, *request_.random)
                                   : fmt::format("{} events done", chunk.first));
     evaluate(chunk);
@@ -116,7 +118,9 @@ class Evaluation {
   /// Test tables, such as madgraph4gpu's, give no particle a mass, and MadGraph evaluates them. No mistake
   /// of units or order looks like that, but a mass that --set brings in does.
   [[nodiscard]] bool is_massless_phase_space(const EventChunk& chunk) const {
-    if (!subprocess_ || request_.options.allow_off_shell || !request_.settings.empty()) return false;
+    if (!subprocess_ || request_.options.allow_off_shell || !request_.settings.empty() ||
+        !request_.event_parameters.empty())
+      return false;
     const std::span<const double> first = momenta_of(chunk, 0);
     const ExternalMasses legs = external_masses(process_, *subprocess_);
     return first.size() == 4 * legs.masses.size() && are_all_massless(first) &&
@@ -164,6 +168,8 @@ class Evaluation {
                   .event_stride = chunk.momenta.size() / chunk.count,
                   .alpha_s = chunk.alpha_s.empty() ? nullptr : chunk.alpha_s.data()};
     choices_.hand_over(chunk, events);
+    events.parameter_names = request_.event_parameters;
+    events.parameters = chunk.parameters.empty() ? nullptr : chunk.parameters.data();
     return events;
   }
 
@@ -220,6 +226,8 @@ class Evaluation {
 
 void run_eval(const Request& request, Console& console, const ranks::Ranks& ranks) {
   if (ranks.from_first([&request] { return has_lhe_events(request); })) {
+    if (!request.event_parameters.empty())
+      throw UserError({}, "--event-parameters names columns of a table, and an event file has none");
     run_eval_lhe(request, console, ranks);
   } else {
     Evaluation(request, console, ranks).run();

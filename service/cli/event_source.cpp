@@ -12,7 +12,7 @@ EventSource::EventSource(const Request& request, Process& process) : process_(pr
     legs_.push_back(external_masses(process, index));
   }
   if (request.events && !request.subprocess && legs_.size() > 1) {
-    if (table_.emplace(*request.events, std::nullopt).has_subprocess()) {
+    if (table_.emplace(*request.events, std::nullopt, request.event_parameters).has_subprocess()) {
       choices_.check_table(*table_);
       return;
     }
@@ -20,7 +20,8 @@ EventSource::EventSource(const Request& request, Process& process) : process_(pr
   const std::size_t chosen = choose_one(request, process);
   subprocess_ = chosen;
   if (request.events) {
-    choices_.check_table(table_.emplace(*request.events, legs_[chosen].masses.size()));
+    choices_.check_table(
+        table_.emplace(*request.events, legs_[chosen].masses.size(), request.event_parameters));
   } else {
     undrawn_ = random_events_for(request, process, chosen);
     undrawn_.count = request.random.value_or(0);

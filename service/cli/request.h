@@ -72,6 +72,7 @@ struct Request {
   std::optional<double> energy;
   std::uint64_t seed = 1;
   std::vector<Column> columns = {Column::values};
+  std::vector<std::string> event_parameters;  ///< the table's columns that are inputs of the model
 
   // reweight, whose file is `events`; eval takes the helicity and the frame too
   std::filesystem::path output;

@@ -166,6 +166,11 @@ void add_eval_options(Section& section, Request& request) {
                "written whole or not at all; gzip if it ends in .gz (default: standard output)",
                request.output);
   add_lhe_options(section, request);
+  section.option("--event-parameters", "A,B,...", "inputs of the model for which the table has columns",
+                 [&request](const std::string& word) {
+                   for (const std::string_view name : split(word, ','))
+                     request.event_parameters.emplace_back(trim(name));
+                 });
   section.count("--random", 0, unlimited, "N RAMBO events instead", request.random);
   add_random_options(section, request);
   add_columns_option(section, request, "of " + column_words().list() + " (default: value)");

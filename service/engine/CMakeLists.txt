@@ -3,6 +3,7 @@ feynjit_add_library(feynjit_engine
     arrays.cpp
     by_codes.cpp
     cpu_runner.cpp
+    event_parameters.cpp
     flavour_sum.cpp
     gpu_batches.cpp
     gpu_card.cpp

@@ -16,6 +16,7 @@ constexpr Needs diagrams{.helicities = true, .diagrams = true};
 constexpr Needs one_helicity{.one_helicity = true};
 constexpr Needs its_flows = one_helicity | helicities, its_diagrams = one_helicity | diagrams;
 constexpr Needs polynomial{.polynomial = true}, its_terms = one_helicity | polynomial;
+constexpr Needs d_momenta{.d_momenta = true}, d_parameters{.d_momenta = true, .d_parameters = true};
 }  // namespace needs_of
 
 AnyRows any_rows(const ResultRows& rows) {
@@ -50,7 +51,7 @@ std::span<const OutputInfo> output_table() {
 
 std::size_t Extents::length(Extent extent) const {
   const auto lengths = std::to_array<std::size_t>(
-      {orders, diagrams, helicities, flows, 2, legs, 3, wrt, (wrt + 1) * (wrt + 2) / 2});
+      {orders, diagrams, helicities, flows, 2, legs, 3, wrt, (wrt + 1) * (wrt + 2) / 2, 4});
   return lengths[static_cast<std::size_t>(extent)];
 }
 
@@ -124,6 +125,15 @@ std::array<OutputSet, 2> OutputSet::polynomial_and_rest() const {
   return {of_bits(own), of_bits(own == bits_ ? 0 : bits_ & ~terms)};
 }
 
+std::array<OutputSet, 2> OutputSet::gradient_and_rest(bool values_apart) const {
+  constexpr std::uint64_t slopes =
+      bit(Output::d_momenta) | bit(Output::d_four_momenta) | bit(Output::d_parameters);
+  if ((bits_ & slopes) == 0) return {OutputSet(), *this};
+  const std::uint64_t own =
+      bits_ & (slopes | bit(Output::values) | bit(Output::status) | bit(Output::orders));
+  return {of_bits(own), of_bits(own == bits_ && !values_apart ? 0 : bits_ & ~slopes)};
+}
+
 Output OutputSet::main() const {
   if (needs_sum()) return Output::values;
   return completed().has(Output::at_helicity) ? Output::at_helicity : Output::sampled;
@@ -143,6 +153,7 @@ Needs OutputSet::needs(bool events_have_channels) const {
 }
 
 Needs of_first_kernel(Needs needs) {
+  if (needs.has_gradient()) return {.d_momenta = true, .d_parameters = needs.d_parameters};
   if (!needs.polynomial) return needs;
   return {.one_helicity = needs.one_helicity, .polynomial = true};
 }

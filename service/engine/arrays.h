@@ -20,9 +20,21 @@ constexpr std::string_view type_name(Entry entry) {
   return entry == Entry::int32 ? "int32" : "float64";
 }
 
-/// What a row runs over. `parts` are the real and the imaginary one, `axes` are x, y and z, `wrt` are
-/// the inputs of that option, and `terms` are 1, each of those, and each product of two.
-enum class Extent : std::uint8_t { orders, diagrams, helicities, flows, parts, legs, axes, wrt, terms };
+/// What a row runs over. `parts` are the real and the imaginary one, `axes` are x, y and z, `components` have
+/// E before those, `wrt` are the inputs of that option, and `terms` are 1, each of those, and each product of
+/// two.
+enum class Extent : std::uint8_t {
+  orders,
+  diagrams,
+  helicities,
+  flows,
+  parts,
+  legs,
+  axes,
+  wrt,
+  terms,
+  components
+};
 
 struct Extents {
   std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0, wrt = 0;
@@ -83,6 +95,8 @@ class OutputSet {
   /// Of one of those parts: what a polynomial's kernel gives, and what is left for another. Either may be
   /// empty.
   [[nodiscard]] std::array<OutputSet, 2> polynomial_and_rest() const;
+  /// The same for a gradient's kernel. With `values_apart`, another gives the values again.
+  [[nodiscard]] std::array<OutputSet, 2> gradient_and_rest(bool values_apart) const;
   /// The output that the errors are about, and that the kernel of `needs` always writes.
   [[nodiscard]] Output main() const;
   /// Of the kernel for that output. Events without channels need no shares for their weighted values.
@@ -102,7 +116,7 @@ class OutputSet {
   std::uint64_t bits_ = 0;
 };
 
-/// A polynomial's kernel meets no other need.
+/// The kernel of a gradient or of a polynomial meets no other need.
 Needs of_first_kernel(Needs needs);
 
 /// Throws UserError unless the set is complete, and the batch has the inputs that choose its helicities.

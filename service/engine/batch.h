@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <string>
 
 #include "kernels/runtime/arrays.h"
 
@@ -30,6 +32,10 @@ struct Events {
   /// momenta are at most one in a thousand of all so far, they get the value 0, and all of it in the first
   /// channel.
   bool forgives_rare_losses = false;
+  /// Inputs of the model for which each event has a value of its own, in a row of `parameters`. They take the
+  /// place of the param card's, in all that depends on them. Each list of names has kernels of its own.
+  std::span<const std::string> parameter_names = {};
+  const double* parameters = nullptr;
 };
 
 /// An array with a row for each event. Entry k of a row is at event * event_stride + k * entry_stride.

@@ -24,6 +24,7 @@ std::pair<Events, Results> part_of(Events events, Results results, const Extents
                                    std::size_t end) {
   events.count = end - first;
   events.momenta += first * events.event_stride;
+  events.parameters += first * events.parameter_names.size();
   for_each_input(events, [first](const InputInfo&, auto*& array) { array += array != nullptr ? first : 0; });
   for (const OutputInfo& info : output_table()) {
     if (char* data = rows_of(results, info.id).data)
@@ -85,7 +86,7 @@ void GpuBatches::evaluate_mixed(const std::uint32_t* subprocess_of_event, std::s
   const gpu::Stream stream = gpu::Stream::borrow(device_, events.stream);
   const std::size_t count = events.count;
   // Every array takes the room of doubles, which keeps the next aligned.
-  std::size_t columns = 1 + components;
+  std::size_t columns = 1 + components + events.parameter_names.size();
   for_each_input(events, [&](const InputInfo&, const auto* array) { columns += array != nullptr ? 1 : 0; });
   for (const OutputInfo& info : output_table())
     columns += rows_of(results, info.id).data != nullptr ? info.width(extents) : 0;
@@ -112,6 +113,8 @@ void GpuBatches::evaluate_mixed(const std::uint32_t* subprocess_of_event, std::s
   gather(sorted.momenta, components, std::exchange(sorted.event_stride, components),
          std::exchange(sorted.component_stride, 1));
   for_each_input(sorted, [&](const InputInfo&, auto*& array) { gather(array, 1, 1, 1); });
+  if (const std::size_t width = events.parameter_names.size(); width > 0)
+    gather(sorted.parameters, width, width, 1);
   Results own;
   for (const OutputInfo& info : output_table()) {
     if (rows_of(results, info.id).data != nullptr) point_at(own, info.id, take(count * info.width(extents)));

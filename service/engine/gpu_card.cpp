@@ -35,7 +35,7 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
       tables_(table_outline(plan.program, plan.shape)),
       slots_(gpu::Buffer::on_device(
           context.device,
-          2 * sizeof(Twofold<double>) * (plan.program.slots.size() + 2 * plan.program.outputs))) {
+          2 * sizeof(Twofold<double>) * (plan.program.slot_count() + 2 * plan.program.outputs))) {
   spdlog::debug("{} threads, {} registers, {} bytes of stack, {} of shared memory, {} blocks at once",
                 plan.shape.threads, kernel_.registers(), kernel_.local_bytes(), shared_bytes_,
                 resident_blocks_);
@@ -50,6 +50,7 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   colour_blocks_ = colour.blocks;
   point_at_tables(tables_, plan.program, colour,
                   [this](const auto& array) { return upload(array, arrays_); });
+  if (plan.program.gradient) return;
   if (plan.shape.tiles) {
     tables_.warp_steps = upload(plan.shape.tiles->steps, arrays_);
     return;

@@ -27,7 +27,8 @@ class HostPipeline {
       : card_(card), context_(card.context()), components_(4 * program.legs) {}
 
   void run(const Job& job) {
-    const std::size_t row_bytes = components_ * sizeof(double) + result_bytes(slice(job, 0, 1)),
+    const std::size_t row_bytes = (components_ + job.parameter_count) * sizeof(double) +
+                                  result_bytes(slice(job, 0, 1)),
                       wave = card_.wave();
     const std::size_t waves = std::max(least_waves_of_a_piece, bytes_of_a_piece / row_bytes / wave);
     const std::size_t size = std::min(waves * wave, most_bytes_of_a_piece / row_bytes + 1);
@@ -64,7 +65,8 @@ class HostPipeline {
     if (by_columns) job.component_stride = column;
     const std::size_t numbers = column + (components_ - 1) * job.component_stride;
     // Each input takes as much room as doubles would, which keeps the next aligned.
-    std::size_t input_bytes = numbers * sizeof(double);
+    const std::size_t parameter_bytes = job.count * job.parameter_count * sizeof(double);
+    std::size_t input_bytes = numbers * sizeof(double) + parameter_bytes;
     for_each_input(job.in, [&](const InputInfo&, const auto* array) {
       input_bytes += array != nullptr ? job.count * sizeof(double) : 0;
     });
@@ -86,6 +88,10 @@ class HostPipeline {
       stream.copy(gpu::Direction::to_device, next, array, job.count * sizeof(T));
       array = reinterpret_cast<T*>(std::exchange(next, next + job.count * sizeof(double)));
     });
+    if (parameter_bytes > 0) {
+      stream.copy(gpu::Direction::to_device, next, piece.parameters, parameter_bytes);
+      job.parameters = reinterpret_cast<double*>(std::exchange(next, next + parameter_bytes));
+    }
     const std::byte* outputs = next;
     for_each_output(job.out, [&]<class T>(const OutputInfo&, runtime::Rows<T>& rows) {
       if (rows.data == nullptr) return;

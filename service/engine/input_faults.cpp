@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/runtime/inspection.h"
+#include "service/engine/event_parameters.h"
 #include "service/engine/quiet_arithmetic.h"
 
 namespace feynjit {
@@ -23,14 +24,22 @@ ExternalMasses external_masses(const Process& process, std::size_t subprocess) {
 std::optional<std::string> mistaken_input(const Process& process, std::size_t subprocess,
                                           const Events& events, std::size_t event) {
   const QuietArithmetic quiet;
-  if (const double alpha_s = events.alpha_s != nullptr ? events.alpha_s[event] : 0;
+  std::optional<Parameters> own;
+  try {
+    if (!events.parameter_names.empty()) own = parameters_of_event(process.parameters(), events, event);
+  } catch (const UserError& error) {
+    return error.what();
+  }
+  const double otherwise = own && brings_alpha_s(process.model(), events) ? own->alpha_s() : 0;
+  if (const double alpha_s = events.alpha_s != nullptr ? events.alpha_s[event] : otherwise;
       !process.options().allow_large_alpha_s && std::isfinite(alpha_s) &&
       alpha_s > runtime::largest_alpha_s) {
     return fmt::format(
         "alpha_s is {}, which is above {}; give alpha_s itself, and not g_s, a weight or a scale", alpha_s,
         runtime::largest_alpha_s);
   }
-  const ExternalMasses legs = external_masses(process, subprocess);
+  const ExternalMasses legs =
+      external_masses(process.subprocesses().at(subprocess), own ? *own : process.parameters());
   std::vector<double> momenta(4 * legs.masses.size());
   const double* first =
       events.momenta + event * (events.event_stride != 0 ? events.event_stride : momenta.size());

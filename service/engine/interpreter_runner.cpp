@@ -3,7 +3,7 @@
 
 #include "ir/program/interpreter.h"
 #include "kernels/runtime/event_outputs.h"
-#include "kernels/runtime/rest_frame.h"
+#include "kernels/runtime/gradient_outputs.h"
 #include "kernels/runtime/terms.h"
 #include "service/engine/quiet_arithmetic.h"
 #include "service/engine/runner.h"
@@ -68,19 +68,33 @@ class InterpreterRunner final : public Runner {
       momenta[k] = program_.in_rest_frame ? runtime::in_rest_frame(job, legs, incoming, given, k / 4, k % 4)
                                           : given(k / 4, k % 4);
     }
-    const double alpha_s = job.in.alpha_s != nullptr ? *job.in.alpha_s : job.default_alpha_s;
-    double status = runtime::inspect(job, legs, incoming, given, runtime::four_pi * alpha_s);
+    const int column = program_.parameter_code ? program_.parameter_code->alpha_s_of_events : -1;
+    const double* own_alpha_s = column >= 0 ? job.parameters + column : job.in.alpha_s;
+    const double alpha_s = own_alpha_s != nullptr ? *own_alpha_s : job.default_alpha_s;
     static_cast<runtime::Tables&>(job) = tables_;
     if (program_.one_helicity) {
-      const runtime::OneHelicity helicity(job, 0);
-      for (int leg = 0; leg < legs; ++leg) momenta.push_back(helicity.state(job, legs, leg));
-      if (status == 0) status = runtime::as_number(helicity.status);
+      for (int leg = 0; leg < legs; ++leg)
+        momenta.push_back(runtime::OneHelicity(job, 0).state(job, legs, leg));
+    }
+    momenta.insert(momenta.end(), job.parameters, job.parameters + job.parameter_count);
+    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s, job.crossing);
+    const double coupling = runtime::four_pi * alpha_s;
+    double status = job.parameter_count == 0
+                        ? runtime::inspect(job, legs, incoming, given, coupling)
+                        : runtime::inspect_with_parameters(job, legs, incoming, given, coupling,
+                                                           outcome.conditions.data(), job.parameters,
+                                                           static_cast<int>(job.parameter_count));
+    if (program_.one_helicity) {
+      if (status == 0) status = runtime::as_number(runtime::OneHelicity(job, 0).status);
       runtime::write_sampled_helicity(job, 0, status);
     }
     const double weight = runtime::OneHelicity::weight(job);
-    Interpreter::Outcome outcome = interpreter.evaluate(momenta, alpha_s, job.crossing);
     const double faults = runtime::nan_unless_ok(status, 0.);
     runtime::put(job.out.errors, 0, 0, outcome.error + faults);
+    if (program_.gradient) {
+      for (int k = 0; k < 4 * legs; ++k) momenta[k] = given(k / 4, k % 4);
+      write_gradient(job, momenta, outcome, faults);
+    }
     if (program_.events) {
       std::vector<double> page(job.page_cells);
       std::ranges::copy(outcome.stored, page.data());
@@ -101,6 +115,17 @@ class InterpreterRunner final : public Runner {
       runtime::put(job.out.orders, 0, k, outcome.outputs[k] + faults);
     runtime::put(job.out.values, 0, 0, weight * outcome.value + faults);
     runtime::put(job.out.status, 0, 0, runtime::status_of(status, outcome.value));
+  }
+
+  void write_gradient(const Job& job, const std::vector<double>& given, const Interpreter::Outcome& outcome,
+                      double faults) const {
+    const auto write = [faults](const runtime::Rows<double>& rows, std::size_t entry, double slope) {
+      runtime::put(rows, 0, entry, slope + faults);
+    };
+    runtime::write_momentum_slopes(job, program_.legs, program_.incoming, program_.in_rest_frame,
+                                   given.data(), outcome.by_momenta.data(), write);
+    for (std::size_t k = 0; k < outcome.by_inputs.size(); ++k)
+      write(job.out.d_parameters, k, outcome.by_inputs[k]);
   }
 
   const Program& program_;

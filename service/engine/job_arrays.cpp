@@ -37,6 +37,8 @@ runtime::Job job_for(const Plan& plan, const Events& events, const Results& resu
   runtime::Job job{};
   job.momenta = events.momenta;
   job.count = events.count;
+  job.parameters = events.parameters;
+  job.parameter_count = events.parameter_names.size();
   job.event_stride = events.event_stride != 0 ? events.event_stride : 4 * plan.positions.size();
   job.component_stride = events.component_stride;
   job.first_number = events.first_number;
@@ -54,6 +56,7 @@ runtime::Job job_for(const Plan& plan, const Events& events, const Results& resu
 
 runtime::Job slice(runtime::Job job, std::size_t first, std::size_t count) {
   job.momenta += first * job.event_stride;
+  job.parameters += first * job.parameter_count;
   for_each_input(job.in, [first](const InputInfo&, auto*& array) { array += array != nullptr ? first : 0; });
   for_each_output(job.out, [first](const OutputInfo&, auto& rows) {
     rows.data += rows.data != nullptr ? first * rows.event_stride : 0;

@@ -9,6 +9,7 @@
 
 #include "ir/passes/number_flows.h"
 #include "ir/support/text.h"
+#include "service/engine/event_parameters.h"
 #include "service/engine/input_faults.h"
 #include "service/engine/machine.h"
 #include "service/engine/precision_warning.h"
@@ -88,12 +89,18 @@ Options LocalEngine::options_for(std::size_t subprocess, Precision precision) {
   return with_schedule(options_, precision == options_.precision ? schedule(subprocess) : Schedule());
 }
 
-KernelRequest LocalEngine::request_for(Needs needs, Precision precision) const {
-  return {of_first_kernel(needs) | Needs{.errors = rescues(precision)}, precision};
+KernelRequest LocalEngine::request_for(Needs needs, Precision precision, const Events& events) const {
+  return {of_first_kernel(needs) | Needs{.errors = rescues(precision) && !needs.has_gradient()}, precision,
+          event_inputs(card_.parameters.model(), events)};
 }
 
-LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, KernelRequest request) {
+LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, const KernelRequest& request) {
   std::map<KernelRequest, Compiled>& kernels = subjects_[subprocess].kernels;
+  // Callers, a server's clients among them, can name the parameters of their events in countless ways.
+  constexpr int most_with_parameters = 32;
+  const auto has_parameters = [](const auto& entry) { return !entry.first.event_inputs.empty(); };
+  if (!kernels.contains(request) && std::ranges::count_if(kernels, has_parameters) >= most_with_parameters)
+    std::erase_if(kernels, has_parameters);
   Compiled& kernel = kernels[request];
   if (!std::exchange(kernel.may_be_stale, false) || !kernel.plan || kernel.plan->holds_for(card_.parameters))
     return kernel;
@@ -101,7 +108,7 @@ LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, KernelReque
   return kernels[request];
 }
 
-const PlanInUse& LocalEngine::plan(std::size_t subprocess, KernelRequest request) {
+const PlanInUse& LocalEngine::plan(std::size_t subprocess, const KernelRequest& request) {
   std::optional<PlanInUse>& plan = compiled(subprocess, request).plan;
   return plan ? *plan
               : plan.emplace(shared_.plan(subprocess, options_for(subprocess, request.precision), request));
@@ -147,7 +154,7 @@ GpuContext& LocalEngine::first_card() {
   return *cards_[0];
 }
 
-Runner& LocalEngine::runner(std::size_t subprocess, KernelRequest request) {
+Runner& LocalEngine::runner(std::size_t subprocess, const KernelRequest& request) {
   Compiled& kernel = compiled(subprocess, request);
   if (kernel.runner) return *kernel.runner;
   // A missing driver is reported before a long plan.
@@ -166,7 +173,8 @@ Runner& LocalEngine::runner(std::size_t subprocess, KernelRequest request) {
 KernelInfo LocalEngine::compile(std::size_t subprocess, Needs needs) {
   const Precision precision = options_.precision;
   // Single precision nearly always has some events to hand on.
-  if (rescues(precision) && has_single(precision)) runner(subprocess, request_for(needs, Precision::fp64));
+  if (rescues(precision) && has_single(precision) && !needs.has_gradient())
+    runner(subprocess, request_for(needs, Precision::fp64));
   return runner(subprocess, request_for(needs, precision)).info();
 }
 
@@ -175,8 +183,10 @@ void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, cons
   const Parameters& parameters = card_.parameters;
   const SubprocessInfo& info = card_.infos[subprocess];
   const std::vector<double> slots = made.slot_values(parameters);
-  has_warned_ = has_warned_ || options_.rescue > 0 ||
-                warn_of_single_precision(info, parameters.model(), slots, precision);
+  has_warned_ =
+      has_warned_ || options_.rescue > 0 ||
+      warn_of_single_precision(info, parameters.model(), slots,
+                               made->program.precision == Precision::fp64 ? Precision::fp64 : precision);
   kernel.runner->set_slots(slots);
   const std::vector<double> masses = external_masses(info, parameters).masses;
   kernel.masses.clear();
@@ -187,7 +197,7 @@ void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, cons
 void LocalEngine::run(std::size_t subprocess, const Events& events, const Results& results,
                       Precision precision, unsigned phases) {
   const OutputSet outputs(results);
-  const KernelRequest request = request_for(outputs.needs(events.channel != nullptr), precision);
+  const KernelRequest request = request_for(outputs.needs(events.channel != nullptr), precision, events);
   Compiled& kernel = compiled(subprocess, request);
   Runner& ready = kernel.runner ? *kernel.runner : runner(subprocess, request);
   if (!kernel.runs_here) throw SystemError("this machine cannot run a kernel for {}", ready.info().device);
@@ -199,7 +209,8 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
   job.phases = phases;
   job.allows_off_shell = options_.allow_off_shell;
   // A param card's value is meant, whatever it is.
-  job.allows_large_alpha_s = options_.allow_large_alpha_s || events.alpha_s == nullptr;
+  job.allows_large_alpha_s =
+      options_.allow_large_alpha_s || !brings_alpha_s(card_.parameters.model(), events);
   job.boosts_only_along_z = options_.rest_frame == Switch::automatic;
   std::ranges::copy(kernel.masses, job.masses);
   if (request.needs.is_numbered()) {
@@ -214,7 +225,10 @@ void LocalEngine::run(std::size_t subprocess, const Events& events, const Result
 
 void LocalEngine::evaluate(std::size_t subprocess, const Events& events, const Results& results) {
   const OutputSet outputs(results);
-  for (const OutputSet part : outputs.polynomial_and_rest()) {
+  // A gradient's kernel estimates no errors, so a rescue of the values needs another.
+  const auto [gradient, others] = outputs.gradient_and_rest(rescues(options_.precision));
+  if (!gradient.is_empty()) run(subprocess, events, only_these(results, gradient), options_.precision);
+  for (const OutputSet part : others.polynomial_and_rest()) {
     if (!part.is_empty())
       run_and_rescue(subprocess, events, part == outputs ? results : only_these(results, part),
                      options_.precision);
@@ -236,9 +250,9 @@ PhaseSeconds LocalEngine::time_phases(std::size_t subprocess, const Events& even
     }
     return least;
   };
-  const Program& program =
-      plan(subprocess, request_for(OutputSet(results).needs(events.channel != nullptr), options_.precision))
-          ->program;
+  const Program& program = plan(subprocess, request_for(OutputSet(results).needs(events.channel != nullptr),
+                                                        options_.precision, events))
+                               ->program;
   if (program.unrolled || options_.backend == Backend::interpreter) {
     const std::array<double, 3> shares = {static_cast<double>(program.counts.current_operations),
                                           static_cast<double>(program.counts.amplitude_operations),

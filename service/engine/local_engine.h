@@ -45,16 +45,16 @@ class LocalEngine final : public Engine {
 
   [[nodiscard]] bool rescues(Precision precision) const;
   /// A rescue adds the errors to the needs.
-  [[nodiscard]] KernelRequest request_for(Needs needs, Precision precision) const;
-  Compiled& compiled(std::size_t subprocess, KernelRequest request);
+  [[nodiscard]] KernelRequest request_for(Needs needs, Precision precision, const Events& events = {}) const;
+  Compiled& compiled(std::size_t subprocess, const KernelRequest& request);
   /// Stored tunings are found by this text, so it must never change.
   [[nodiscard]] TuningSubject tuning_subject(std::size_t subprocess) const;
   /// With the subprocess's schedule. That is made for one precision, so a rescue goes by the cost model.
   Options options_for(std::size_t subprocess, Precision precision);
-  const PlanInUse& plan(std::size_t subprocess, KernelRequest request);
+  const PlanInUse& plan(std::size_t subprocess, const KernelRequest& request);
   /// None if the kernels are for a card that is not here.
   std::span<const std::unique_ptr<GpuContext>> cards_that_run_kernels();
-  Runner& runner(std::size_t subprocess, KernelRequest request);
+  Runner& runner(std::size_t subprocess, const KernelRequest& request);
   void give_parameters(std::size_t subprocess, Compiled& kernel, const PlanInUse& made, Precision precision);
   /// At one precision.
   void run(std::size_t subprocess, const Events& events, const Results& results, Precision precision,

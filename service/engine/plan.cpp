@@ -5,15 +5,25 @@
 #include <spdlog/spdlog.h>
 
 #include "ir/diagrams/expansion.h"
+#include "ir/model/input_names.h"
+#include "ir/passes/follow_parameters.h"
 #include "service/engine/machine.h"
 
 namespace feynjit {
 namespace {
 
-KernelSpec spec_for(const Options& options, KernelRequest request) {
+KernelSpec spec_for(const Options& options, const KernelRequest& request) {
   KernelSpec spec{{dialect_of(options.backend), options.gpu_arch}, schedule_of(options), request};
   // Only that method knows blocks with a gap.
   if (request.needs.polynomial) spec.schedule.colour_sum = ColourSum::kernel;
+  // An event's own slots are worked out in double precision, and not narrowed.
+  if (!request.event_inputs.empty() && request.precision == Precision::fp32)
+    spec.request.precision = Precision::fp64;
+  if (request.needs.has_gradient()) {
+    // It has one schedule, and one group. The interpreter has no way back through the tables.
+    spec.schedule = {.unroll = options.backend == Backend::interpreter ? Switch::on : options.unroll};
+    if (has_single(request.precision)) spec.request.precision = Precision::fp64;
+  }
   if (!request.needs.helicities) return spec;
   // The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
   // place.
@@ -22,18 +32,22 @@ KernelSpec spec_for(const Options& options, KernelRequest request) {
   return spec;
 }
 
-LoweringOptions lowering_options(const Options& options, const KernelSpec& spec) {
+LoweringOptions lowering_options(const Options& options, const KernelSpec& spec, const Model& model) {
+  VariedInputs varied{spec.request.event_inputs};
+  if (spec.request.needs.d_parameters) varied.wrt = inputs_named(model, options.wrt);
   const std::uint64_t group = spec.schedule.diagrams_per_group;
   return {.request = spec.request,
           .summation = {.zero_t_channel_widths = options.zero_t_channel_widths,
                         .all_helicities = options.all_helicities,
                         .gauge_shifted = options.gauge_shifted,
-                        .widths = {options.bwcutoff, options.small_width_treatment}},
+                        .widths = {options.bwcutoff, options.small_width_treatment},
+                        .has_movable_states = spec.request.needs.has_gradient(),
+                        .varied = std::move(varied)},
           .in_rest_frame = options.rest_frame != Switch::off,
           .legs_are_on_shell = !options.allow_off_shell,
           .diagrams_per_group = group == 0 ? UINT64_MAX : group,
           .memory_bytes = memory_limit(),
-          .colour_by_swaps_only = spec.target.is_gpu(),
+          .colour_by_swaps_only = spec.target.is_gpu() || spec.request.needs.has_gradient(),
           .freezes_parameters = options.freeze_parameters,
           .skipped = options.skipped_passes};
 }
@@ -80,7 +94,7 @@ struct PlanStart {
                       ? std::make_shared<const Expansion>(subprocess, given, options.wrt)
                       : nullptr),
         expanded(expansion ? std::optional(expansion->parameters_at(given)) : std::nullopt),
-        ir{subprocess, expanded ? *expanded : given, lowering_options(options, spec)} {
+        ir{subprocess, expanded ? *expanded : given, lowering_options(options, spec, given.model())} {
     if (expansion) ir.options.expanded_graph = &expansion->graph();
   }
 
@@ -95,6 +109,8 @@ bool program_holds_for(const Program& program, const Parameters& parameters) {
       choice && choice->constants && !choice->constants->holds_for(parameters))
     return false;
   try {
+    if (const auto& code = program.parameter_code)
+      return follow_parameters(program, code->inputs, code->particles, parameters) == *code;
     return program.frozen_slots.empty() ||
            program.frozen_slots == program.slot_values(parameters, parameters.model());
   } catch (const UserError&) {
@@ -141,7 +157,7 @@ void check_options(const Options& options) {
 }
 
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               KernelRequest request) {
+               const KernelRequest& request) {
   const KernelSpec spec = spec_for(options, request);
   PlanStart start(subprocess, parameters, options, spec);
   Lowering& ir = start.ir;
@@ -151,7 +167,8 @@ Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const
   plan.shape = plan.scheduler->shape(plan.program, plan.spec);
   for (const Leg& leg : ir.graph.legs) plan.positions.push_back(leg.position);
   plan.summary = summarise(plan, ir, options.split_orders);
-  if (options.freeze_parameters && !request.needs.helicities && !plan.program.can_be_frozen()) {
+  if (options.freeze_parameters && !request.needs.helicities && !request.needs.has_gradient() &&
+      request.event_inputs.empty() && !plan.program.can_be_frozen()) {
     spdlog::warn(
         "freeze-parameters has no effect on '{}': it needs straight-line code (`unroll on`), and not quad",
         subprocess.chain.line->text);
@@ -161,14 +178,15 @@ Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const
 
 ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& parameters,
                             const Options& options) {
-  Lowering ir{subprocess, parameters,
-              lowering_options(options, spec_for(options, {.needs = {.diagrams = true}}))};
+  Lowering ir{
+      subprocess, parameters,
+      lowering_options(options, spec_for(options, {.needs = {.diagrams = true}}), parameters.model())};
   lower(ir, stages().front(), "channels");
   return {std::move(ir.graph), std::move(ir.channels)};
 }
 
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-                       KernelRequest request, Stage stage) {
+                       const KernelRequest& request, Stage stage) {
   const KernelSpec spec = spec_for(options, request);
   PlanStart start(subprocess, parameters, options, spec);
   Lowering& ir = start.ir;

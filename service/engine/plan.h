@@ -33,7 +33,7 @@ void check_options(const Options& options);
 /// In these options the card's choices have been filled in, and a GPU's architecture is named. The request's
 /// precision takes the place of theirs.
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               KernelRequest request);
+               const KernelRequest& request);
 
 /// The diagrams of a subprocess one by one, in the groups that the options give.
 struct ListedGraph {
@@ -45,6 +45,6 @@ ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& para
 
 /// The IR of any stage before the source.
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-                       KernelRequest request, Stage stage);
+                       const KernelRequest& request, Stage stage);
 
 }  // namespace feynjit

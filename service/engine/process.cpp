@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ir/passes/estimate_size.h"
+#include "service/engine/event_parameters.h"
 #include "service/engine/gpu_batches.h"
 #include "service/engine/input_faults.h"
 #include "service/engine/local_engine.h"
@@ -141,6 +142,10 @@ void Process::evaluate(std::size_t subprocess, const Events& events, const Resul
   subprocess = card_->checked(subprocess);
   if (events.count == 0) return;
   check_arrays(events, results, options());
+  check_event_parameters(model(), events);
+  if (!events.parameter_names.empty() && OutputSet(results).runs_over(Extent::terms))
+    throw UserError({},
+                    "a polynomial does not go with parameters for each event; ask for d_parameters instead");
   refuse_unusable_alpha_s(card_->list.all()[subprocess], model(), events);
   if (events.memory == Memory::device) engine_->first_card();
   const OutputSet outputs(results);

@@ -25,6 +25,7 @@ void evaluate_selection(std::span<const std::size_t> list, Events events, const 
   gather(events.momenta, components, events.event_stride != 0 ? events.event_stride : components,
          events.component_stride);
   for_each_input(events, [&](const InputInfo&, auto& array) { gather(array, 1, 1, 1); });
+  gather(events.parameters, events.parameter_names.size(), events.parameter_names.size(), 1);
   events.count = list.size();
   events.event_stride = components;
   events.component_stride = 1;

@@ -10,8 +10,9 @@ namespace {
 
 /// The outputs for each helicity, flow or diagram go by a subprocess's own numbering, and groups by its own
 /// order of diagrams.
-bool can_be_shared(const Options& options, KernelRequest request) {
-  return options.shares_plans && request.needs == Needs{.errors = request.needs.errors} &&
+bool can_be_shared(const Options& options, const KernelRequest& request) {
+  return options.shares_plans && request.event_inputs.empty() &&
+         request.needs == Needs{.errors = request.needs.errors} &&
          schedule_of(options).diagrams_per_group == 0 && !options.gauge_shifted;
 }
 
@@ -20,7 +21,7 @@ bool can_be_crossed(const Options& options) {
   return !is_gpu(options.backend) && !options.zero_t_channel_widths;
 }
 
-std::string choices_as_key(const Options& options, KernelRequest request) {
+std::string choices_as_key(const Options& options, const KernelRequest& request) {
   std::string key = fmt::format("{} {}", request.needs.errors, fmt::underlying(request.precision));
   const Schedule schedule = schedule_of(options);
   for_each_knob(schedule, [&key](const Knob& /*knob*/, auto value, const auto& /*words*/) {
@@ -67,7 +68,7 @@ void PlanInUse::place_legs(runtime::Job& job) const {
   job.crossing = crossing_.get();
 }
 
-PlanInUse SharedKernels::plan(std::size_t subprocess, const Options& options, KernelRequest request) {
+PlanInUse SharedKernels::plan(std::size_t subprocess, const Options& options, const KernelRequest& request) {
   if (card_.infos.size() > 1 && can_be_shared(options, request)) {
     if (std::optional<PlanInUse> shared = plan_of_kind(subprocess, options, request))
       return *std::move(shared);
@@ -78,7 +79,7 @@ PlanInUse SharedKernels::plan(std::size_t subprocess, const Options& options, Ke
 }
 
 std::optional<PlanInUse> SharedKernels::plan_of_kind(std::size_t subprocess, const Options& options,
-                                                     KernelRequest request) try {
+                                                     const KernelRequest& request) try {
   const Kinship kinship = card_.kinds->kinship(subprocess, card_.parameters, can_be_crossed(options));
   const auto make = [&] {
     card_.announce("planning", subprocess);

@@ -42,14 +42,14 @@ class SharedKernels {
  public:
   explicit SharedKernels(LoadedCard& card) : card_(card) {}
 
-  PlanInUse plan(std::size_t subprocess, const Options& options, KernelRequest request);
+  PlanInUse plan(std::size_t subprocess, const Options& options, const KernelRequest& request);
   /// The runner must go before the plan.
   std::shared_ptr<Runner> runner(const PlanInUse& plan, const std::function<std::unique_ptr<Runner>()>& make);
   void note_new_parameters() { ++parameter_changes_; }
 
  private:
   std::optional<PlanInUse> plan_of_kind(std::size_t subprocess, const Options& options,
-                                        KernelRequest request);
+                                        const KernelRequest& request);
 
   LoadedCard& card_;
   std::uint64_t parameter_changes_ = 0;

@@ -25,7 +25,9 @@ const Words<Needs>& detail_words() {
        {"one-helicity-colours", {.helicities = true, .one_helicity = true}},
        {"one-helicity-diagrams", {.helicities = true, .diagrams = true, .one_helicity = true}},
        {"polynomial", {.polynomial = true}},
-       {"one-helicity-polynomial", {.one_helicity = true, .polynomial = true}}}};
+       {"one-helicity-polynomial", {.one_helicity = true, .polynomial = true}},
+       {"d-momenta", {.d_momenta = true}},
+       {"d-parameters", {.d_momenta = true, .d_parameters = true}}}};
   return words;
 }
 

@@ -79,8 +79,9 @@ void require_no_hidden_header(const Title& title, const Title& comment, const Di
 
 }  // namespace
 
-EventReader::EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs)
-    : lines_(file), legs_(legs) {
+EventReader::EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs,
+                         std::vector<std::string> parameters)
+    : lines_(file), legs_(legs), parameters_(std::move(parameters)) {
   row_is_waiting_ = start_table(next_line());
   if (!layout_.unknown.empty()) {
     spdlog::warn("{}ignoring the unknown columns '{}'", Location{name()}.prefix(),
@@ -99,12 +100,14 @@ void EventReader::set_layout(TableLayout layout, const Location& where) {
     throw UserError(where, "this header has other inputs than line {}; give each table by itself",
                     layout_line_);
   }
+  find_parameters(layout, parameters_, where);
   layout_ = std::move(layout);
   layout_line_ = where.line;
   // A comment does no harm to the last column, and may hold separators.
   dialect_.is_text.clear();
   for (const std::string& name : std::span(layout_.names).first(layout_.names.size() - 1))
-    dialect_.is_text.push_back(!is_known_column(name));
+    dialect_.is_text.push_back(!is_known_column(name) &&
+                               std::ranges::count(layout_.parameters, dialect_.is_text.size()) == 0);
 }
 
 bool EventReader::start_table(std::optional<std::string_view> line) {
@@ -266,6 +269,7 @@ void EventReader::append_row(EventChunk& chunk) {
   if (layout_.random_helicity) chunk.random_helicity.push_back(number_in(*layout_.random_helicity));
   if (layout_.random_colour) chunk.random_colour.push_back(number_in(*layout_.random_colour));
   if (layout_.random_diagram) chunk.random_diagram.push_back(number_in(*layout_.random_diagram));
+  for (const std::size_t column : layout_.parameters) chunk.parameters.push_back(number_in(column));
   marks_.check(numbers_, lines_.where());
   if (layout_.subprocess) chunk.subprocess.push_back(whole_number_in(*layout_.subprocess, 1) - 1);
   if (layout_.channel) chunk.channel.push_back(whole_number_in(*layout_.channel, 0));

@@ -26,13 +26,15 @@ struct EventChunk {
   std::vector<std::int32_t> channel, helicity;
   std::vector<double> random_helicity, random_colour, random_diagram;
   std::vector<int> lines;
+  std::vector<double> parameters;  ///< rows, in the order of the reader's names
 };
 
 class EventReader {
  public:
   /// Reads as far as the first event. The file may be gzip, and "-" is standard input. Without `legs`, the
-  /// table says how many.
-  EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs);
+  /// table says how many. It must have a column for each of `parameters`.
+  EventReader(const std::filesystem::path& file, std::optional<std::size_t> legs,
+              std::vector<std::string> parameters = {});
 
   [[nodiscard]] const std::string& name() const { return lines_.where().file; }
   [[nodiscard]] std::size_t legs() const { return layout_.momenta.size() / 4; }
@@ -59,6 +61,7 @@ class EventReader {
 
   LineReader lines_;
   std::optional<std::size_t> legs_;
+  std::vector<std::string> parameters_;
   Dialect dialect_;
   TableLayout layout_;
   int layout_line_ = 0;  ///< of the header, else of the first row

@@ -154,6 +154,25 @@ TableLayout layout_from_header(std::span<const std::string> fields, std::optiona
   return layout;
 }
 
+void find_parameters(TableLayout& layout, std::span<const std::string> names, const Location& where) {
+  for (const std::string& name : names) {
+    if (is_known_column(name))
+      throw UserError(where, "a column '{}' is always read; leave it out of the parameters of the events",
+                      name);
+    // A model may have two inputs that differ only in their letter case.
+    const bool is_exact = std::ranges::count(layout.names, name) > 0;
+    const auto matches = [&](const std::string& column) {
+      return is_exact ? column == name : lower_case(column) == lower_case(name);
+    };
+    const auto count = std::ranges::count_if(layout.names, matches);
+    if (count > 1) throw UserError(where, "the header has the column '{}' twice", name);
+    if (count == 0)
+      throw UserError(where, "the table needs a header with a column for the parameter {}", name);
+    layout.parameters.push_back(std::ranges::find_if(layout.names, matches) - layout.names.begin());
+    std::erase_if(layout.unknown, matches);
+  }
+}
+
 TableLayout layout_without_header(std::size_t width, std::optional<std::size_t> legs, const Location& where) {
   const std::size_t components = 4 * legs.value_or(width / 4);
   if (width != components && width != components + 1) {

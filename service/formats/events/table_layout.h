@@ -23,7 +23,8 @@ struct TableLayout {
   std::vector<std::size_t> momenta;  ///< the column of E1, px1, py1, pz1, E2, ...
   std::optional<std::size_t> alpha_s, subprocess, channel, helicity;
   std::optional<std::size_t> random_helicity, random_colour, random_diagram;
-  std::vector<std::string> unknown;  ///< names that mean nothing to us
+  std::vector<std::size_t> parameters;  ///< the columns that find_parameters was asked for
+  std::vector<std::string> unknown;     ///< names that mean nothing to us
   bool has_header = false;
 
   /// Whether the two give an event the same inputs, from whatever columns.
@@ -44,6 +45,10 @@ std::string energy_unit(std::string_view word);
 /// also for a unit other than GeV, and for what looks like a misspelt alpha_s.
 TableLayout layout_from_header(std::span<const std::string> fields, std::optional<std::size_t> legs,
                                const Location& where);
+
+/// Takes the columns of these names, in any letter case, out of the unknown ones. Throws UserError unless
+/// there is just one for each.
+void find_parameters(TableLayout& layout, std::span<const std::string> names, const Location& where);
 
 /// The momenta in their order, then alpha_s if there is one more column. Any other width throws UserError.
 TableLayout layout_without_header(std::size_t width, std::optional<std::size_t> legs, const Location& where);

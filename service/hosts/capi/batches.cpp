@@ -80,7 +80,7 @@ void check_strides(const fj_events& events, const Results& results, std::size_t 
 
 std::string describe_outputs() {
   constexpr std::array keys = {"orders", "diagrams", "helicities", "colour-flows", "parts",
-                               "legs",   "axes",     "wrt",        "terms"};
+                               "legs",   "axes",     "wrt",        "terms",        "components"};
   std::string lines;
   const fj_results any{};
   for_each_output(any, [&](const OutputInfo& info, const auto& member) {
@@ -104,6 +104,10 @@ void evaluate(Session& session, std::int32_t subprocess, const fj_events& events
   check_strides(events, wanted, legs);
   if ((subprocess == FJ_ALL) != (events.subprocess != nullptr))
     throw UserError({}, "FJ_ALL and fj_events.subprocess go together");
+  const auto given = names_of(events.parameter_names, events.parameter_count);
+  const std::vector<std::string> names(given.begin(), given.end());
+  batch.parameter_names = names;
+  batch.parameters = events.parameters;
   Process& process = session.process();
   session.leg_order.arrange(batch, events.leg_stride, legs, process.options());
   if (subprocess == FJ_ALL) {

@@ -20,6 +20,8 @@ void refuse_other_arrays(const fj_events& events, const Events& batch, const Res
       throw UserError({}, "a sum over flavours takes no {}: alpha_s is its only input", info.name);
   });
   if (events.subprocess != nullptr) throw UserError({}, "a sum over flavours takes no subprocess");
+  if (events.parameter_count != 0)
+    throw UserError({}, "a sum over flavours takes no parameters for each event");
   for (const OutputInfo& info : output_table()) {
     if (OutputSet(results).has(info.id) && info.id != Output::values && info.id != Output::status)
       throw UserError({}, "a sum over flavours gives values and status, and no {}", info.name);

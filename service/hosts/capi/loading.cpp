@@ -113,7 +113,7 @@ fj_status fj_find_subprocess(fj_process* process, const char* name, int32_t* sub
 
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail) {
   return with_session(process, [&](Session& session) {
-    if (detail < FJ_DETAIL_VALUE || detail > FJ_DETAIL_ONE_HELICITY_POLYNOMIAL)
+    if (detail < FJ_DETAIL_VALUE || detail > FJ_DETAIL_D_PARAMETERS)
       throw UserError({}, "there is no detail {}", detail);
     Process& loaded = session.process();
     const auto chosen = subprocess == FJ_ALL ? all_subprocesses(loaded.subprocesses())

@@ -29,6 +29,7 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
   if (key == "subprocesses") return one(process.subprocesses().size());
   const Extents of_card{.wrt = process.options().wrt.size()};
   if (key == "axes") return one(of_card.length(Extent::axes));
+  if (key == "components") return one(of_card.length(Extent::components));
   if (key == "wrt") return one(of_card.length(Extent::wrt));
   if (key == "terms") return one(of_card.length(Extent::terms));
   const std::size_t index = session.checked(subprocess);

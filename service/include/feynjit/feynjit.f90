@@ -36,6 +36,8 @@ module feynjit
     type(c_ptr) :: stream = c_null_ptr, alpha_s = c_null_ptr, subprocess = c_null_ptr, channel = c_null_ptr, &
                    colour_channel = c_null_ptr, helicity = c_null_ptr, random_helicity = c_null_ptr, &
                    random_colour = c_null_ptr, random_diagram = c_null_ptr
+    integer(c_size_t) :: parameter_count = 0
+    type(c_ptr) :: parameter_names = c_null_ptr, parameters = c_null_ptr
   end type
 
   type, bind(c) :: fj_rows
@@ -54,6 +56,7 @@ module feynjit
                    colour_at_helicity = c_null_ptr, diagram_at_helicity = c_null_ptr
     type(fj_rows) :: shares_at_helicity
     type(fj_rows) :: polynomial, polynomial_at_helicity
+    type(fj_rows) :: d_momenta, d_four_momenta, d_parameters
   end type
 
   type, bind(c) :: fj_points
@@ -382,7 +385,7 @@ contains
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
                             helicity_values, amplitudes, errors, flow_values, sampled, sampled_helicity, &
                             weighted_at_helicity, colour_at_helicity, diagram_at_helicity, shares_at_helicity, &
-                            polynomial, polynomial_at_helicity)
+                            polynomial, polynomial_at_helicity, d_momenta, d_four_momenta, d_parameters)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), optional, contiguous, target :: values(:)
@@ -401,6 +404,8 @@ contains
     integer(c_int32_t), intent(out), optional, contiguous, target :: sampled_helicity(:), colour_at_helicity(:), &
                                                                      diagram_at_helicity(:)
     real(c_double), intent(out), optional, contiguous, target :: polynomial(:, :), polynomial_at_helicity(:, :)
+    real(c_double), intent(out), optional, contiguous, target :: d_momenta(:, :, :), d_four_momenta(:, :, :), &
+                                                                 d_parameters(:, :)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
     type(fj_events) :: events
     type(fj_results) :: results
@@ -460,6 +465,10 @@ contains
     if (present(polynomial)) call attach(results%polynomial%data, c_loc(polynomial), shape(polynomial), ["terms"])
     if (present(polynomial_at_helicity)) call attach(results%polynomial_at_helicity%data, &
                                                      c_loc(polynomial_at_helicity), shape(polynomial_at_helicity), ["terms"])
+    if (present(d_momenta)) call attach(results%d_momenta%data, c_loc(d_momenta), shape(d_momenta), ["axes", "legs"])
+    if (present(d_four_momenta)) call attach(results%d_four_momenta%data, c_loc(d_four_momenta), &
+                                             shape(d_four_momenta), ["components", "legs      "])
+    if (present(d_parameters)) call attach(results%d_parameters%data, c_loc(d_parameters), shape(d_parameters), ["wrt"])
     if (status == fj_ok) status = fj_evaluate(self%handle, index, events, results)
 
   contains

@@ -97,7 +97,7 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  *
  * integers  subprocesses*  their number
  *           wrt*, terms*  the number of inputs that the option "wrt" names, and of a polynomial's terms
- *           axes*  3, for x, y and z
+ *           axes*, components*  3, for x, y and z; and 4, with E
  *           incoming, outgoing  PDG codes
  *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
  *           groups  the diagrams in each
@@ -129,6 +129,8 @@ enum { FJ_DETAIL_VALUE = 0, FJ_DETAIL_HELICITIES = 1, FJ_DETAIL_DIAGRAMS = 2 };
 enum { FJ_DETAIL_ONE_HELICITY = 3, FJ_DETAIL_ONE_HELICITY_COLOURS = 4, FJ_DETAIL_ONE_HELICITY_DIAGRAMS = 5 };
 /* And for the polynomial of the sum, or of one helicity. */
 enum { FJ_DETAIL_POLYNOMIAL = 6, FJ_DETAIL_ONE_HELICITY_POLYNOMIAL = 7 };
+/* And for the gradient in the momenta, or in the parameters too. */
+enum { FJ_DETAIL_D_MOMENTA = 8, FJ_DETAIL_D_PARAMETERS = 9 };
 /* Compiles a subprocess, or FJ_ALL, now rather than at first use. */
 fj_status fj_compile(fj_process* process, int32_t subprocess, int32_t detail);
 /* Searches for about `seconds` for the subprocess's fastest schedule, uses it, and stores it for later runs.
@@ -206,12 +208,19 @@ typedef struct fj_events {
   const double* random_helicity; /* these three lie in [0, 1], and are 0.5 if absent */
   const double* random_colour;
   const double* random_diagram;
+
+  /* Optional: inputs of the model for which each event has a value of its own, which takes the place of the
+   * param card's in all that depends on it. Each list of names has its own kernel. The names are in host
+   * memory. */
+  size_t parameter_count;
+  const char* const* parameter_names;
+  const double* parameters; /* [event][name] */
 } fj_events;
 
 /* What became of one event. */
 enum {
   FJ_EVENT_OK = 0,
-  FJ_EVENT_BAD_INPUT = 1,  /* a momentum is not finite, or alpha_s lies outside [0, 1] */
+  FJ_EVENT_BAD_INPUT = 1,  /* a number is not finite, a width is negative, or alpha_s is outside [0, 1] */
   FJ_EVENT_NOT_FINITE = 2, /* the input is finite and the value is not, as on a pole without a width */
   FJ_EVENT_BAD_CHANNEL = 3,
   FJ_EVENT_BAD_RANDOM_NUMBER = 4,
@@ -261,11 +270,17 @@ typedef struct fj_results {
   /* The coefficients of 1, of each input c[i] of the option "wrt", and of each c[i] c[j] with i <= j. */
   fj_rows polynomial;
   fj_rows polynomial_at_helicity;
+
+  /* The value's derivatives. Only moves that conserve momentum and keep the legs on their shells have a
+   * meaning. */
+  fj_rows d_momenta;      /* [leg][px, py, pz], with the energy following */
+  fj_rows d_four_momenta; /* [leg][E, px, py, pz], with the other three fixed */
+  fj_rows d_parameters;   /* by each input of the option "wrt", through all that depends on it */
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess, and the results can't include orders, or rows that differ
  * between subprocesses. Otherwise, once a subprocess has run, a further call for it on the cpu back end, with
- * one thread and no rescue, allocates nothing. */
+ * one thread, no rescue and no parameters of the events, allocates nothing. */
 fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
                       const fj_results* results);
 

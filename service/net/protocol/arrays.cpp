@@ -34,6 +34,8 @@ Events Batch::events(std::size_t first, std::size_t number) const {
     if (found != inputs.end()) data = reinterpret_cast<T*>(found->row(first));
   };
   bind("momenta", made.momenta);
+  bind("parameters", made.parameters);
+  made.parameter_names = parameter_names;
   for_each_input(made, [&](const InputInfo& info, auto& data) { bind(info.name, data); });
   return made;
 }
@@ -49,6 +51,8 @@ std::vector<Array> inputs_of(Events events, const Extents& extents) {
   for_each_input(events, [&](const InputInfo& info, const void* data) {
     arrays.push_back({info.name, info.entry, 1, false, bytes_of(data)});
   });
+  if (const std::size_t width = events.parameter_names.size(); width > 0)
+    arrays.push_back({"parameters", Entry::float64, width, true, bytes_of(events.parameters)});
   return arrays;
 }
 

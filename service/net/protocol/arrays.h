@@ -30,6 +30,7 @@ struct Batch {
   std::size_t count = 0;
   std::int32_t first_number = 1;
   std::vector<Array> inputs, outputs;
+  std::vector<std::string> parameter_names = {};  ///< the columns of the input `parameters`
 
   [[nodiscard]] bool has_input(std::string_view name) const;
   [[nodiscard]] OutputSet output_set() const;
@@ -38,7 +39,7 @@ struct Batch {
   [[nodiscard]] Results results(std::size_t first) const;
 };
 
-/// Every array, with these pointers. The momenta come first.
+/// Every array, with these pointers. The momenta come first, and the parameters, if any are named, last.
 std::vector<Array> inputs_of(Events events, const Extents& extents);
 std::vector<Array> outputs_of(const Results& results, const Extents& extents);
 

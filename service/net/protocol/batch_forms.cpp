@@ -1,5 +1,6 @@
 #include "service/net/protocol/batch_forms.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -36,6 +37,28 @@ void read_array(const Json::array_t& list, const Array& array) {
     } else {
       *row = number_of(list[event], array.name);
     }
+  }
+}
+
+/// Of the member `parameters`, which has a list for each.
+std::vector<std::string> parameter_names_in(const Json& parameters, std::size_t count) {
+  std::vector<std::string> names;
+  if (parameters.is_null()) return names;
+  if (!parameters.is_object()) throw UserError({}, "parameters must be an object with a list for each name");
+  for (const auto& item : parameters.items()) {
+    if (const std::size_t size = read_list(item.value(), "each of parameters").size(); size != count)
+      throw UserError({}, "the parameter '{:.40}' has {} entries, and there are {} events", item.key(), size,
+                      count);
+    names.push_back(item.key());
+  }
+  return names;
+}
+
+void read_parameters(const Json& parameters, const Array& array) {
+  for (std::size_t place = 0; const Json& list : parameters) {
+    for (std::size_t event = 0; event < list.size(); ++event)
+      reinterpret_cast<double*>(array.row(event))[place] = number_of(list[event], "a parameter");
+    ++place;
   }
 }
 
@@ -80,10 +103,13 @@ Batch read_binary_batch(const http::Request& request, std::size_t legs) {
   };
   Names inputs = names_in("inputs", {});
   inputs.insert(inputs.begin(), "momenta");
+  const Names named = names_in("parameters", {});
+  const std::vector<std::string> parameters(named.begin(), named.end());
+  if (!named.empty() && std::ranges::count(inputs, "parameters") == 0) inputs.emplace_back("parameters");
   Batch batch{count_in(query, "events", 0, 0, most_events),
               static_cast<std::int32_t>(count_in(query, "first_number", 1, 0, 1)),
-              pick(inputs_of({}, {.legs = legs}), inputs),
-              pick(outputs_of({}, {}), names_in("outputs", {"values"}))};
+              pick(inputs_of({.parameter_names = parameters}, {.legs = legs}), inputs),
+              pick(outputs_of({}, {}), names_in("outputs", {"values"})), parameters};
   if (const std::size_t bytes = body_bytes(batch.inputs, batch.count); request.body.size() != bytes) {
     throw UserError({}, "the body has {} bytes, and {} events of {} legs with {} take {}",
                     request.body.size(), batch.count, legs, fmt::join(inputs, ", "), bytes);
@@ -95,8 +121,9 @@ Batch read_binary_batch(const http::Request& request, std::size_t legs) {
 Batch read_json_batch(const Json& json, std::size_t legs, http::Bytes& memory) {
   Batch batch{.count = read_list(member(json, "momenta"), "momenta").size(),
               .outputs = outputs_in(member(json, "outputs"))};
-  Names known = {"outputs", "first_number"};
-  for (const Array& array : inputs_of({}, {.legs = legs})) {
+  batch.parameter_names = parameter_names_in(member(json, "parameters"), batch.count);
+  Names known = {"outputs", "first_number", "parameters"};
+  for (const Array& array : inputs_of({.parameter_names = batch.parameter_names}, {.legs = legs})) {
     known.push_back(array.name);
     if (!member(json, std::string(array.name)).is_null()) batch.inputs.push_back(array);
   }
@@ -107,6 +134,10 @@ Batch read_json_batch(const Json& json, std::size_t legs, http::Bytes& memory) {
   memory.resize(body_bytes(batch.inputs, batch.count));
   lay_out(batch.inputs, batch.count, memory.data());
   for (const Array& array : batch.inputs) {
+    if (array.name == "parameters") {
+      read_parameters(member(json, "parameters"), array);
+      continue;
+    }
     const Json::array_t& list = read_list(member(json, std::string(array.name)), array.name);
     if (list.size() != batch.count)
       throw UserError({}, "{} has {} entries, and there are {} events", array.name, list.size(), batch.count);

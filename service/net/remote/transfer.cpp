@@ -88,6 +88,8 @@ void transfer(const Events& events, const Results& results, const Extents& exten
                           .target = fmt::format("/evaluate?events={}&first_number={}&inputs={}&outputs={}",
                                                 count, events.first_number,
                                                 names_of(std::span(inputs).subspan(1)), names_of(outputs))};
+    if (!events.parameter_names.empty())
+      request.target += fmt::format("&parameters={}", fmt::join(events.parameter_names, ","));
     request.fields["Content-Type"] = protocol::binary_type;
     request.body = pack(events, inputs, first, count);
     unpack(send(std::move(request)).body, with_status, outputs, first, count);

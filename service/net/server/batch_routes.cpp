@@ -53,15 +53,17 @@ Process with_masses(const Handle& handle, const Parameters& parameters) {
   return process;
 }
 
-/// Names the first event with bad momenta or too large an alpha_s, and the cause.
+/// Names the first event with bad momenta, bad parameters or too large an alpha_s, and the cause.
 std::optional<std::string> first_mistake(const Call& call, const Batch& batch, const Parameters& parameters) {
   const Events events = batch.events(0, batch.count);
   const EventStatus* status = batch.results(0).status;
   std::optional<Process> process;
   for (std::size_t event = 0; event < batch.count; ++event) {
+    const bool may_have_cause =
+        events.parameters != nullptr ||
+        (events.alpha_s != nullptr && events.alpha_s[event] > runtime::largest_alpha_s);
     const bool is_suspect = status[event] == EventStatus::bad_momenta ||
-                            (status[event] == EventStatus::bad_input && events.alpha_s != nullptr &&
-                             events.alpha_s[event] > runtime::largest_alpha_s);
+                            (status[event] == EventStatus::bad_input && may_have_cause);
     if (!is_suspect) continue;
     if (!process) process = with_masses(*call.loaded.handle, parameters);
     if (const auto cause = mistaken_input(*process, call.subprocess, events, event))

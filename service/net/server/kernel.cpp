@@ -64,7 +64,12 @@ Kernel::Kernel(Recipe recipe, Workshop& workshop, Metrics& metrics)
       merger_(
           [this](const SharedParameters& parameters, const Events& events, const Results& results) {
             const auto lock = take({parameters});
+            // Other names than the last may need a compilation.
+            const auto& names = events.parameter_names;
+            const bool is_new = !names.empty() && !std::ranges::equal(names, parameter_names_);
+            const auto permit = is_new ? workshop_.compiling.enter([] {}) : nullptr;
             process_.evaluate(recipe_.subprocess, events, results);
+            if (is_new) parameter_names_.assign(names.begin(), names.end());
           },
           least_turn(recipe_.options), is_gpu(recipe_.options.backend), metrics) {}
 
@@ -100,7 +105,7 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
 KernelInfo Kernel::warm_up() {
   const Needs& needs = recipe_.needs;
   KernelInfo info = process_.compile(recipe_.subprocess, needs);
-  if (needs.is_numbered() || needs.polynomial) return info;
+  if (needs.has_gradient() || needs.is_numbered() || needs.polynomial) return info;
   // Only a call brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;

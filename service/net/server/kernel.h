@@ -63,6 +63,7 @@ class Kernel {
   Process process_;
   std::timed_mutex mutex_;
   SharedParameters applied_;
+  std::vector<std::string> parameter_names_;  // of the last batch that had any
   bool is_size_checked_ = false;
   std::exception_ptr refusal_;  // of the recipe, which a second try would only repeat
   std::atomic<bool> has_extents_ = false, is_compiled_ = false;

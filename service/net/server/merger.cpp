@@ -15,7 +15,7 @@ constexpr auto time_of_a_turn = 50ms, longest_gathering = 2ms;
 constexpr std::size_t most_merged_bytes = 8 << 20;
 
 bool have_same_arrays(const Batch& a, const Batch& b) {
-  return a.first_number == b.first_number &&
+  return a.first_number == b.first_number && a.parameter_names == b.parameter_names &&
          std::ranges::equal(a.inputs, b.inputs, {}, &Array::name, &Array::name) &&
          std::ranges::equal(a.outputs, b.outputs, {}, &Array::name, &Array::name);
 }

@@ -74,7 +74,8 @@ struct Route {
 };
 
 constexpr auto routes = std::to_array<Route>({
-    {Scope::subprocess, "/evaluate", "POST", "evaluate", evaluate, "events inputs outputs first_number"},
+    {Scope::subprocess, "/evaluate", "POST", "evaluate", evaluate,
+     "events inputs outputs first_number parameters"},
     {Scope::subprocess, "", "GET", "getSubprocess", get_subprocess},
     {Scope::subprocess, "/compile", "POST", "compile", compile},
     {Scope::subprocess, "/random-events", "GET", "randomEvents", random_events, "events first seed energy"},

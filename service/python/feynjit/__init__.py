@@ -30,6 +30,16 @@ __all__ = [
 ]
 __version__: str = _library.library.fj_version().decode()
 
+
+def __getattr__(name: str) -> object:
+    """Imports feynjit.torch and feynjit.jax, and with them those libraries, at their first use."""
+    if name in ("torch", "jax"):
+        from importlib import import_module
+
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
 # Pickles and tracebacks name the package, so the modules within stay free to change.
 for _name in __all__:
     globals()[_name].__module__ = __name__

@@ -2,10 +2,10 @@
 
 import numbers
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ._library import Events, InputError
+from ._library import Events, InputError, to_c_list
 from ._memory import Memory
 
 _PIECE_SECONDS = 0.2
@@ -38,12 +38,25 @@ class Batch:
         if memory.flags and leg_stride != 4 * component_stride and event_stride != 1:
             self._momenta = memory.view(memory.packed(momenta).reshape(-1, legs, 4))
         self.count = self._momenta.shape[0]
+        self._parameter_names: list[str] = []
         self._inputs = {
             name: memory.view(self._column(name, given))
             for name, given in inputs.items()
             if given is not None
         }
         self.has_picks = bool(self._inputs.keys() - {"alpha_s", "subprocess"})
+
+    def take_parameters(self, parameters: Mapping[str, Any]) -> None:
+        """Each is a number, or one for each event."""
+        if not isinstance(parameters, Mapping) or not all(isinstance(name, str) for name in parameters):
+            raise TypeError("parameters must map the names of inputs to their values")
+        if not parameters:
+            return
+        rows = self.memory.empty((self.count, len(parameters)), "float64")
+        for place, (name, given) in enumerate(parameters.items()):
+            rows[:, place] = self._column(f"the parameter {name}", given)
+        self._parameter_names = list(parameters)
+        self._parameters = self.memory.view(rows)
 
     def _column(self, name: str, given: Any) -> Any:
         dtype = "int32" if name in _INTEGER_INPUTS else "float64"
@@ -66,7 +79,7 @@ class Batch:
 
     def events(self, begin: int, end: int) -> Events:
         event_stride, leg_stride, component_stride = (max(stride, 0) for stride in self._momenta.strides)
-        return Events(
+        events = Events(
             count=end - begin,
             momenta=self._momenta.address + 8 * begin * event_stride,
             event_stride=event_stride,
@@ -76,3 +89,7 @@ class Batch:
             stream=self.memory.stream,
             **{name: view.address + begin * _BYTES[view.dtype] for name, view in self._inputs.items()},
         )
+        if width := len(self._parameter_names):
+            events.parameter_count, events.parameter_names = width, to_c_list(self._parameter_names)
+            events.parameters = self._parameters.address + 8 * begin * width
+        return events

@@ -44,6 +44,9 @@ class Events(_Sized):
         ("flags", c_uint64),
         *_members(c_void_p, "stream alpha_s subprocess channel colour_channel helicity"),
         *_members(c_void_p, "random_helicity random_colour random_diagram"),
+        ("parameter_count", c_size_t),
+        ("parameter_names", POINTER(c_char_p)),
+        ("parameters", c_void_p),
     ]
 
 

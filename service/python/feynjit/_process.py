@@ -242,13 +242,21 @@ class Process:
             library.fj_random_events(self._handle, chosen.index, request, *arrays)
         return momenta, alpha_s
 
-    def __call__(self, momenta: Any, alpha_s: Any = None, *, subprocess: Choice | ArrayLike = None) -> Any:
+    def __call__(
+        self,
+        momenta: Any,
+        alpha_s: Any = None,
+        *,
+        parameters: Mapping[str, Any] | None = None,
+        subprocess: Choice | ArrayLike = None,
+    ) -> Any:
         """|M|^2 for momenta of the shape (events, legs, 4), or (legs, 4) for one event.
 
         A momentum is (E, px, py, pz) in GeV. alpha_s is a number, one for each event, or else the param
-        card's. `subprocess` may also hold an index for each event. Arrays on a GPU give an array there.
+        card's. So are `parameters`, which are inputs of the model by name. `subprocess` may also hold an
+        index for each event. Arrays on a GPU give an array there.
         """
-        return self.evaluate(momenta, alpha_s, subprocess=subprocess)["values"]
+        return self.evaluate(momenta, alpha_s, parameters=parameters, subprocess=subprocess)["values"]
 
     def evaluate(
         self,
@@ -258,6 +266,7 @@ class Process:
         outputs: Iterable[str] = (),
         summed: bool = True,
         wrt: str | Iterable[str] | None = None,
+        parameters: Mapping[str, Any] | None = None,
         subprocess: Choice | ArrayLike = None,
         frame: Frame = None,
         channel: Any = None,
@@ -298,6 +307,8 @@ class Process:
             if wrt is not None:
                 self._use_wrt(wrt if isinstance(wrt, str) else ",".join(wrt))
             index, batch = self._batch(momenta, subprocess, inputs)
+            if parameters is not None:
+                batch.take_parameters(parameters)
             return _evaluation.evaluate(self._handle, index, batch, outputs, summed)
 
     def match(self, events: LheEvents, frame: Frame = None) -> list[LheBatch]:

@@ -41,6 +41,9 @@ MEMBER(fj_events, 104, const int32_t*, helicity);
 MEMBER(fj_events, 112, const double*, random_helicity);
 MEMBER(fj_events, 120, const double*, random_colour);
 MEMBER(fj_events, 128, const double*, random_diagram);
+MEMBER(fj_events, 136, size_t, parameter_count);
+MEMBER(fj_events, 144, const char* const*, parameter_names);
+MEMBER(fj_events, 152, const double*, parameters);
 
 MEMBER(fj_rows, 0, double*, data);
 MEMBER(fj_rows, 8, size_t, event_stride);
@@ -68,6 +71,9 @@ MEMBER(fj_results, 208, int32_t*, diagram_at_helicity);
 MEMBER(fj_results, 216, fj_rows, shares_at_helicity);
 MEMBER(fj_results, 240, fj_rows, polynomial);
 MEMBER(fj_results, 264, fj_rows, polynomial_at_helicity);
+MEMBER(fj_results, 288, fj_rows, d_momenta);
+MEMBER(fj_results, 312, fj_rows, d_four_momenta);
+MEMBER(fj_results, 336, fj_rows, d_parameters);
 
 MEMBER(fj_points, 0, size_t, size);
 MEMBER(fj_points, 8, size_t, count);
