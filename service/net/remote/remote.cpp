@@ -35,12 +35,12 @@ std::string card_for_server(const ProcessCard& card) {
   return text;
 }
 
-/// Without those that have no value yet, such as an `Auto` width.
+/// The `Auto` widths that have no number here get none from the server either.
 Json inputs_of(const Parameters& parameters) {
   Json inputs = Json::object();
   for (const ParameterInfo& parameter : parameters.list()) {
-    if (parameter.adjustable && !std::isnan(parameter.value.real()))
-      inputs[parameter.name] = parameter.value.real();
+    const double value = parameter.value.real();
+    if (parameter.adjustable) inputs[parameter.name] = std::isnan(value) ? Json("Auto") : Json(value);
   }
   return inputs;
 }
@@ -284,11 +284,6 @@ class RemoteEngine final : public Engine {
 
   /// False if the server has lost the handle.
   bool bring_up_to_date(bool is_last_try) {
-    // No request takes a value away again.
-    const auto has_lost_value = [&](const auto& input) { return !inputs_.contains(input.key()); };
-    if (has_new_inputs_ &&
-        std::any_of(sent_inputs_.items().begin(), sent_inputs_.items().end(), has_lost_value))
-      unload();
     if (client_.notice_fork() || id_.empty()) load();
     if (has_new_inputs_ && inputs_ != sent_inputs_) {
       http::Request request =

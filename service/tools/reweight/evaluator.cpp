@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "service/engine/input_faults.h"
+#include "service/engine/widths/widths.h"
 #include "service/tools/reweight/parameter_points.h"
 
 namespace feynjit::reweight {
@@ -17,13 +18,19 @@ Options with_run_card(Options options, const RunSettings& run) {
   return options;
 }
 
+/// Once, rather than for each chunk of events.
+std::vector<Parameters> with_widths(std::vector<Parameters> points, const Process& process) {
+  for (Parameters& point : points) process.widths().fill_needed(point);
+  return points;
+}
+
 }  // namespace
 
 Evaluator::Evaluator(const ProcessCard& card, std::vector<Parameters> points, const Options& options,
                      const RunSettings& run, const Method& method, MayLack may_lack, bool expands)
     : process_(card, with_run_card(options, run)),
       matcher_(card, process_, method),
-      points_(std::move(points)),
+      points_(with_widths(std::move(points), process_)),
       generic_point_(generic_point(points_)),
       helicity_(method.helicity),
       boosts_(method.frame ? method.frame == Frame::partonic

@@ -530,6 +530,16 @@ TEST_CASE("events of the lab frame get the outputs of their rest frame, and a fr
   }
 }
 
+TEST_CASE("an Auto width follows a handle's masses") {
+  const Workspace workspace;
+  const Library library(make(workspace, "tt.dat --backend interpreter --set WT=Auto").at(0));
+  const Library::Handle handle = library.initialize();
+  CHECK(UMAMI(library, umami_set_parameter)(handle.get(), "MT", 180, 0) == Status::success);
+  double width = 0;
+  CHECK(UMAMI(library, umami_get_parameter)(handle.get(), "WT", &width, nullptr) == Status::success);
+  CHECK(width == close_to(workspace.rows("feynjit widths --particles t --set MT=180 | awk '/^DECAY/ {print $3}'").at(0).at(0)));
+}
+
 TEST_CASE("the parameter bwcutoff is the window of a process's $") {
   const Workspace workspace;
   workspace.write_card("no_z.dat", "e+ e- > mu+ mu- $ z");

@@ -66,6 +66,20 @@ TEST_CASE("every way to set a parameter, each from the banner's values") {
                       "card.dat:2: there is already");
 }
 
+TEST_CASE("an Auto width follows each point of a reweight card") {
+  const Bench here;
+  const auto width_at = [&here](const char* mass) {
+    return here.output(fmt::format("feynjit widths --param-card old.dat --particles t --set MZ={} | "
+                                   "awk '/^DECAY/ {{print $3}}'", mass));
+  };
+  here.output(here.with_card("change helicity False\nlaunch\nset width t Auto\nset MZ scan:[91.188, 150]\n"
+                             "launch\nset WT " + width_at("91.188") + "launch\nset WT " + width_at("150")));
+  check_close(here.weights("rwgt_1"), here.weights("rwgt_3"));
+  check_close(here.weights("rwgt_2"), here.weights("rwgt_4"));
+  CHECK(here.weights("rwgt_1") != here.weights("rwgt_2"));
+  CHECK(contains(here.output("cat out.lhe"), "set param_card decay 6 Auto # orig: 1.4915"));
+}
+
 TEST_CASE("flags stand in for a banner") {
   const Bench here;
   here.write_card("jets.dat", "p p > t t~\nadd process p p > t t~ j");
