@@ -34,6 +34,7 @@ add_executable(feynjit
   tune.cpp
   umami.cpp
   verb_options.cpp
+  widths.cpp
   words.cpp)
 target_link_libraries(feynjit PRIVATE
   feynjit_check feynjit_draw feynjit_events feynjit_frontend feynjit_madevent feynjit_remote feynjit_reweight

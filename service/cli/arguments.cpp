@@ -51,6 +51,7 @@ void check_combinations(const CLI::App& verb, const Request& request) {
     if (condition && verb.count(option) > 0) throw UserError({}, "{} needs {}", option, need);
   };
   if (request.verb == Verb::cache) return forbid(!request.clear, "--tunings", "--clear");
+  if (request.verb == Verb::widths) return;
   for (const char* option : {"--gpu-arch", "--device"}) {
     forbid(!is_gpu(request.options.backend), option, "--backend cuda or --backend hip");
   }

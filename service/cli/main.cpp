@@ -34,6 +34,9 @@ void run(const Request& request, std::span<char*> arguments) {
     case Verb::check:
       run_check(request, console);
       break;
+    case Verb::widths:
+      run_widths(request, console);
+      break;
     case Verb::numbering:
       run_numbering(request, console);
       break;

@@ -32,6 +32,7 @@ enum class Verb : std::uint8_t {
   madevent,
   draw,
   serve,
+  widths,
   umami
 };
 /// The outputs come first, in their own order.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "ir/model/slha.h"
 #include "ir/support/text.h"
 #include "service/cli/words.h"
 #include "service/engine/frontend/engine_options.h"
@@ -73,7 +74,7 @@ std::pair<std::string, double> parse_setting(const std::string& word) {
   const std::vector<std::string_view> sides = split(word, '=');
   if (sides.size() != 2 || trim(sides[0]).empty())
     throw UserError({}, "--set: '{}' is not of the form NAME=VALUE; give each parameter its own --set", word);
-  const std::optional<double> value = parse_double(trim(sides[1]));
+  const std::optional<double> value = parse_input_value(trim(sides[1]), {"--set"});
   if (!value) throw UserError({}, "--set {}: '{}' is not a finite number", word, sides[1]);
   return {std::string(trim(sides[0])), *value};
 }
@@ -198,6 +199,18 @@ void add_check_options(Section& section, Request& request) {
   add_random_options(section, request);
 }
 
+void add_widths_options(Section& section, Request& request) {
+  add_json_flag(section, request);
+  section.option("--particles", "A,B,...", "names or PDG codes (default: all that have a width)",
+                 [&request](const std::string& word) {
+                   for (const std::string_view name : split(word, ','))
+                     request.parents.push_back(not_empty("--particles", std::string(trim(name))));
+                 });
+  section.text("-o,--output", "FILE", "default: standard output", request.output);
+  section.text("--write-param-card", "FILE", "write a whole param card with these decay tables instead",
+               request.write_param_card);
+}
+
 void add_numbering_options(Section& section, Request& request) {
   add_json_flag(section, request);
   section.text("--write", "DIR", "also write the numbering as three files", request.write_numbering);
@@ -302,6 +315,10 @@ const std::vector<VerbRow>& verbs() {
       {Verb::check, add_check_options, "Test Lorentz and gauge invariance, and that the back ends agree",
        "  feynjit check proc_card.dat --model-path my_models\n"
        "  feynjit check proc_card.dat --backend cuda --precision mixed --random 100"},
+      {Verb::widths, add_widths_options, "Compute widths and branching ratios, as SLHA decay tables",
+       "  feynjit widths --particles t,h --set MH=140\n"
+       "  feynjit widths proc_card.dat --param-card in.dat --write-param-card out.dat",
+       "CARD", "a process card, of which only the model counts (default: that of --model)"},
       {Verb::draw, add_draw_options, "Draw the diagrams on an HTML page",
        "  feynjit draw proc_card.dat -o diagrams.html\n"
        "  feynjit draw jets.dat --subprocess \"g u > g u\" --diagrams-per-group 2 > diagrams.html"},
@@ -373,6 +390,14 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
       reword("--backend", "the one to compare with the interpreter (default: all that are here)");
       reword("--energy", "of random collisions (default: just above that of eval)");
       break;
+    case Verb::widths:
+      leave_out({"--numbering", "--subprocess"});
+      std::erase_if(options, [](const VerbOption& option) {
+        return !option.name.starts_with("--width-") &&
+               std::ranges::count(engine_options(), option.name.substr(2), &EngineOption::key) > 0;
+      });
+      reword("--model", "in place of a card (default: sm)");
+      break;
     case Verb::umami:
       reword("--numbering", "of helicities, flows and diagrams: a MadGraph7 folder, or as for eval");
       reword("--rest-frame", "boost events into that of the incoming legs (default: auto, only along z)");
@@ -399,7 +424,7 @@ void add_input(Section& section, const VerbRow& row, Request& request) {
   } else if (row.verb == Verb::reweight) {
     section.text(row.input, "", row.input_help, request.events).is_required = true;
   } else {
-    section.text(row.input, "", row.input_help, request.card).is_required = true;
+    section.text(row.input, "", row.input_help, request.card).is_required = row.verb != Verb::widths;
   }
 }
 

@@ -12,6 +12,7 @@ void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& 
 void run_reweight(const Request& request, Console& console, const ranks::Ranks& ranks = {});
 void run_info(const Request& request, Console& console);
 void run_check(const Request& request, Console& console);
+void run_widths(const Request& request, Console& console);
 void run_numbering(const Request& request, Console& console);
 void run_madevent(const Request& request, Console& console);
 void run_draw(const Request& request, Console& console);

@@ -9,6 +9,7 @@ const Words<Verb>& verb_words() {
                                   {"reweight", Verb::reweight},
                                   {"info", Verb::info},
                                   {"check", Verb::check},
+                                  {"widths", Verb::widths},
                                   {"draw", Verb::draw},
                                   {"umami", Verb::umami},
                                   {"serve", Verb::serve},

@@ -6,5 +6,5 @@ target_compile_definitions(feynjit_test_program PUBLIC FEYNJIT_PROGRAM_FOLDER="$
 add_dependencies(feynjit_test_program feynjit feynjit_capi)
 
 feynjit_add_test(NAME cli
-  SOURCES eval_test.cpp event_outputs_test.cpp madevent_test.cpp refusals_test.cpp reports_test.cpp
+  SOURCES eval_test.cpp event_outputs_test.cpp madevent_test.cpp refusals_test.cpp reports_test.cpp widths_test.cpp
   LIBRARIES feynjit_test_program nlohmann_json::nlohmann_json)
