@@ -225,6 +225,8 @@ class Evaluation {
 }  // namespace
 
 void run_eval(const Request& request, Console& console, const ranks::Ranks& ranks) {
+  if (request.random && !request.event_parameters.empty())
+    throw UserError({}, "--event-parameters names columns of a table; for random events use --set");
   if (ranks.from_first([&request] { return has_lhe_events(request); })) {
     if (!request.event_parameters.empty())
       throw UserError({}, "--event-parameters names columns of a table, and an event file has none");

@@ -1,6 +1,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "jit/cpu/cpu.h"
+#include "service/engine/runner.h"
 #include "tests/engine/variation.h"
 
 namespace feynjit::testing {
@@ -85,6 +87,68 @@ TEST_CASE("an event's gradient depends on no other, and a bad event has none") {
   const Gradient spoiled = gradient_of(process, sample);
   CHECK((std::isnan(spoiled.by_momenta[14]) && std::isnan(spoiled.by_inputs[0])));
   CHECK(same_bits(std::span(spoiled.by_inputs).subspan(1), std::span(all.by_inputs).subspan(1)));
+}
+
+/// Its threads never meet, so they may run one after the other. Three blocks then share the events.
+std::string gpu_text_for_a_cpu(const Plan& plan) {
+  return R"(#define __CUDACC_RTC__
+#define __device__
+#define __global__
+#define __launch_bounds__(...)
+#define sqrt __builtin_sqrt
+#define fma __builtin_fma
+#define rint __builtin_rint
+#define __ffs __builtin_ffs
+#define __longlong_as_double(bits) __builtin_bit_cast(double, bits)
+double __hiloint2double(int, int);
+int __double2hiint(double), __double2loint(double);
+float __uint_as_float(unsigned);
+unsigned __float_as_uint(float);
+static struct { unsigned x; } threadIdx, blockIdx, gridDim = {3};
+)" + plan.scheduler->source(plan.program, plan.shape) +
+         R"(extern "C" void launch(const Job* job) {
+  for (threadIdx.x = 0; threadIdx.x < Kernel::cell; ++threadIdx.x)
+    for (blockIdx.x = 0; blockIdx.x < gridDim.x; ++blockIdx.x) feynjit_kernel(*job);
+})";
+}
+
+TEST_CASE("a GPU's kernel for a gradient gives the same when a CPU runs its text") {
+  const char* card = "generate g g > t t~";
+  Process process = load(card, in_inputs({"WT", "aS", "MT"}));
+  const Sample sample = random_sample(process, 250);
+  const std::vector<std::string> names = {"WT"};
+  const Gradient wanted = gradient_of(process, sample, names, sample.alpha_s);
+
+  const SubprocessList list(read_card(card), false);
+  const Parameters parameters(list.card().model);
+  const Plan plan =
+      make_plan(list.all().at(0), parameters,
+                in_inputs(process.options().wrt,
+                          {.backend = Backend::cuda, .unroll = Switch::off, .gpu_arch = "sm_90"}),
+                {.needs = {.d_momenta = true, .d_parameters = true},
+                 .event_inputs = {parameters.model().parameters.find("WT").value()}});
+  Events events = sample.events();
+  events.parameter_names = names;
+  events.parameters = sample.alpha_s.data();
+  Gradient found{Values(250), Values(250 * 12), {}, Values(250 * 3)};
+  runtime::Job job = job_for(plan, events,
+                             {.values = found.values.data(),
+                              .d_momenta = {found.by_momenta.data()},
+                              .d_parameters = {found.by_inputs.data()}},
+                             {.legs = 4, .wrt = 3});
+  static_cast<runtime::Tables&>(job) = table_outline(plan.program, plan.shape);
+  const ColourData colour = pack_colour(plan.program, plan.shape);
+  point_at_tables(job, plan.program, colour, [](const auto& array) { return array.data(); });
+  const Values slots = plan.slot_values(parameters);
+  Values pages(3 * job.page_cells * plan.shape.cell, NAN);
+  job.wide_slots = job.slots = slots.data();
+  job.pages = pages.data();
+  std::ranges::copy(plan.positions, job.positions);
+  const auto module = jit::load_on_cpu(kernel_source(gpu_text_for_a_cpu(plan)), jit::cpu_target(""));
+  module->function<void(const runtime::Job*)>("launch")(&job);
+  CHECK(distance(found.values, wanted.values) < 1e-12);
+  CHECK(distance(found.by_momenta, wanted.by_momenta) < 1e-8);
+  CHECK(distance(found.by_inputs, wanted.by_inputs) < 1e-8);
 }
 
 TEST_CASE("a gradient goes with any other output") {

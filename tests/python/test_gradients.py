@@ -7,7 +7,7 @@ import sys
 import feynjit
 import numpy as np
 import pytest
-from serving import PROGRAM, same_bits
+from serving import PROGRAM, SOURCES, same_bits
 
 MASSES = np.linspace(85, 95, 300)
 
@@ -44,6 +44,17 @@ def test_they_follow_their_events_into_mixed_batches():
     momenta, which = process.random_events(300, energy=90, subprocess=0)[0], np.arange(300) % 2
     mixed = process(momenta, parameters={"MZ": MASSES}, subprocess=which)
     assert same_bits(mixed[1::2], process(momenta[1::2], parameters={"MZ": MASSES[1::2]}, subprocess=1))
+
+
+def test_they_follow_the_events_of_a_file():
+    sample = SOURCES / "tests/tools/reweight/top_pairs.lhe"
+    process, (events,) = feynjit.load(sample), feynjit.read_lhe(sample)
+    widths = np.linspace(20, 60, len(events))
+    values = process(events, parameters={"WT": widths})
+    assert values[0] != process(events)[0]
+    for event in (0, 4):
+        process.set_parameters(WT=widths[event])
+        assert values[event] == pytest.approx(process(events)[event], rel=1e-12)
 
 
 def test_the_shapes_and_the_values_of_gradients(muons, momenta):

@@ -3,7 +3,7 @@
 import ctypes
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from ctypes import POINTER, c_int32, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ Frame = str | Iterable[int] | None
 
 _FRAMES = {None: 0, "file": 1, "partonic": 2}
 # Of an event that fits in several ways, these are the sums. The others go by legs, or are picks.
-_ADDITIVE = {"values", "orders", "at_helicity", "polynomial", "polynomial_at_helicity"}
+_ADDITIVE = {"values", "orders", "at_helicity", "polynomial", "polynomial_at_helicity", "d_parameters"}
 
 
 class _RawBatch(ctypes.Structure):
@@ -135,6 +135,7 @@ def evaluate(
     frame: Frame,
     inputs: dict[str, Any],
     outputs: Iterable[str],
+    parameters: Mapping[str, Any],
     **more: Any,
 ) -> dict[str, Any]:
     names = [outputs] if isinstance(outputs, str) else list(outputs)
@@ -150,6 +151,9 @@ def evaluate(
         given = {name: _share_of(batch, len(events), name, array) for name, array in inputs.items()}
         if given["alpha_s"] is None:
             given["alpha_s"] = batch.alpha_s
+        given["parameters"] = {
+            name: _share_of(batch, len(events), name, array) for name, array in parameters.items()
+        }
         if reads_own:
             given["helicity"] = batch.helicity
             if "status" not in names and not batch.helicity.all():

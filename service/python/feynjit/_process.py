@@ -299,7 +299,9 @@ class Process:
         if isinstance(momenta, LheEvents):
             if subprocess is not None:
                 raise InputError("each event of a file finds its own subprocess; select events with a mask")
-            return _lhe_batches.evaluate(self, momenta, frame, inputs, outputs, summed=summed, wrt=wrt)
+            return _lhe_batches.evaluate(
+                self, momenta, frame, inputs, outputs, parameters or {}, summed=summed, wrt=wrt
+            )
         if frame is not None:
             raise InputError("a frame needs events from read_lhe; for momenta there is the option rest_frame")
         # The arrays are as wide as `wrt` says, so no other call may change it until they are filled.
