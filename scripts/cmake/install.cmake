@@ -17,6 +17,13 @@ if(TARGET feynjit_mpi)
   install(TARGETS feynjit_mpi LIBRARY DESTINATION lib)
 endif()
 install(DIRECTORY service/include/ DESTINATION include)
+# The verb generate runs the Python package, from the same place in a build folder and in the installed tree.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/feynjit/python)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/service/python/feynjit ${PROJECT_BINARY_DIR}/share/feynjit/python/feynjit
+  SYMBOLIC)
+if(NOT SKBUILD)
+  install(DIRECTORY service/python/feynjit DESTINATION share/feynjit/python PATTERN __pycache__ EXCLUDE)
+endif()
 install(DIRECTORY docs/ examples DESTINATION share/doc/feynjit)
 
 install(EXPORT feynjit NAMESPACE feynjit:: FILE feynjit-targets.cmake DESTINATION lib/cmake/feynjit)

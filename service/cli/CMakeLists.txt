@@ -15,6 +15,7 @@ add_executable(feynjit
   eval_lhe.cpp
   event_choices.cpp
   event_source.cpp
+  generate.cpp
   info.cpp
   lhe_columns.cpp
   madevent.cpp

@@ -25,6 +25,9 @@ void run(const Request& request, std::span<char*> arguments) {
     case Verb::eval:
       run_eval(request, console);
       break;
+    case Verb::generate:
+      run_generate(request);
+      break;
     case Verb::reweight:
       run_reweight(request, console);
       break;

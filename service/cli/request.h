@@ -27,6 +27,7 @@ enum class Verb : std::uint8_t {
   tune,
   cache,
   compile,
+  generate,
   reweight,
   numbering,
   madevent,
@@ -81,6 +82,12 @@ struct Request {
   std::vector<std::filesystem::path> new_param_cards;
   std::optional<reweight::Helicity> helicity;
   std::optional<reweight::Frame> frame;
+
+  /// It takes the energy and the output too.
+  struct Generate {
+    std::optional<std::filesystem::path> run_card, save, report;
+    std::optional<std::uint64_t> events, seed;
+  } generate;
 
   // info
   bool plan = false;

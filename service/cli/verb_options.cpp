@@ -177,6 +177,19 @@ void add_eval_options(Section& section, Request& request) {
   add_columns_option(section, request, "of " + column_words().list() + " (default: value)");
 }
 
+void add_generate_options(Section& section, Request& request) {
+  Request::Generate& own = request.generate;
+  section.text("-o,--output", "FILE", "the Les Houches events; gzip if it ends in .gz", request.output);
+  section.text("--run-card", "FILE", "MadGraph's run_card.dat (default: its defaults, with the scale HT/2)",
+               own.run_card);
+  section.option("--energy", "GEV", "of both beams together (default: the run card's)",
+                 [&request](const std::string& word) { request.energy = parse_positive("--energy", word); });
+  section.count("--nevents", 0, 1'000'000'000, "default: the run card's; 0 only integrates", own.events);
+  section.count("--seed", 0, unlimited, "default: the run card's iseed, or else 1", own.seed);
+  section.text("--save", "DIR", "store the integration, which can then take the place of CARD", own.save);
+  section.text("--report", "FILE", "an HTML page with the channels and the main distributions", own.report);
+}
+
 void add_info_options(Section& section, Request& request) {
   add_json_flag(section, request);
   section.flag("--plan", "give the helicities, colours and groups of more than 100 subprocesses too",
@@ -302,6 +315,11 @@ const std::vector<VerbRow>& verbs() {
        "  feynjit eval proc_card.dat --param-card param_card.dat --events events.txt\n"
        "  feynjit eval 'g g > t t~' --set MT=150 --random 1000 --columns momenta,alpha_s,value\n"
        "  feynjit eval jets.dat --subprocess \"g u > g u\" --random 1e6 --backend cuda"},
+      {Verb::generate, add_generate_options, "Compute a cross section, and write unweighted events",
+       "  feynjit generate 'e+ e- > t t~' --energy 500 -o tt.lhe\n"
+       "  feynjit generate proc_card.dat --run-card run_card.dat --nevents 0 --save integration\n"
+       "  feynjit generate integration --nevents 1e5 --seed 7 -o events_7.lhe.gz",
+       "CARD", "a MadGraph process card, a process in quotes, or a folder of --save"},
       {Verb::reweight, add_reweight_options, "Add weights for new parameters to a Les Houches event file",
        "  feynjit reweight events.lhe.gz -o out.lhe.gz --new-param-card a.dat --new-param-card b.dat\n"
        "  feynjit reweight events.lhe -o out.lhe --reweight-card reweight_card.dat --backend cuda\n"
@@ -377,6 +395,13 @@ void adapt_common_options(Verb verb, std::vector<VerbOption>& options) {
            "a MadEvent folder takes its model and its parameters from its own Cards");
   }
   switch (verb) {
+    case Verb::generate:
+      leave_out({"--numbering", "--subprocess"});
+      reword("--set", "then set one parameter, or a number of the run card; repeatable");
+      refuse({"--apply-launch"}, "generate always applies the lines after `launch`");
+      refuse({"--bwcutoff", "--small-width-treatment", "--rest-frame", "--zero-t-channel-widths"},
+             "generate takes that from the run card and the process card");
+      break;
     case Verb::reweight:
       leave_out({"--numbering", "--subprocess"});
       reword("--param-card", "the events' own parameter values (default: the banner's)");

@@ -10,6 +10,7 @@ namespace feynjit::cli {
 void run_eval(const Request& request, Console& console, const ranks::Ranks& ranks = {});
 void run_eval_lhe(const Request& request, Console& console, const ranks::Ranks& ranks);
 void run_reweight(const Request& request, Console& console, const ranks::Ranks& ranks = {});
+void run_generate(const Request& request);
 void run_info(const Request& request, Console& console);
 void run_check(const Request& request, Console& console);
 void run_widths(const Request& request, Console& console);

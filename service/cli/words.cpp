@@ -6,6 +6,7 @@ namespace feynjit::cli {
 
 const Words<Verb>& verb_words() {
   static const Words<Verb> words{{{"eval", Verb::eval},
+                                  {"generate", Verb::generate},
                                   {"reweight", Verb::reweight},
                                   {"info", Verb::info},
                                   {"check", Verb::check},

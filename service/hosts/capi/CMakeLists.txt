@@ -2,6 +2,7 @@
 add_library(feynjit_capi SHARED
   batches.cpp
   flavours.cpp
+  generator_facts.cpp
   guard.cpp
   handles.cpp
   leg_order.cpp

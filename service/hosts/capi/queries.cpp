@@ -6,6 +6,7 @@
 #include "ir/model/ufo_folder.h"
 #include "service/engine/frontend/words.h"
 #include "service/hosts/capi/batches.h"
+#include "service/hosts/capi/generator_facts.h"
 #include "service/tools/draw/svg.h"
 
 namespace feynjit::capi {
@@ -38,6 +39,7 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
   if (key == "outgoing") return codes(process.model(), info.outgoing);
   if (key == "legs") return one(session.legs(index));
   if (key == "diagrams") return one(info.diagrams);
+  if (key == "lines") return diagram_lines(process, index);
   if (key == "tag") return one(info.tag);
   if (key == "equal-to") return one(process.equality(index).first);
   if (key == "permutation") {
@@ -92,6 +94,7 @@ std::string as_lines(const std::vector<std::string>& items) {
 
 std::string text_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
+  if (auto text = generator_text(session, key)) return std::move(*text);
   if (key == "outputs") return describe_outputs();
   if (key == "model") return process.model().name;
   if (key == "model-folder") return ufo_folder(process.model()).string();

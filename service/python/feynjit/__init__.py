@@ -7,6 +7,7 @@
 
 from . import _library
 from ._diagrams import Diagram, Diagrams
+from ._generate.api import Sample, generate
 from ._lhe import LheEvents, read_lhe
 from ._lhe_batches import LheBatch
 from ._library import Error, InputError, InputWarning
@@ -24,7 +25,9 @@ __all__ = [
     "LheEvents",
     "Numbering",
     "Process",
+    "Sample",
     "Subprocess",
+    "generate",
     "load",
     "read_lhe",
 ]

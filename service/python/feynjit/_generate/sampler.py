@@ -1,0 +1,126 @@
+"""The program in which madspace integrates and unweights. `relay` starts it, and weighs its points.
+
+It is a process of its own because madspace holds Python's lock throughout a run, and hangs after a fault.
+"""
+
+import json
+import pickle
+import resource
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import madspace as ms
+import numpy as np
+
+from .._library import PREFIX
+from .channels import Shape
+from .mapping import mapping
+
+_VEGAS_BINS = 64
+
+
+@dataclass
+class Job:
+    channels: list[tuple[Shape, int, int]]
+    """Each with its variant, and the number of points in its first round."""
+    energy: float
+    has_densities: bool
+    events: int
+    seed: int
+    threads: int
+    batch: int
+    grids: list[Any] | None
+    """Those of an earlier run, which then stay as they are."""
+
+
+def _config(job: Job, first_round: int = 1000) -> Any:
+    config = ms.GeneratorConfig()
+    config.target_count = job.events
+    config.start_batch_size = first_round
+    config.cpu_batch_size = job.batch
+    config.max_batch_size = max(32000, 8 * first_round)
+    config.vegas_damping = 0.7
+    config.optimization_patience = 1
+    config.optimization_threshold = 0.9
+    config.survey_min_iters = 3
+    config.survey_max_iters = 3
+    # The summed weight of the events above the maximum. They are repeated, not truncated.
+    config.max_overweight_truncation = 0.02
+    # madspace would give up on a channel in which few points pass.
+    config.cut_efficiency_threshold = 0
+    config.combine_thread_count = 1
+    config.verbosity = "silent"
+    return config
+
+
+def _integrand(job: Job, number: int, context: Any, coupling: Any) -> Any:
+    """Scales, densities and channel weights are all in the value that the relay brings."""
+    shape, variant, _ = job.channels[number]
+    legs, space = len(shape.masses), mapping(shape, variant, job.energy, job.has_densities)
+    relay = context.load_matrix_element(str(PREFIX / "lib" / "libfeynjit_relay.so"), f"{number} {legs}")
+    keys = ms.Integrand.matrix_element_inputs, ms.Integrand.matrix_element_outputs
+    element = ms.MatrixElement(relay.index(), legs, *keys, 1, True)
+    vegas = ms.VegasMapping(space.random_dim(), _VEGAS_BINS, str(number))
+    vegas.initialize_globals(context)
+    return ms.Integrand(
+        space,
+        [ms.DifferentialCrossSection(element, job.energy, None, ms.CachedScale())],
+        adaptive_map=vegas,
+        running_coupling=coupling,
+        energy_scale=ms.EnergyScale(legs, 2.0),
+        channel_indices=[0],
+    )
+
+
+def run(job: Job) -> None:
+    """Works in the current folder, and leaves events.npy and result.json there."""
+    context = ms.Context(job.threads)
+    Path("unused.info").write_text("AlphaS_Qs: [1, 2, 3, 4]\nAlphaS_Vals: [0.1, 0.1, 0.1, 0.1]\n")
+    unused = ms.AlphaSGrid("unused.info")
+    unused.initialize_globals(context)
+    channels, grid_names = [], []
+    for number, (_, _, first_round) in enumerate(job.channels):
+        integrand = _integrand(job, number, context, ms.RunningCoupling(unused))
+        grid_names.append(integrand.vegas_grid_name())
+        rest = f"events{number}.npy", f"weights{number}.npy", _config(job, first_round)
+        channels.append(ms.ChannelEventGenerator([context], integrand, *rest, 0, str(number), None))
+        if job.grids:
+            # A channel that was loaded adapts no more.
+            channels.pop().save("channel.json")
+            channels.append(ms.ChannelEventGenerator.load("channel.json", [context], *rest))
+    if job.grids:
+        Path("grids").mkdir()
+        for name, grid in zip(grid_names, job.grids, strict=True):
+            context.delete_global(name)
+            np.save(f"grids/{name}.npy", np.asfortranarray([grid]))
+        context.load_globals("grids")
+
+    generator = ms.EventGenerator(
+        [context], channels, job.seed, ms.StatusFile("status.json", 0.3), _config(job)
+    )
+    generator.survey()
+    generator.generate()
+    generator.combine_to_compact_npy("events.npy")
+    results = [
+        {
+            **{key: getattr(status, key) for key in ("mean", "error", "mean_abs", "count")},
+            "grid": context.get_global(name).numpy()[0].tolist(),
+        }
+        for status, name in zip(generator.channel_status(), grid_names, strict=True)
+    ]
+    Path("result.json").write_text(json.dumps(results))
+
+
+if __name__ == "__main__":
+    # Each channel keeps two files open.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    run(pickle.load(sys.stdin.buffer))
+    # madspace takes no notice of a failed write, but then it does not finish the file's header.
+    for file in Path().glob("*.npy"):
+        try:
+            np.load(file, mmap_mode="r")
+        except (ValueError, EOFError, SyntaxError, TokenError):
+            sys.exit(f"{file} is cut short")
