@@ -537,7 +537,10 @@ TEST_CASE("an Auto width follows a handle's masses") {
   CHECK(UMAMI(library, umami_set_parameter)(handle.get(), "MT", 180, 0) == Status::success);
   double width = 0;
   CHECK(UMAMI(library, umami_get_parameter)(handle.get(), "WT", &width, nullptr) == Status::success);
-  CHECK(width == close_to(workspace.rows("feynjit widths --particles t --set MT=180 | awk '/^DECAY/ {print $3}'").at(0).at(0)));
+  CHECK(width ==
+        close_to(workspace.rows("feynjit widths --particles t --set MT=180 | awk '/^DECAY/ {print $3}'")
+                     .at(0)
+                     .at(0)));
 }
 
 TEST_CASE("the parameter bwcutoff is the window of a process's $") {

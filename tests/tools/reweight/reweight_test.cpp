@@ -69,11 +69,15 @@ TEST_CASE("every way to set a parameter, each from the banner's values") {
 TEST_CASE("an Auto width follows each point of a reweight card") {
   const Bench here;
   const auto width_at = [&here](const char* mass) {
-    return here.output(fmt::format("feynjit widths --param-card old.dat --particles t --set MZ={} | "
-                                   "awk '/^DECAY/ {{print $3}}'", mass));
+    return here.output(
+        fmt::format("feynjit widths --param-card old.dat --particles t --set MZ={} | "
+                    "awk '/^DECAY/ {{print $3}}'",
+                    mass));
   };
-  here.output(here.with_card("change helicity False\nlaunch\nset width t Auto\nset MZ scan:[91.188, 150]\n"
-                             "launch\nset WT " + width_at("91.188") + "launch\nset WT " + width_at("150")));
+  here.output(
+      here.with_card("change helicity False\nlaunch\nset width t Auto\nset MZ scan:[91.188, 150]\n"
+                     "launch\nset WT " +
+                     width_at("91.188") + "launch\nset WT " + width_at("150")));
   check_close(here.weights("rwgt_1"), here.weights("rwgt_3"));
   check_close(here.weights("rwgt_2"), here.weights("rwgt_4"));
   CHECK(here.weights("rwgt_1") != here.weights("rwgt_2"));
