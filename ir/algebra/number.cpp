@@ -17,7 +17,7 @@ constexpr std::int64_t largest_recognised = 10000;
                   "model's Lorentz and colour structures into its couplings");
 }
 
-std::int64_t times(std::int64_t a, std::int64_t b) {
+std::int64_t checked_product(std::int64_t a, std::int64_t b) {
   std::int64_t product = 0;
   if (__builtin_mul_overflow(a, b, &product)) overflow();
   return product;
@@ -126,22 +126,24 @@ Number Number::operator-() const {
 Number operator+(const Number& a, const Number& b) {
   if (a.is_zero()) return b;
   const std::int64_t denominator =
-      times(a.denominator_ / std::gcd(a.denominator_, b.denominator_), b.denominator_);
+      checked_product(a.denominator_ / std::gcd(a.denominator_, b.denominator_), b.denominator_);
   const std::int64_t x = denominator / a.denominator_, y = denominator / b.denominator_;
-  return {plus(times(a.re_, x), times(b.re_, y)), plus(times(a.im_, x), times(b.im_, y)), denominator};
+  return {plus(checked_product(a.re_, x), checked_product(b.re_, y)),
+          plus(checked_product(a.im_, x), checked_product(b.im_, y)), denominator};
 }
 
 Number operator*(const Number& a, const Number& b) {
   if (a == 1) return b;
   if (b == 1) return a;
-  return {plus(times(a.re_, b.re_), -times(a.im_, b.im_)), plus(times(a.re_, b.im_), times(a.im_, b.re_)),
-          times(a.denominator_, b.denominator_)};
+  return {plus(checked_product(a.re_, b.re_), -checked_product(a.im_, b.im_)),
+          plus(checked_product(a.re_, b.im_), checked_product(a.im_, b.re_)),
+          checked_product(a.denominator_, b.denominator_)};
 }
 
 Number operator/(const Number& a, const Number& b) {
   if (a == b && !b.is_zero()) return 1;
-  return a * Number(times(b.re_, b.denominator_), -times(b.im_, b.denominator_),
-                    plus(times(b.re_, b.re_), times(b.im_, b.im_)));
+  return a * Number(checked_product(b.re_, b.denominator_), -checked_product(b.im_, b.denominator_),
+                    plus(checked_product(b.re_, b.re_), checked_product(b.im_, b.im_)));
 }
 
 }  // namespace feynjit

@@ -20,9 +20,10 @@ struct Network {
 };
 
 /// Expands one product of tensors. All its networks number their ends alike.
-class Expansion {
+class ColourExpansion {
  public:
-  Expansion(const Structure& structure, Representations legs, const TensorProduct& product, bool leading)
+  ColourExpansion(const Structure& structure, Representations legs, const TensorProduct& product,
+                  bool leading)
       : structure_(structure), legs_(legs), leading_(leading), networks_{{Wiring(), product.factor}} {
     if (!product.scalars.empty())
       fail("has a factor that is not a simple fraction; move it into the coupling");
@@ -201,7 +202,7 @@ ColourSumOfFlows vertex_colour(const Structure& structure, Representations legs,
   ColourSumOfFlows sum;
   for (const TensorProduct& product :
        multiply_out(parse_expression(structure.text, structure.where), structure.where, is_tensor)) {
-    Expansion(structure, legs, product, leading).finish(open, sum);
+    ColourExpansion(structure, legs, product, leading).finish(open, sum);
   }
   return sum;
 }
