@@ -34,6 +34,7 @@ feynjit_add_library(feynjit_ir
     passes/find_mirror.cpp
     passes/fold_mirror.cpp
     passes/follow_parameters.cpp
+    passes/form_factors.cpp
     passes/group_diagrams.cpp
     passes/join_exchanges.cpp
     passes/lay_out_events.cpp
@@ -68,6 +69,7 @@ feynjit_add_library(feynjit_ir
     program/density.cpp
     program/density_rules.cpp
     program/dirac.cpp
+    program/form_factor_code.cpp
     program/formula_writer.cpp
     program/helicity_choice.cpp
     program/interpreter.cpp

@@ -175,11 +175,13 @@ bool is_mass_factor(const NamedTensor& tensor) {
          tensor.name == "Width";
 }
 
+bool is_lorentz_tensor(const std::string& name) {
+  return name == "PSlash" || name == "IdentityL" || is_mass_factor({name, {}}) ||
+         std::ranges::count(descriptions, name, &Description::name) > 0;
+}
+
 std::vector<TensorProduct> expand_lorentz(const Expression& formula, const Location& where) {
-  return multiply_out(formula, where, [](const std::string& name) {
-    return name == "PSlash" || name == "IdentityL" || is_mass_factor({name, {}}) ||
-           std::ranges::count(descriptions, name, &Description::name) > 0;
-  });
+  return multiply_out(formula, where, is_lorentz_tensor);
 }
 
 Monomial vertex_monomial(const TensorProduct& product, std::span<const Spin> spins,
@@ -260,7 +262,9 @@ std::string to_text(const Rule& rule) {
     }
     terms.push_back(term);
   }
-  return fmt::format("{}", fmt::join(terms, " + "));
+  if (rule.form_factor.empty()) return fmt::format("{}", fmt::join(terms, " + "));
+  return fmt::format("({}) times a form factor of {} steps", fmt::join(terms, " + "),
+                     rule.form_factor.size());
 }
 
 }  // namespace feynjit

@@ -56,25 +56,18 @@ struct ScalarStep {
     contraction,  ///< of `factors`, which leave no index open
     add,
     multiply,
-    invert,
     whole_power,  ///< to `number`
-    power,
-    exponential,
-    logarithm,
-    root,
-    real,
-    imaginary,
-    conjugate,
-    size,
-    select,  ///< the second argument where the first one's real part is positive, and else the third
+    call,         ///< of one of cmath's functions, with `number` arguments
+    select,       ///< the second argument where the first one's real part is positive, and else the third
   };
   Kind kind = Kind::constant;
   Number number = 1;
   int constant = 0;
   std::vector<Factor> factors = {};
+  std::string function = {};
 
   auto operator<=>(const ScalarStep&) const = default;
-  [[nodiscard]] std::size_t hash() const { return hash_of(kind, number, constant, factors); }
+  [[nodiscard]] std::size_t hash() const { return hash_of(kind, number, constant, factors, function); }
 };
 
 /// A complex function of the momenta of a rule. With no steps it is 1.
@@ -94,6 +87,7 @@ struct Rule {
 
 /// Multiplies out a UFO formula. `Mass(leg)`, `Width(leg)` and their like stay among the tensors.
 std::vector<TensorProduct> expand_lorentz(const Expression& formula, const Location& where);
+bool is_lorentz_tensor(const std::string& name);
 bool is_mass_factor(const NamedTensor& tensor);
 
 /// A product of a vertex's structure as a monomial. Leg k of the vertex becomes `places[k]` of the rule.

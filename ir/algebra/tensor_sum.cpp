@@ -22,7 +22,7 @@ class Multiplier {
     const std::vector<Expression>& operands = formula.operands;
     switch (formula.kind) {
       case Kind::call:
-        if (!is_tensor_(formula.text)) refuse(fmt::format("the function '{}' of a tensor", formula.text));
+        if (!is_tensor_(formula.text)) return function(formula);
         return {{.tensors = {tensor(formula)}}};
       case Kind::negate:
         return multiply({{.factor = -1}}, expand(operands[0]));
@@ -35,13 +35,11 @@ class Multiplier {
       case Kind::product:
         return multiply(expand(operands[0]), expand(operands[1]));
       case Kind::quotient:
-        if (has_tensor(operands[1])) refuse("a division by a tensor or by momenta");
-        return multiply(expand(operands[0]),
-                        scalar({Kind::quotient, "", {{Kind::number, "1", {}}, operands[1]}}));
+        return multiply(expand(operands[0]), inverse(operands[1]));
       case Kind::power:
-        return power(expand(operands[0]), operands[1]);
+        return power(formula);
       default:
-        refuse("a condition on a tensor");
+        return function(formula);
     }
   }
 
@@ -58,6 +56,13 @@ class Multiplier {
   static Sum scalar(const Expression& formula) {
     if (const auto exact = Number::recognise(formula)) return {{.factor = *exact}};
     return {{.scalars = {formula}}};
+  }
+
+  static Sum function(const Expression& formula) { return {{.functions = {formula}}}; }
+
+  [[nodiscard]] Sum inverse(const Expression& divisor) const {
+    const Expression quotient{Kind::quotient, "", {{Kind::number, "1", {}}, divisor}};
+    return has_tensor(divisor) ? function(quotient) : scalar(quotient);
   }
 
   NamedTensor tensor(const Expression& call) {
@@ -103,7 +108,8 @@ class Multiplier {
         product.factor = a.factor * b.factor;
         std::ranges::move(b.scalars, std::back_inserter(product.scalars));
         std::ranges::move(b.tensors, std::back_inserter(product.tensors));
-        if (product.scalars.size() + product.tensors.size() > max_factors)
+        std::ranges::move(b.functions, std::back_inserter(product.functions));
+        if (product.scalars.size() + product.tensors.size() + product.functions.size() > max_factors)
           refuse(fmt::format("a term of over {} factors", max_factors));
         hide_summed_indices(product);
         sum.push_back(std::move(product));
@@ -112,11 +118,12 @@ class Multiplier {
     return sum;
   }
 
-  Sum power(const Sum& base, const Expression& exponent) {
-    const auto count = Number::recognise(exponent);
+  Sum power(const Expression& formula) {
+    const auto count = Number::recognise(formula.operands[1]);
     if (!count || *count != Number(count->numerator()) || count->numerator() < 0 || count->numerator() > 8) {
-      refuse("a power of a tensor other than 0 to 8");
+      return function(formula);
     }
+    const Sum base = expand(formula.operands[0]);
     Sum result(1);
     for (int k = 0; k < count->numerator(); ++k) result = multiply(result, base);
     return result;

@@ -27,6 +27,7 @@ class ColourExpansion {
       : structure_(structure), legs_(legs), leading_(leading), networks_{{Wiring(), product.factor}} {
     if (!product.scalars.empty())
       fail("has a factor that is not a simple fraction; move it into the coupling");
+    if (!product.functions.empty()) fail("is no polynomial of colour tensors");
     std::vector<NamedTensor> tensors = product.tensors;
     // An Identity takes its representation from the tensors beside it.
     std::ranges::stable_partition(tensors, [](const NamedTensor& t) { return t.name != "Identity"; });

@@ -60,7 +60,9 @@ class CardReader {
       const std::string object = take_keyword(statement);
       if (command == "import" && object == "model") return import_model(statement);
       if (command == "add" && object == "process") return add_process(statement);
-      throw UserError(statement.where, "'{} {}' is not supported; only 'import model' and 'add process' are",
+      if (command == "add" && object == "model") return add_model(statement);
+      throw UserError(statement.where,
+                      "'{} {}' is not supported; only 'import model', 'add model' and 'add process' are",
                       command, object);
     }
     if (command == "generate") {
@@ -119,6 +121,27 @@ class CardReader {
       throw UserError(statement.where, "did not expect '{}' after the model's name", words[1]);
     discard_processes(statement);
     request_.name = words[0];
+    request_.additions.clear();
+    load(statement.where);
+  }
+
+  /// MadGraph's options only say where it keeps the merged files.
+  void add_model(const Statement& statement) {
+    std::vector<std::string_view> words = split_words(statement.arguments);
+    std::erase_if(words, [](std::string_view word) {
+      return word == "--recreate" || word == "--keep_decay" || word.starts_with("--output=");
+    });
+    if (words.empty()) throw UserError(statement.where, "'add model' needs the model's name");
+    ModelRequest::Addition addition{.name = std::string(words[0]), .where = statement.where};
+    for (const std::string_view word : std::span(words).subspan(1)) {
+      const std::vector<std::string_view> names = split(word, '=');
+      if (names.size() != 2 || word.starts_with('-'))
+        throw UserError(statement.where,
+                        "did not expect '{}' after the model's name; NEW=OLD identifies two particles", word);
+      addition.identified[std::string(names[0])] = names[1];
+    }
+    discard_processes({"add model", "", statement.where});
+    request_.additions.push_back(std::move(addition));
     load(statement.where);
   }
 

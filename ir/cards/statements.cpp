@@ -82,6 +82,10 @@ std::string take_keyword(Statement& statement) {
   return keyword;
 }
 
+bool adds_model(Statement statement) {
+  return statement.command == "add" && take_keyword(statement) == "model";
+}
+
 void require_ascii(const Statement& statement) {
   const auto is_plain = [](char c) { return is_space(c) || (c >= ' ' && c <= '~'); };
   const std::string& text = statement.arguments;

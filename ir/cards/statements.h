@@ -25,6 +25,9 @@ std::string join_statements(const std::vector<Statement>& statements);
 /// Moves the first word of the arguments out of them, in lower case: the `process` of `add process`.
 std::string take_keyword(Statement& statement);
 
+/// Whether it is `add model`.
+bool adds_model(Statement statement);
+
 /// Throws UserError with the position of the first character beyond printable ASCII, which is most often a
 /// look-alike pasted from a paper.
 void require_ascii(const Statement& statement);

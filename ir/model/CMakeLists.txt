@@ -1,11 +1,15 @@
 feynjit_add_library(feynjit_model
   SOURCES
+    add_model.cpp
     builtin_functions.cpp
     complex_mass.cpp
     evaluator.cpp
+    evolution.cpp
     expanded_model.cpp
     expression.cpp
     formula_expander.cpp
+    fortran_functions.cpp
+    fortran_syntax.cpp
     input_names.cpp
     input_products.cpp
     load_model.cpp
@@ -18,6 +22,7 @@ feynjit_add_library(feynjit_model
     python_lexer.cpp
     python_literals.cpp
     python_value.cpp
+    renaming.cpp
     restriction.cpp
     running.cpp
     series.cpp

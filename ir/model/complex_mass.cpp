@@ -1,24 +1,17 @@
 #include "ir/model/complex_mass.h"
 
-#include <map>
 #include <set>
 #include <utility>
 
 #include "ir/model/evaluator.h"
+#include "ir/model/renaming.h"
 
 namespace feynjit {
 namespace {
 
 using Role = Parameter::Role;
-using Renaming = std::map<std::string, std::string>;
 
 constexpr std::string_view complex_mass_prefix = "CMASS_";
-
-void rename(Expression& formula, const Renaming& renaming) {
-  if (formula.kind == Expression::Kind::name && renaming.contains(formula.text))
-    formula.text = renaming.at(formula.text);
-  for (Expression& operand : formula.operands) rename(operand, renaming);
-}
 
 void make_dependent(Parameter& parameter, const std::string& formula) {
   parameter.role = Role::dependent;
@@ -97,9 +90,9 @@ void use_complex_masses(Model& model, const Location& where) {
   for (int i = 0; std::cmp_less(i, table.entries.size()); ++i) {
     if (table.entries[i].role != Role::dependent || stay_real.contains(i)) continue;
     table.entries[i].real = false;
-    rename(table.entries[i].formula, renaming);
+    rename_in(table.entries[i].formula, renaming);
   }
-  for (Coupling& coupling : model.couplings) rename(coupling.formula, renaming);
+  for (Coupling& coupling : model.couplings) rename_in(coupling.formula, renaming);
   for (Parameter& mass : complex_masses) table.add(std::move(mass));
 }
 

@@ -1,11 +1,15 @@
 #include "ir/model/load_model.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
+#include "ir/model/add_model.h"
 #include "ir/model/complex_mass.h"
 #include "ir/model/evaluator.h"
+#include "ir/model/evolution.h"
+#include "ir/model/fortran_functions.h"
 #include "ir/model/particle_names.h"
 #include "ir/model/restriction.h"
 #include "ir/model/ufo_tables.h"
@@ -39,6 +43,14 @@ std::optional<std::string> find_restriction(const ModelFiles& files, const std::
                   advice, suggestion(name, known));
 }
 
+UserError no_such_model(const std::string& name, const std::string& meant, const ModelRequest& request,
+                        const Location& where) {
+  return UserError(
+      where,
+      "cannot find the model '{}'; name the folder that holds it with --model-path or FEYNJIT_MODEL_PATH{}",
+      name, suggestion(meant, ModelFiles::available(request.folders)));
+}
+
 /// A hyphen may belong to the model's own name, so the whole name is tried first.
 Source find_source(const ModelRequest& request) {
   if (const auto files = ModelFiles::find(request.name, request.folders)) {
@@ -49,10 +61,41 @@ Source find_source(const ModelRequest& request) {
   const std::string model = request.name.substr(0, hyphen);
   if (const auto files = ModelFiles::find(model, request.folders))
     return {*files, find_restriction(*files, request.name.substr(hyphen + 1), request.where)};
-  throw UserError(
-      request.where,
-      "cannot find the model '{}'; name the folder that holds it with --model-path or FEYNJIT_MODEL_PATH{}",
-      request.name, suggestion(model, ModelFiles::available(request.folders)));
+  throw no_such_model(request.name, model, request, request.where);
+}
+
+Model read_model(const ModelFiles& files, const std::string& name) {
+  Model model = read_ufo_tables(UfoObjects(files));
+  model.name = name;
+  if (const std::string file = "Fortran/functions.f"; files.has(file))
+    read_fortran_functions(files.read(file), files.path(file), model.parameters);
+  return model;
+}
+
+/// A restriction freezes none of the inputs that come with them.
+void add_models(Model& model, const ModelRequest& request) {
+  const std::size_t own_parameters = model.parameters.entries.size();
+  for (const auto& [name, identified, where] : request.additions) {
+    const std::optional<ModelFiles> files = ModelFiles::find(name, request.folders);
+    if (!files) throw no_such_model(name, name, request, where);
+    add_model(model, read_model(*files, name), identified, where);
+    model.name += " + " + name;
+  }
+  if (model.restriction_file.empty()) return;
+  for (Parameter& input : std::span(model.parameters.entries).subspan(own_parameters)) {
+    if (input.role != Parameter::Role::input) continue;
+    if (input.value == 0) input.value = adjustable_zero;
+    if (input.value == 1) input.value = adjustable_one;
+  }
+}
+
+/// The scales come after the restriction, which would freeze them at zero. Its card may still give them.
+void add_running(Model& model, const std::optional<SlhaCard>& card) {
+  const std::size_t own_parameters = model.parameters.entries.size();
+  solve_running(model);
+  for (Parameter& input : std::span(model.parameters.entries).subspan(own_parameters)) {
+    if (card && input.role == Parameter::Role::input) input.value = card->number(input).value_or(input.value);
+  }
 }
 
 /// Enters in the tables what no param card can change.
@@ -78,15 +121,17 @@ void split_into_parts(Coupling& coupling, const Series& value) {
 
 std::shared_ptr<const Model> load_model(const ModelRequest& request) {
   const auto [files, restriction] = find_source(request);
-  Model model = read_ufo_tables(UfoObjects(files));
-  model.name = request.name;
-  if (!request.keep_names) use_conventional_names(model);
+  Model model = read_model(files, request.name);
+  std::optional<SlhaCard> card;
   if (restriction) {
     model.restriction_file = files.path(*restriction);
-    read_restriction_values(model.parameters, SlhaCard(files.read(*restriction), model.restriction_file));
+    read_restriction_values(model.parameters, card.emplace(files.read(*restriction), model.restriction_file));
   }
+  add_models(model, request);
+  if (!request.keep_names) use_conventional_names(model);
   if (request.complex_mass_scheme) use_complex_masses(model, request.where);
   if (restriction) restrict_model(model);
+  add_running(model, card);
   settle_structure(model);
   return std::make_shared<const Model>(std::move(model));
 }

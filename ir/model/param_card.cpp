@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/model/slha.h"
 #include "ir/support/text.h"
 
 namespace feynjit {
@@ -72,9 +73,13 @@ std::string write_param_card(const Parameters& parameters, const std::map<int, s
   std::string text =
       fmt::format("# Parameters of the model {}, written by feynjit\n", parameters.model().name);
   std::string widths = "\n";
-  for (const auto& [block, rows] : collect_rows(parameters)) {
+  for (auto& [block, rows] : collect_rows(parameters)) {
     const bool is_decay = block == "decay";
-    if (!is_decay) text += fmt::format("\nBlock {}\n", block);
+    const auto scale = rows.extract({block_scale_code});
+    const bool has_scale = scale && scale.mapped().value != 0;
+    if (!is_decay)
+      text +=
+          fmt::format("\nBlock {}{}\n", block, has_scale ? " Q= " + format_value(scale.mapped().value) : "");
     for (const auto& [codes, row] : rows) {
       if (is_decay && codes.size() == 1 && decay_tables.contains(codes[0])) {
         widths += decay_tables.at(codes[0]);

@@ -1,4 +1,5 @@
-// A model's running.py. Events bring no scale, so nothing is run: what would depend on it is refused.
+// Refuses what depends on a running parameter that is not evolved: for want of a scale, or since
+// ir/model/evolution.h does not solve its equation.
 #pragma once
 
 #include <memory>
@@ -11,10 +12,10 @@
 
 namespace feynjit {
 
-/// The parameters that run, at one parameter point.
+/// Those parameters, at one parameter point.
 class Running {
  public:
-  /// Null if none does. A parameter that the restriction has frozen stays frozen.
+  /// Null if there is none. Throws UserError if the evolution does not reach the scale.
   static std::shared_ptr<const Running> find(const ParameterTable& table, std::vector<double> inputs,
                                              const std::vector<Series>& values);
 
@@ -25,6 +26,7 @@ class Running {
  private:
   std::vector<Series> moved_;  ///< all parameters, with those that run at other values
   std::vector<std::string> names_;
+  std::string advice_;
   Location where_;
 };
 

@@ -44,6 +44,9 @@ SlhaCard::SlhaCard(std::string_view text, std::string name) : name_(std::move(na
     if (keyword == "block") {
       if (words.size() < 2) throw UserError({name_, number}, "this block has no name");
       block = lower_case(words[1]);
+      const std::string rest = lower_case(fmt::to_string(fmt::join(words.begin() + 2, words.end(), "")));
+      if (rest.starts_with("q="))
+        entries_[{block, {block_scale_code}}].push_back({rest.substr(2), {name_, number}});
     } else if (keyword == "decay") {
       words.erase(words.begin());
       add(keyword, words, number);
@@ -87,10 +90,10 @@ std::optional<double> SlhaCard::number(const Parameter& parameter) const {
 }
 
 void SlhaCard::report_missing(const std::vector<const Parameter*>& missing) const {
-  if (missing.empty()) return;
   std::vector<std::string> names;
-  names.reserve(missing.size());
-  for (const Parameter* parameter : missing) names.push_back(describe_entry(*parameter));
+  for (const Parameter* parameter : missing)
+    if (parameter->codes != std::vector{block_scale_code}) names.push_back(describe_entry(*parameter));
+  if (names.empty()) return;
   // Points into the first one's block, if the card has it.
   Location where{name_, 1};
   const auto neighbour = entries_.lower_bound({missing[0]->block, {}});
@@ -101,6 +104,8 @@ void SlhaCard::report_missing(const std::vector<const Parameter*>& missing) cons
 }
 
 std::string describe_entry(const Parameter& parameter) {
+  if (parameter.codes == std::vector{block_scale_code})
+    return fmt::format("{} (the Q of {})", parameter.name, parameter.block);
   return fmt::format("{} ({} {})", parameter.name, parameter.block, fmt::join(parameter.codes, " "));
 }
 

@@ -12,6 +12,9 @@
 
 namespace feynjit {
 
+/// Stands for the `Q=` of a block among the codes of its entries. A card may lack it.
+constexpr int block_scale_code = -1;
+
 /// Entries stay text until a parameter asks for one, so blocks that the model does not use can hold anything.
 class SlhaCard {
  public:

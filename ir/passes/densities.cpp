@@ -90,7 +90,8 @@ bool Densities::has_plain_vertex(int id) const {
   const std::vector<Term>& terms = currents_.currents[id].terms;
   const auto is_plain = [&](const Term& term) {
     return term.operands.size() == 2 && term.operands == terms[0].operands && term.action.strong_power == 0 &&
-           std::ranges::max(currents_.rules[term.action.rule].spins) <= Spin::vector;
+           std::ranges::max(currents_.rules[term.action.rule].spins) <= Spin::vector &&
+           currents_.rules[term.action.rule].form_factor.empty();
   };
   return !terms.empty() && std::ranges::all_of(terms, is_plain);
 }

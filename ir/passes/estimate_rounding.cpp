@@ -72,8 +72,10 @@ tasks::Item* RoundingEstimate::measure(int id) {
   }
   for (const Term& term : current.terms) {
     item.calls.push_back(pool_.call(routines_.term(term), [&](std::size_t k) {
-      return k < term.operands.size() ? measure(term.operands[k])
-                                      : pool_.strong_power(term.action.strong_power);
+      const std::size_t count = term.operands.size();
+      if (k < count) return measure(term.operands[k]);
+      return k < 2 * count ? pool_.momentum(currents_.currents[term.operands[k - count]].legs)
+                           : pool_.strong_power(term.action.strong_power);
     }));
   }
   const auto momentum_or_denominator = [&](int k) {

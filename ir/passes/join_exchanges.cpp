@@ -83,6 +83,7 @@ class ExchangeJoiner {
     for (const WeightedRule& part : line.numerator) {
       for (const Monomial& monomial : currents_.rules[part.rule].monomials) {
         if (has_factor(monomial, Factor::Kind::momentum, 0)) continue;
+        if (!currents_.rules[part.rule].form_factor.empty()) return std::nullopt;
         if (monomial.factors.size() != 1 || !has_factor(monomial, Factor::Kind::metric)) return std::nullopt;
         add_product(sum, currents_.constants.polynomial(part.coefficient), {{{}, monomial.weight}});
       }

@@ -76,12 +76,17 @@ ProbeField Probe::run(const Formula& formula) {
   };
   for (std::size_t id = 0; const Instruction& step : formula.code.instructions) {
     Real& result = values_[id++];
-    FJ_CHECK(step.op != Op::root);
+    // What is no rational function gets a hash of its arguments, so a relation holds only if it would for
+    // any.
+    const auto hashed = [&](Ref other) {
+      return Real::of(
+          static_cast<std::int64_t>(hash_of(step.op, value(step.a).residue, value(other).residue) >> 1U));
+    };
+    if (step.op == Op::root || (step.op >= Op::exponential && step.op <= Op::angle)) result = hashed(step.b);
     if (step.op == Op::add) result = value(step.a) + value(step.b);
     if (step.op == Op::multiply) result = value(step.a) * value(step.b);
     if (step.op == Op::divide) result = value(step.a) * value(step.b).inverse();
-    // Any function of the condition keeps apart what depends on different ones.
-    if (step.op == Op::select) result = value(step.c) + value(step.a) * (value(step.b) - value(step.c));
+    if (step.op == Op::select) result = value(step.c) + hashed({}) * (value(step.b) - value(step.c));
     if (step.op == Op::load && step.source.kind == Source::Kind::operand)
       result = operands_[step.source.operand][step.source.index];
   }

@@ -4,6 +4,7 @@
 
 #include "ir/algebra/memo.h"
 #include "ir/program/apply_rule.h"
+#include "ir/program/complex_functions.h"
 
 namespace feynjit {
 namespace {
@@ -18,6 +19,16 @@ class MeanSquares {
   /// `of_operand(k)` gives that of operand k's numbers. A sum's is 1.
   MeanSquares(Builder& builder, std::function<Value(int)> of_operand)
       : builder_(builder), of_operand_(std::move(of_operand)) {}
+
+  /// The size of a form factor is no matter of chance.
+  MeanSquares& with(const std::vector<Complex>& form_factors, const std::function<Value(Value)>& size) {
+    for (const Complex& form_factor : form_factors) {
+      for (const Value part : {form_factor.re, form_factor.im}) {
+        if (!part.is_zero()) known_[part.ref.id] = size(part) * size(part);
+      }
+    }
+    return *this;
+  }
 
   Value total(const Field& field) {
     Value sum;
@@ -63,6 +74,39 @@ class MeanSquares {
   std::map<int, Value> known_;
 };
 
+/// Bounds the rounding error of values in code, in units of one rounding, if what it loads has one each.
+class ErrorBounds {
+ public:
+  Value operator()(Value value) {
+    if (value.is_zero()) return {};
+    return memoised(known_, value.ref.id, [&] {
+      const Value own{value.builder, {value.ref.id}};
+      const Instruction step = value.builder->instruction(own);
+      if (step.op == Op::constant) return Value();
+      const Value inherited = carried(step, own);
+      return step.op == Op::select ? inherited : inherited + absolute(own);
+    });
+  }
+
+ private:
+  Value carried(const Instruction& step, Value own) {
+    const Value a{own.builder, step.a}, b{own.builder, step.b};
+    const Value of_a = (*this)(a), of_b = (*this)(b), of_c = (*this)({own.builder, step.c});
+    if (step.op == Op::select) return select_positive(a, of_b, of_c);
+    if (step.op == Op::root) return select_positive(own, of_a / (2 * own), {});
+    if (step.op == Op::exponential) return of_a * own;
+    if (step.op == Op::logarithm) return of_a / a;
+    if (step.op != Op::multiply && step.op != Op::divide && step.op != Op::angle) return of_a + of_b;
+    const Value size_a = absolute(a), size_b = absolute(b), first = of_a * size_b,
+                both = first + of_b * size_a;
+    if (step.op == Op::multiply) return both;
+    const Value size = step.op == Op::divide ? size_b : size_a + size_b;
+    return select_positive(size, both / size / size, {});
+  }
+
+  std::map<int, Value> known_;
+};
+
 Value squared(const Complex& number) { return number.re * number.re + number.im * number.im; }
 
 Value mean_square(const Momentum& p) {
@@ -80,16 +124,17 @@ Measure load_measure(Builder& builder, int operand, Layout layout) {
   return {number(0), number(1), number(2)};
 }
 
-/// Of the product of the first `count` operands, times the power of g_s after them if there is one.
-Value noise_of_product(Builder& builder, int count, bool has_power, Layout layout) {
+/// Of the product of the first `count` operands, times the power of g_s in another if there is one.
+Measure measure_of_product(Builder& builder, int count, std::optional<int> power_operand, Layout layout) {
   Value size = builder.constant(1), noise;
   for (int k = 0; k < count; ++k) {
     const Measure factor = load_measure(builder, k, layout);
     noise = noise * factor.size + size * factor.noise;
     size = size * factor.size;
   }
-  const Value power = has_power ? builder.load({SourceKind::operand, count, 0}) : builder.constant(1);
-  return noise * (power * power);
+  const Value power =
+      power_operand ? builder.load({SourceKind::operand, *power_operand, 0}) : builder.constant(1);
+  return {size * (power * power), noise * (power * power), {}};
 }
 
 }  // namespace
@@ -121,14 +166,19 @@ const Use& RoundingRoutines::term(const Term& term) {
     Builder& builder = out.builder();
     const int count = static_cast<int>(shapes.size());
     Field field(component_count(currents_.rules[action.rule].spins.back()));
-    out.add_term(action.rule, builder.complex_constant(1), shapes, 1, field);
-    const Value gain =
-        MeanSquares(builder, [&](int k) {
-          return k < count ? builder.constant(1) : load_measure(builder, k - count, layout_).momentum;
-        }).total(field);
-    return add_to_sum(out, 1,
-                      squared(out.coefficient(action.coefficient)) * gain *
-                          noise_of_product(builder, count, action.strong_power != 0, layout_));
+    out.add_term(action.rule, builder.complex_constant(1), shapes, layout_.interleave, field);
+    const auto gain = [&](const std::function<Value(Value)>& size) {
+      const auto of_operand = [&](int k) {
+        return k < count ? builder.constant(1) : load_measure(builder, k - count, layout_).momentum;
+      };
+      return MeanSquares(builder, of_operand).with(out.form_factors(), size).total(field);
+    };
+    const Measure operands = measure_of_product(
+        builder, count, action.strong_power != 0 ? std::optional(2 * count) : std::nullopt, layout_);
+    const Value square = squared(out.coefficient(action.coefficient));
+    Value noise = square * gain(std::identity()) * operands.noise;
+    if (!out.form_factors().empty()) noise = noise + square * gain(ErrorBounds()) * operands.size;
+    return add_to_sum(out, 1, noise);
   });
 }
 
@@ -147,9 +197,11 @@ const Use& RoundingRoutines::finish(const Current& current) {
     Value gain = builder.constant(current.sum_shape.size());
     if (current.line >= 0) {
       const Field sum = out.sums(component_count(current.spin), current.sum_shape);
-      const Field field = out.propagate(currents_.lines[current.line], current.spin, sum, out.momentum(0),
-                                        builder.complex_constant(1));
-      gain = MeanSquares(builder, [&](int) { return momentum; }).total(field) *
+      const Field field = out.propagate(currents_.lines[current.line], current.spin, sum,
+                                        out.momentum(0, layout_.interleave), builder.complex_constant(1));
+      gain = MeanSquares(builder, [&](int) { return momentum; })
+                 .with(out.form_factors(), std::identity())
+                 .total(field) *
              squared(library_.load_denominator(out, current.line));
     }
     const Value noise =
@@ -172,9 +224,12 @@ const Use& RoundingRoutines::product(const Product& product) {
     for (int k = 0; k < component_count(pivot.spin); ++k)
       count += parts(pivot.shape, k) * parts(rest.shape, closing_partner(pivot.spin, k).first);
     count *= static_cast<std::int64_t>(currents_.state_count(pivot.legs | rest.legs));
-    return add_to_sum(out, 0,
-                      out.slotted_coefficient({Constants::one, weight * count}).re *
-                          noise_of_product(out.builder(), 2, product.strong_power != 0, layout_));
+    return add_to_sum(
+        out, 0,
+        out.slotted_coefficient({Constants::one, weight * count}).re *
+            measure_of_product(out.builder(), 2, product.strong_power != 0 ? std::optional(2) : std::nullopt,
+                               layout_)
+                .noise);
   });
 }
 
@@ -182,9 +237,10 @@ const Use& RoundingRoutines::condition(int line) {
   return memoised(conditions_, line, [&] {
     RoutineWriter out = library_.writer();
     const Momentum p = out.momentum(0, layout_.interleave);
-    const Value terms = MeanSquares(out.builder(), [&](int) {
-                          return mean_square(p);
-                        }).total({out.denominator(currents_.lines[line], p)});
+    const Complex denominator = out.denominator(currents_.lines[line], p);
+    const Value terms = MeanSquares(out.builder(), [&](int) { return mean_square(p); })
+                            .with(out.form_factors(), ErrorBounds())
+                            .total({denominator});
     return add_to_sum(out, 0, terms * squared(library_.load_denominator(out, line)));
   });
 }

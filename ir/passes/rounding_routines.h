@@ -17,7 +17,7 @@ class RoundingRoutines {
   // These make a measure.
   /// On offer: the first of `states` consecutive states.
   const Use& squares(Shape shape, int states);
-  /// On offer: the measure of each operand, then the power of g_s.
+  /// On offer: the measure of each operand, the momentum of each, then the power of g_s.
   const Use& term(const Term& term);
   /// On offer: the momentum, then the denominator.
   const Use& finish(const Current& current);

@@ -4,6 +4,7 @@
 
 #include "ir/algebra/memo.h"
 #include "ir/algebra/vertex_colour.h"
+#include "ir/passes/form_factors.h"
 #include "ir/program/routine_writer.h"
 
 namespace feynjit {
@@ -35,12 +36,6 @@ std::string standard_numerator(const Particle& particle) {
   if (particle.spin == Spin::vector) return sum(1, 2);
   return fmt::format("({}*{} + {}*{})/2 - {}*{}/{}", sum(1, 2), sum(51, 52), sum(1, 52), sum(51, 2),
                      sum(1, 51), sum(2, 52), particle.mass ? 3 : 2);
-}
-
-bool mentions(const Expression& formula, const std::string& name) {
-  return formula.text == name || std::ranges::any_of(formula.operands, [&](const Expression& operand) {
-           return mentions(operand, name);
-         });
 }
 
 /// A model's own propagator may hold any function of Mass(id) and Width(id), so they become parameters.
@@ -108,14 +103,7 @@ const std::vector<RuleBook::ScaledMonomial>& RuleBook::monomials(const Orientati
     const Structure& structure = model_.lorentz[lorentz];
     const std::vector<TensorProduct>& products = memoised(structures_, lorentz, [&] {
       const Expression formula = parse_expression(structure.text, structure.where);
-      for (const Structure& form_factor : model_.form_factors) {
-        if (!mentions(formula, form_factor.name)) continue;
-        throw UserError(structure.where,
-                        "a diagram needs the form factor '{}', and form factors are not supported; "
-                        "exclude its vertex by a coupling order or a restriction",
-                        form_factor.name);
-      }
-      return expand_lorentz(formula, structure.where);
+      return expand_lorentz(with_form_factors(formula, model_, structure.where), structure.where);
     });
     std::vector<Spin> spins;
     std::map<int, int> particle_of_leg;
@@ -123,11 +111,16 @@ const std::vector<RuleBook::ScaledMonomial>& RuleBook::monomials(const Orientati
       spins.push_back(model_.particles[particle].spin);
       particle_of_leg[static_cast<int>(spins.size())] = particle;
     }
+    FormFactorPlace place{
+        .atoms =
+            [&](const TensorProduct& each) { return atoms(each, particle_of_leg, true, structure.where); },
+        .where = structure.where};
+    for (const auto& [leg, particle] : particle_of_leg) place.place_of_leg[leg] = orientation.places[leg - 1];
     std::vector<ScaledMonomial> list;
     for (const TensorProduct& product : products) {
-      if (auto scalars = atoms(product, particle_of_leg, true, structure.where)) {
-        list.push_back(
-            {vertex_monomial(product, spins, orientation.places, structure.where), std::move(*scalars)});
+      if (auto scalars = place.atoms(product)) {
+        list.push_back({vertex_monomial(product, spins, orientation.places, structure.where),
+                        std::move(*scalars), form_factor_of(product, place, model_, constants_)});
       }
     }
     return list;
@@ -142,10 +135,11 @@ void RuleBook::collect(const Orientation& orientation, const Number& weight, Col
     for (int index = 0; std::cmp_less(index, coupling.parts.size()); ++index) {
       const Coupling::Part& part = coupling.parts[index];
       const std::optional<Number> exact = simple_value(part);
-      for (auto [monomial, atoms] : monomials(orientation, term.lorentz)) {
+      for (auto [monomial, atoms, form_factor] : monomials(orientation, term.lorentz)) {
         if (!exact) atoms.push_back({Atom::Kind::coupling, term.coupling, index});
         std::ranges::sort(atoms);
-        Number& sum = collected[{part.strong_power, std::move(monomial.factors)}][atoms];
+        Number& sum =
+            collected[{part.strong_power, std::move(monomial.factors), std::move(form_factor)}][atoms];
         sum = sum + weight * term.sign * exact.value_or(1) * monomial.weight;
       }
     }
@@ -158,10 +152,13 @@ std::vector<WeightedRule> RuleBook::to_rules(const Collected& collected, const s
   for (const auto& [key, polynomial] : collected) {
     const Coefficient coefficient = constants_.add(polynomial);
     if (coefficient.factor.is_zero()) continue;
-    const std::pair shared(key.first, coefficient.constant);
-    auto rule = std::ranges::find(rules, shared, &decltype(rules)::value_type::first);
-    if (rule == rules.end()) rule = rules.insert(rule, {shared, {spins, {}}});
-    rule->second.monomials.push_back({key.second, coefficient.factor});
+    const auto& [strong_power, factors, form_factor] = key;
+    const std::pair shared(strong_power, coefficient.constant);
+    auto rule = std::ranges::find_if(rules, [&shared, &own = form_factor](const auto& each) {
+      return each.first == shared && each.second.form_factor == own;
+    });
+    if (rule == rules.end()) rule = rules.insert(rule, {shared, {spins, {}, form_factor}});
+    rule->second.monomials.push_back({factors, coefficient.factor});
   }
   std::vector<WeightedRule> weighted;
   for (auto& [shared, rule] : rules) {
@@ -187,12 +184,17 @@ const std::vector<WeightedRule>& RuleBook::expand(const Mixture& mixture) {
 std::vector<WeightedRule> RuleBook::propagator_part(const Expression& formula, int particle, Spin spin,
                                                     bool with_width, const Location& where) {
   Collected collected;
+  const FormFactorPlace place{
+      {{0, 1}},
+      [&](const TensorProduct& each) { return atoms(each, {{0, particle}}, with_width, where); },
+      where};
   for (const TensorProduct& product : expand_lorentz(formula, where)) {
-    auto scalars = atoms(product, {{0, particle}}, with_width, where);
+    auto scalars = place.atoms(product);
     if (!scalars) continue;
     std::ranges::sort(*scalars);
     const Monomial monomial = propagator_monomial(product, spin, where);
-    Number& sum = collected[{0, monomial.factors}][*scalars];
+    Number& sum =
+        collected[{0, monomial.factors, form_factor_of(product, place, model_, constants_)}][*scalars];
     sum = sum + monomial.weight;
   }
   std::vector<WeightedRule> rules = to_rules(collected, {spin, spin});

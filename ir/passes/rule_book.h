@@ -45,11 +45,12 @@ class RuleBook {
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_.values(); }
 
  private:
-  /// The coefficient of each monomial, at each power of g_s.
-  using Collected = std::map<std::pair<int, std::vector<Factor>>, Polynomial>;
+  /// The coefficient of each monomial, at each power of g_s and with each form factor.
+  using Collected = std::map<std::tuple<int, std::vector<Factor>, FormFactor>, Polynomial>;
   struct ScaledMonomial {
     Monomial monomial;
     std::vector<Atom> atoms;
+    FormFactor form_factor;
   };
 
   const std::vector<ScaledMonomial>& monomials(const Orientation& orientation, int lorentz);

@@ -49,14 +49,16 @@ void RoutineWriter::add_term(int rule, const Complex& coefficient, std::span<con
     fields.push_back(field(k, rules_[rule].spins[k], shapes[k], stride));
     momenta.push_back(momentum(count + k, stride));
   }
-  apply_rule(builder_, rules_[rule], coefficient, fields, momenta, sum);
+  apply_rule(builder_, rules_[rule], coefficient * form_factor(rule, momenta), fields, momenta, sum);
 }
 
 Complex RoutineWriter::denominator(const Line& line, const Momentum& p) {
   const Field one = {builder_.complex_constant(1)};
   Field base(1);
   for (const WeightedRule& term : line.denominator) {
-    apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient, true), {&one, 1}, {&p, 1}, base);
+    const Complex weight = coefficient(term.coefficient, true);
+    apply_rule(builder_, rules_[term.rule], weight * form_factor(term.rule, {&p, 1}, true), {&one, 1},
+               {&p, 1}, base);
   }
   if (base[0].is_zero()) throw UserError({}, "the denominator of one of the model's propagators is zero");
   Complex d = one[0];
@@ -108,7 +110,9 @@ Field RoutineWriter::propagate(const Line& line, Spin spin, const Field& sum, co
                               {.spin = spin, .helicities = line.helicities, .is_movable = line.is_movable}, p,
                               coefficient(line.mass).re, sum);
   for (const WeightedRule& term : line.numerator) {
-    apply_rule(builder_, rules_[term.rule], coefficient(term.coefficient), {&sum, 1}, {&p, 1}, field);
+    const Complex weight = coefficient(term.coefficient);
+    apply_rule(builder_, rules_[term.rule], weight * form_factor(term.rule, {&p, 1}), {&sum, 1}, {&p, 1},
+               field);
   }
   for (Complex& component : field) component = inverse_denominator * component;
   return field;

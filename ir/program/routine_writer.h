@@ -35,6 +35,10 @@ class RoutineWriter {
 
   /// Operands 0 to n - 1 are the currents, and n to 2n - 1 their momenta.
   void add_term(int rule, const Complex& coefficient, std::span<const Shape> shapes, int stride, Field& sum);
+  /// Of a rule, at the momenta of its operands.
+  Complex form_factor(int rule, std::span<const Momentum> momenta, bool wide = false);
+  /// The value of each that the code so far has.
+  [[nodiscard]] const std::vector<Complex>& form_factors() const { return form_factors_; }
   /// `p` is the sum of the outgoing momenta of the current's legs.
   Complex denominator(const Line& line, const Momentum& p);
   Complex inverse_denominator(const Line& line, const Momentum& p);
@@ -52,6 +56,7 @@ class RoutineWriter {
   const Constants& constants_;
   const std::vector<Rule>& rules_;
   std::vector<Slot> slots_;
+  std::vector<Complex> form_factors_;
 };
 
 }  // namespace feynjit

@@ -1,5 +1,6 @@
 #include "service/cli/model_report.h"
 
+#include "ir/model/evolution.h"
 #include "ir/model/param_card.h"
 #include "service/cli/outputs.h"
 #include "service/cli/report.h"
@@ -30,6 +31,7 @@ Report particle_list(const Parameters& parameters) {
 Report parameter_list(const Parameters& parameters) {
   Report list = Report::array();
   for (const ParameterInfo& parameter : parameters.list()) {
+    if (is_step_of_evolution(parameter.name)) continue;
     list.push_back({{"name", parameter.name},
                     {"real", parameter.value.real()},
                     {"imaginary", parameter.value.imag()},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/model/evolution.h"
 #include "ir/model/input_names.h"
 
 namespace feynjit {
@@ -36,6 +37,20 @@ void check_event_parameters(const Model& model, const Events& events) {
 
 bool brings_alpha_s(const Model& model, const Events& events) {
   return events.alpha_s != nullptr || names_alpha_s(model, events);
+}
+
+std::optional<Parameters> with_stand_in_scale(const Parameters& card,
+                                              const std::vector<int>& inputs_of_events) {
+  const std::optional<int> scale = card.model().parameters.find(running_scale);
+  if (!scale || std::ranges::count(inputs_of_events, *scale) == 0) return std::nullopt;
+  const std::vector<ParameterInfo> all = card.list();
+  const auto start = std::ranges::find_if(all, [](const ParameterInfo& each) {
+    return each.name == scale_of_block(each.block) && each.value != 0.0;
+  });
+  if (all[*scale].value != 0.0 || start == all.end()) return std::nullopt;
+  Parameters scaled = card;
+  scaled.set(running_scale, start->value.real());
+  return scaled;
 }
 
 Parameters parameters_of_event(Parameters card, const Events& events, std::size_t event) {

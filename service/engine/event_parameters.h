@@ -13,6 +13,11 @@ void check_event_parameters(const Model& model, const Events& events);
 /// In either way.
 bool brings_alpha_s(const Model& model, const Events& events);
 
+/// A kernel whose events bring the scale of a model's running needs none from the card. These are then the
+/// card's parameters with some scale, and otherwise none.
+std::optional<Parameters> with_stand_in_scale(const Parameters& card,
+                                              const std::vector<int>& inputs_of_events);
+
 /// Those of the card, with one event's own from host memory. Throws UserError if the model cannot take them.
 Parameters parameters_of_event(Parameters card, const Events& events, std::size_t event);
 

@@ -102,8 +102,9 @@ LocalEngine::Compiled& LocalEngine::compiled(std::size_t subprocess, const Kerne
   if (!kernels.contains(request) && std::ranges::count_if(kernels, has_parameters) >= most_with_parameters)
     std::erase_if(kernels, has_parameters);
   Compiled& kernel = kernels[request];
-  if (!std::exchange(kernel.may_be_stale, false) || !kernel.plan || kernel.plan->holds_for(card_.parameters))
-    return kernel;
+  if (!std::exchange(kernel.may_be_stale, false) || !kernel.plan) return kernel;
+  const std::optional<Parameters> scaled = with_stand_in_scale(card_.parameters, request.event_inputs);
+  if (kernel.plan->holds_for(scaled ? *scaled : card_.parameters)) return kernel;
   kernels.erase(request);
   return kernels[request];
 }
@@ -180,7 +181,9 @@ KernelInfo LocalEngine::compile(std::size_t subprocess, Needs needs) {
 
 void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, const PlanInUse& made,
                                   Precision precision) {
-  const Parameters& parameters = card_.parameters;
+  const auto& code = made->program.parameter_code;
+  const auto scaled = code ? with_stand_in_scale(card_.parameters, code->inputs.of_events) : std::nullopt;
+  const Parameters& parameters = scaled ? *scaled : card_.parameters;
   const SubprocessInfo& info = card_.infos[subprocess];
   const std::vector<double> slots = made.slot_values(parameters);
   has_warned_ =

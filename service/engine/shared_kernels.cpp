@@ -5,6 +5,8 @@
 
 #include <fmt/ranges.h>
 
+#include "service/engine/event_parameters.h"
+
 namespace feynjit {
 namespace {
 
@@ -74,8 +76,9 @@ PlanInUse SharedKernels::plan(std::size_t subprocess, const Options& options, co
       return *std::move(shared);
   }
   card_.announce("planning", subprocess);
+  const std::optional<Parameters> scaled = with_stand_in_scale(card_.parameters, request.event_inputs);
   return PlanInUse(std::make_shared<const Plan>(
-      make_plan(card_.list.all()[subprocess], card_.parameters, options, request)));
+      make_plan(card_.list.all()[subprocess], scaled ? *scaled : card_.parameters, options, request)));
 }
 
 std::optional<PlanInUse> SharedKernels::plan_of_kind(std::size_t subprocess, const Options& options,

@@ -279,6 +279,10 @@ const std::vector<std::string>& cases_of_every_kind() {
       "colours_d_tensor",            //
       "parity_epsilon_gamma5",       //
       "propagators_fermion",         // a model's own propagator
+      "spin32_dirac_pair",           // spin 3/2 inside and outside
+      "spin32_majorana_exchange",    //
+      "form_factors_complex",        //
+      "form_factors_functions",      // every operation of Code
   };
   return names;
 }

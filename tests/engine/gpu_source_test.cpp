@@ -145,6 +145,7 @@ std::vector<Trial> kinds_of_kernel() {
           {"higgs_hh_hh", {.precision = Precision::quad, .unroll = Switch::off}},
           {"gg_tt", {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off}},
           {"gg_ttg", {.shape = {.slices = 2}}},
+          {"form_factors_functions", {.precision = Precision::fp32}},
           // Too large for shared memory.
           {"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
           {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};

@@ -155,10 +155,7 @@ TEST_CASE("what a model has and the engine lacks is refused by name, once a diag
     expect_user_error([&] { evaluate_toy(toy, "S S > S S"); }, message);
     evaluate_toy(toy, "S S > S S OTHER=0");
   };
-  check_refusal(
-      toy_with_structure("dipole").add("form_factors.py", "dipole = FormFactor('dipole', 'real', '1/x')"),
-      "form factor 'dipole'");
-  check_refusal(toy_with_structure("1/(P(-1,1)*P(-1,1))"), "a division by");
+  check_refusal(toy_with_structure("dipole(P(-1,1)**2)"), "unknown function 'dipole'");
   check_refusal(toy_with_structure("aS"), "depends on alpha_s");
   check_refusal(ToyModel().couple("plain", "x").couple("other", "cmath.log(aS)", "'OTHER': 1"), "log");
 

@@ -127,7 +127,11 @@ def test_a_card_names_no_path(small):
     assert "scalars" in [model["name"] for model in small.ask("GET", "/v1/models")["models"]]
     small.refuses("bad_request", "no process", "POST", "/v1/processes", {"card": "import model scalars"})
     for model in [MODELS / "scalars", "../models/scalars", "./scalars", "..", "sm-../x", "scalars\\\n/"]:
-        for card in [f"import model {model}", f"generate g g > g g; IMPORT  Model --modelname {model}"]:
+        for card in [
+            f"import model {model}",
+            f"generate g g > g g; IMPORT  Model --modelname {model}",
+            f"ADD Model {model}",
+        ]:
             small.refuses("bad_request", "not by a path", "POST", "/v1/processes", {"card": card})
 
 

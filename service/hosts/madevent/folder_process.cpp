@@ -28,6 +28,8 @@ bool import_copy(std::vector<Statement>& statements, const fs::path& copy) {
     return word == "-modelname" || word == "--modelname";
   });
   last->arguments = fmt::format("model {}{}", copy.filename().string(), keeps_names ? " --modelname" : "");
+  // The copy is the merged model.
+  std::erase_if(statements, adds_model);
   return true;
 }
 

@@ -24,14 +24,19 @@ namespace {
 using namespace protocol;
 
 /// A server takes no path. The fingerprint tells whether its model of that name is the same.
-std::string card_for_server(const ProcessCard& card) {
-  std::string text = card.text;
-  const std::string& path = card.model->name;
+std::string without_folder(std::string text, const std::string& path) {
   const std::string whole = path.substr(0, path.find_last_not_of('/') + 1),
                     name = whole.substr(whole.rfind('/') + 1);
   for (std::size_t at = text.find(path); name != path && at != std::string::npos;
        at = text.find(path, at + name.size()))
     text.replace(at, path.size(), name);
+  return text;
+}
+
+std::string card_for_server(const ProcessCard& card) {
+  std::string text = card.text;
+  for (const std::string_view path : split_words(card.model->name))
+    text = without_folder(std::move(text), std::string(path));
   return text;
 }
 

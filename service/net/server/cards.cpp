@@ -38,8 +38,10 @@ ProcessCard Cards::parse(std::string_view text) const {
     throw http::Refusal(http::faults::process_too_large, "a card may have {} bytes", most_card_bytes);
   // No other command opens a file.
   for (const Statement& statement : split_statements(text, card_name)) {
-    if (statement.command == "import" &&
-        !std::ranges::all_of(split_words(statement.arguments), is_plain_name))
+    std::string names = statement.arguments;
+    if (adds_model(statement)) std::erase_if(names, [](char c) { return c == '=' || c == '~'; });
+    if ((statement.command == "import" || adds_model(statement)) &&
+        !std::ranges::all_of(split_words(names), is_plain_name))
       throw UserError(statement.where, "a client may import only the server's own models, and not by a path");
   }
   return parse_process_card(text, card_name, model_path_);

@@ -46,6 +46,13 @@ void tidy_import(Statement& statement) {
       fmt::format("{} {}{}", words[0], without_foreign_folder(words[1]), keeps_names ? " --modelname" : "");
 }
 
+void tidy_addition(Statement& statement) {
+  const std::vector<std::string_view> words = split_words(statement.arguments);
+  if (words.size() < 2) return;
+  statement.arguments = fmt::format("{} {} {}", words[0], without_foreign_folder(words[1]),
+                                    fmt::join(std::span(words).subspan(2), " "));
+}
+
 bool changes_no_weight(const Statement& statement) {
   // The banner's param card has the widths that came of it.
   if (statement.command == "compute_widths") return true;
@@ -71,6 +78,7 @@ std::vector<Statement> banner_commands(const lhe::Header& header) {
   drop_unused_imports(statements);
   for (Statement& statement : statements) {
     if (statement.command == "import") tidy_import(statement);
+    if (adds_model(statement)) tidy_addition(statement);
   }
   return statements;
 }

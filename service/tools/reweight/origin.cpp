@@ -26,6 +26,7 @@ std::vector<Statement> Origin::changed_statements(const ProcessChange& change) c
   std::vector<Statement> statements = statements_;
   if (change.is_empty()) return statements;
   if (!change.model.empty()) {
+    std::erase_if(statements, adds_model);
     auto last = std::find_if(statements.rbegin(), statements.rend(),
                              [](const Statement& statement) { return statement.command == "import"; });
     const Statement import{"import", "model " + change.model};
@@ -37,7 +38,7 @@ std::vector<Statement> Origin::changed_statements(const ProcessChange& change) c
   }
   if (!change.lines.empty()) {
     std::erase_if(statements, [](const Statement& statement) {
-      return statement.command == "generate" || statement.command == "add";
+      return statement.command == "generate" || (statement.command == "add" && !adds_model(statement));
     });
   }
   for (const std::string& line : change.lines) statements.push_back({"add", "process " + line});

@@ -71,7 +71,7 @@ TEST_CASE("what would change a value and is not supported is refused by name") {
   expect_refusal("set fusion yes", "split, fused or auto");
   expect_refusal("set MT 170", "MT is a parameter");
   expect_refusal("generate g g > g g\nset complex_mass_scheme", "before 'generate'");
-  expect_refusal("add model other", "'add model' is not supported");
+  expect_refusal("add other", "'add other' is not supported");
   expect_refusal("import model sm -no_b_mass", "without a space; write 'import model sm-no_b_mass'");
   expect_refusal("genrate g g > g g", "did you mean 'generate'?");
   expect_refusal("generate g g > g g\nadd process t > w+ b", "card:2: a card cannot mix");

@@ -1,0 +1,16 @@
+from object_library import Parameter, all_parameters
+
+ZERO = Parameter(name="ZERO", nature="internal", type="real", value="0.0", texname="ZERO")
+aEWM1 = Parameter(name="aEWM1", nature="external", type="real", value=127.9, texname="aEWM1", lhablock="SMINPUTS", lhacode=[1])
+aS = Parameter(name="aS", nature="external", type="real", value=0.118, texname="aS", lhablock="SMINPUTS", lhacode=[3])
+MMU = Parameter(name="MMU", nature="external", type="real", value=20.0, texname="MMU", lhablock="MASS", lhacode=[13])
+MZ = Parameter(name="MZ", nature="external", type="real", value=91.188, texname="MZ", lhablock="MASS", lhacode=[23])
+MH = Parameter(name="MH", nature="external", type="real", value=125.0, texname="MH", lhablock="MASS", lhacode=[25])
+WZ = Parameter(name="WZ", nature="external", type="real", value=2.4, texname="WZ", lhablock="DECAY", lhacode=[23])
+WH = Parameter(name="WH", nature="external", type="real", value=0.5, texname="WH", lhablock="DECAY", lhacode=[25])
+Lam = Parameter(name="Lam", nature="external", type="real", value=400.0, texname="Lam", lhablock="TOY", lhacode=[1])
+kap = Parameter(name="kap", nature="external", type="real", value=0.3, texname="kap", lhablock="TOY", lhacode=[2])
+Mres = Parameter(name="Mres", nature="external", type="real", value=260.0, texname="Mres", lhablock="TOY", lhacode=[3])
+Wres = Parameter(name="Wres", nature="external", type="real", value=70.0, texname="Wres", lhablock="TOY", lhacode=[4])
+G = Parameter(name="G", nature="internal", type="real", value="2*cmath.sqrt(aS)*cmath.sqrt(cmath.pi)", texname="G")
+ee = Parameter(name="ee", nature="internal", type="real", value="2*cmath.sqrt(cmath.pi/aEWM1)", texname="ee")

@@ -1,0 +1,4 @@
+from object_library import CouplingOrder, all_orders
+
+QED = CouplingOrder(name="QED", expansion_order=99, hierarchy=1)
+NP = CouplingOrder(name="NP", expansion_order=99, hierarchy=1)
