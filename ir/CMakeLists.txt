@@ -24,6 +24,8 @@ feynjit_add_library(feynjit_ir
     passes/choose_pivots.cpp
     passes/colour_basis.cpp
     passes/colour_symmetries.cpp
+    passes/correlate_colours.cpp
+    passes/correlate_spins.cpp
     passes/current_pool.cpp
     passes/densities.cpp
     passes/density_routines.cpp

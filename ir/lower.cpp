@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "ir/passes/correlate_colours.h"
+#include "ir/passes/correlate_spins.h"
 #include "ir/passes/differentiate.h"
 #include "ir/passes/estimate_rounding.h"
 #include "ir/passes/estimate_size.h"
@@ -69,6 +71,21 @@ Program empty_program(const Lowering& ir) {
 std::string currents_text(const Lowering& ir) { return to_text(ir.currents, model_of(ir)); }
 std::string tasks_text(const Lowering& ir) { return to_text(*ir.tasks); }
 std::string program_text(const Lowering& ir) { return to_text(ir.program); }
+
+void plan_correlations(Lowering& ir) {
+  if (needs_of(ir).colour_correlated)
+    ir.program.colour_correlations = correlate_colours(ir.currents, ir.colour);
+  if (!needs_of(ir).correlates_spins()) return;
+  const DensityChoice choice = needs_of(ir).density ? ir.options.density : DensityChoice();
+  const unsigned states = density_states(choice, ir.graph.legs, model_of(ir), ir.subprocess.chain.line->text);
+  ir.program.spin_correlations = correlate_spins(ir.currents, ir.program, choice, states, ir.parameters);
+}
+
+std::string correlations_text(const Lowering& ir) {
+  const auto text = [](const auto& plan) { return plan ? to_text(*plan) : ""; };
+  if (!needs_of(ir).has_correlations()) return "no correlations\n";
+  return text(ir.program.colour_correlations) + text(ir.program.spin_correlations);
+}
 
 /// Every pass, in order.
 const auto& passes() {
@@ -145,6 +162,8 @@ const auto& passes() {
       {"tasks",
        [](Lowering& ir) {
          ir.program = empty_program(ir);
+         // The correlations read all amplitudes at once.
+         if (needs_of(ir).colour_correlated) ir.program.layout.slices = 1;
          make_tasks(ir.tasks.emplace(ir.currents, ir.program), needs_of(ir).helicities);
        },
        tasks_text},
@@ -175,6 +194,8 @@ const auto& passes() {
        },
        tasks_text},
 
+      {"correlations", plan_correlations, correlations_text},
+
       {"tables",
        [](Lowering& ir) {
          place_tasks(*ir.tasks, ir.subprocess.denominator);
@@ -188,7 +209,9 @@ const auto& passes() {
 
       {"colour-code",
        [](Lowering& ir) {
-         if (ir.mapping.unrolls_colour_sum) ir.program.column_sum = unroll_colour_sum(ir.program);
+         // The spin correlations read the transformed amplitudes, which that code keeps to itself.
+         if (ir.mapping.unrolls_colour_sum && !ir.program.spin_correlations)
+           ir.program.column_sum = unroll_colour_sum(ir.program);
        },
        program_text},
 

@@ -24,6 +24,7 @@ struct LoweringOptions {
   std::uint64_t memory_bytes = UINT64_MAX;  ///< a process that needs more is refused
   bool colour_by_swaps_only = false;        ///< see plan_colour_sum
   bool freezes_parameters = false;
+  DensityChoice density;
   std::vector<Stage> skipped;  ///< passes that only save work
   /// For a polynomial: it takes the place of the subprocess's own. See Expansion.
   const DiagramGraph* expanded_graph = nullptr;

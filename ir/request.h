@@ -18,10 +18,15 @@ struct Needs {
   bool polynomial = false;    ///< the value's terms in the inputs of the option `wrt`
   bool d_momenta = false;     ///< its gradient in the momenta
   bool d_parameters = false;  ///< its gradient in those inputs
+  bool colour_correlated = false;
+  /// These two come with the weights of the helicities.
+  bool density = false, spin_correlated = false;
 
   /// Whether the kernel goes by a numbering.
   [[nodiscard]] constexpr bool is_numbered() const { return helicities || one_helicity; }
   [[nodiscard]] constexpr bool has_gradient() const { return d_momenta || d_parameters; }
+  [[nodiscard]] constexpr bool correlates_spins() const { return density || spin_correlated; }
+  [[nodiscard]] constexpr bool has_correlations() const { return colour_correlated || correlates_spins(); }
   [[nodiscard]] constexpr Needs operator|(const Needs& other) const {
     return {errors || other.errors,
             helicities || other.helicities,
@@ -29,7 +34,10 @@ struct Needs {
             one_helicity || other.one_helicity,
             polynomial || other.polynomial,
             d_momenta || other.d_momenta,
-            d_parameters || other.d_parameters};
+            d_parameters || other.d_parameters,
+            colour_correlated || other.colour_correlated,
+            density || other.density,
+            spin_correlated || other.spin_correlated};
   }
   auto operator<=>(const Needs&) const = default;
 };

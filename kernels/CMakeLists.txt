@@ -1,5 +1,6 @@
 feynjit_add_library(feynjit_kernels
   SOURCES
+    emit/correlation_data.cpp
     emit/kernel_data.cpp
     emit/kernel_text.cpp
     emit/print_code.cpp
@@ -24,6 +25,7 @@ feynjit_add_library(feynjit_kernels
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
   ir/program/butterflies.h
   ir/program/elementary.h
+  ir/program/correlation_records.h
   ir/program/portable.h
   ir/program/records.h
   ir/program/rounding.h
@@ -31,6 +33,8 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/arrays.h
   kernels/runtime/batch_tools.h
   kernels/runtime/colour.h
+  kernels/runtime/colour_correlations.h
+  kernels/runtime/correlation_tables.h
   kernels/runtime/cpu_colour.h
   kernels/runtime/cpu_tables.h
   kernels/runtime/event_outputs.h
@@ -43,10 +47,13 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/gradient_outputs.h
   kernels/runtime/inspection.h
   kernels/runtime/job.h
+  kernels/runtime/page_cells.h
   kernels/runtime/picks.h
   kernels/runtime/portability.h
   kernels/runtime/rambo.h
   kernels/runtime/rest_frame.h
+  kernels/runtime/spin_axes.h
+  kernels/runtime/spin_correlations.h
   kernels/runtime/tables.h
   kernels/runtime/team.h
   kernels/runtime/terms.h

@@ -98,7 +98,7 @@ class InterpreterOf final : public Interpreter {
                          leading(outputs[program_.outputs + condition_cell]));
     }
     if (program_.gradient) add_gradient(*program_.gradient, inputs, parameters, leading(sum), outcome);
-    if (program_.events) {
+    if (program_.events || program_.colour_correlations) {
       for (const Real& number : walk_.stored()) outcome.stored.push_back(leading(number));
       for (const Real& number : walk_.amplitudes()) outcome.amplitudes.push_back(leading(number));
     }

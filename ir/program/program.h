@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ir/program/colour_plan.h"
+#include "ir/program/correlation_plan.h"
 #include "ir/program/event_layout.h"
 #include "ir/program/gradient_code.h"
 #include "ir/program/helicity_choice.h"
@@ -111,6 +112,8 @@ struct Program {
   /// Replaces the loops of a small colour sum: see unroll_colour_sum.
   std::optional<Code> column_sum;
   std::optional<EventLayout> events;
+  std::optional<ColourCorrelations> colour_correlations;
+  std::optional<SpinCorrelations> spin_correlations;
   std::optional<HelicityChoice> one_helicity;
   std::optional<RoundingModel> rounding;
   std::size_t channels = 0, helicities = 0;

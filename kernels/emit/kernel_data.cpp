@@ -163,10 +163,7 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
   if (program.unrolled) return tables;
   tables.end_step = static_cast<unsigned>(program.steps.size());
   tables.orbits = program.colour.orbits;
-  // Whole cache lines, whatever the size of a cell.
-  const auto take = [&tables](std::size_t cells) {
-    return std::exchange(tables.page_cells, tables.page_cells + round_up(cells, 32));
-  };
+  const auto take = [&tables](std::size_t cells) { return take_cells(tables, cells); };
   take(program.stored_cells);
   if (program.event_parameters() > 0) tables.slots_at = take(program.slots.size());
   tables.local_cells = round_up(program.local_cells, 32);
@@ -175,15 +172,17 @@ runtime::Tables table_outline(const Program& program, const KernelShape& shape) 
     describe_gradient(program, shape, tables, take);
     return tables;
   }
+  outline_correlations(program, shape, tables);
   const std::size_t narrowing =
       real_bytes(program.precision) / colour_bytes(program.precision, shape.colour_method);
   if (program.events) {
     tables.flow_weights_at = take(program.colour.rows());
     const bool sums_by_block = shape.dialect != Dialect::cpp && !program.column_sum;
     const std::size_t parts = sums_by_block ? program.colour.blocks.size() : program.outputs;
-    // A sum in one part takes the place of the first row.
-    tables.column_sums_at =
-        sums_by_block || parts > 1 ? take(parts * program.amplitudes.columns) : tables.amplitudes_at;
+    // A sum in one part takes the place of the first row, unless the spin correlations read that.
+    tables.column_sums_at = sums_by_block || parts > 1 || program.spin_correlations
+                                ? take(parts * program.amplitudes.columns)
+                                : tables.amplitudes_at;
     tables.helicity_weights_at = take(program.helicities);
     describe_events(program, tables);
   } else if (program.column_sum) {

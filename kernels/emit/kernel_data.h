@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "ir/passes/match_numbering.h"
+#include "kernels/emit/correlation_data.h"
 #include "kernels/emit/kernel_shape.h"
 
 namespace feynjit {
@@ -12,6 +14,11 @@ namespace feynjit {
 using Bytes = std::vector<std::byte>;
 
 inline std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
+
+/// Adds cells to a page, and gives the first. They are whole cache lines, whatever the size of a cell.
+inline runtime::Count take_cells(runtime::Tables& tables, std::size_t cells) {
+  return std::exchange(tables.page_cells, tables.page_cells + round_up(cells, 32));
+}
 
 /// As floats or as doubles.
 Bytes pack_numbers(std::span<const double> numbers, std::size_t bytes_each);
@@ -53,6 +60,7 @@ void point_at_tables(runtime::Tables& tables, const Program& program, const Colo
   tables.output_starts = place(colour.output_starts);
   tables.matrix = place(colour.matrix);
   tables.places = place(program.colour.places);
+  point_at_correlations(tables, program, place);
   if (!program.events) return;
   tables.rotation_passes = place(program.events->rotation_passes);
   tables.rotated_columns = place(program.events->rotated_columns);

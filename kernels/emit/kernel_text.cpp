@@ -29,6 +29,8 @@ KernelText::KernelText(const Program& program, const KernelShape& shape, std::st
        program_.one_helicity.has_value(), program_.is_crossable);
   line("  static constexpr bool has_terms = {};", program_.has_terms);
   if (program_.has_terms) line("  static constexpr int first_term_slot = {};", program_.slots.size());
+  line("  static constexpr bool correlates_colours = {}, correlates_spins = {};",
+       program_.colour_correlations.has_value(), program_.spin_correlations.has_value());
   rounding();
   parameters();
   function("normalisation", "Wide* out, const Wide* inputs, const TableSlot* wide_slots",

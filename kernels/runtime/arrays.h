@@ -48,7 +48,14 @@
   ROWS(d_four_momenta, double, d_momenta, "That by E, px, py and pz, with the other three fixed.", legs,     \
        components)                                                                                           \
   ROWS(d_parameters, double, d_parameters, "That by each input in `wrt`, through all that depends on it.",   \
-       wrt)
+       wrt)                                                                                                  \
+  ROWS(colour_correlated, double, colour_correlated,                                                         \
+       "<Ti.Tj> for each two legs; zero if one is colourless.", legs, legs)                                  \
+  ROWS(density, double, density, "The spin density matrix of the option `density-legs`.", states, states,    \
+       parts)                                                                                                \
+  ROWS(spin_correlated, double, spin_correlated,                                                             \
+       "The spin-correlated tensor of each massless vector boson; zero for other legs.", legs, components,   \
+       components)
 
 // NOLINTEND(cppcoreguidelines-macro-usage, bugprone-macro-parentheses)
 

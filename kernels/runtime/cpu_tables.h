@@ -2,9 +2,11 @@
 // and adds in memory: that keeps the dispatch and the fixed operands out of the inner loop.
 #pragma once
 
+#include "kernels/runtime/colour_correlations.h"
 #include "kernels/runtime/cpu_colour.h"
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
+#include "kernels/runtime/spin_correlations.h"
 #include "kernels/runtime/tables.h"
 
 namespace feynjit::runtime {
@@ -225,6 +227,10 @@ FJ_INLINE void write_values(const Job& job, const Page<K>& page, Inputs<K>& inpu
   FJ_NO_UNROLL
   for (unsigned slice = 0; slice < K::slices; ++slice) {
     run_steps<K>(job, page, inputs, slice);
+    if constexpr (K::correlates_colours) {
+      if (finishes)
+        ColourCorrelator<K>{{job, page.stored, page.amplitudes, first, 0}}.run(normalisation.factor);
+    }
     if (finishes) colour.add(job, page);
   }
   typename K::Wide outputs[K::outputs + rounding_cells];
@@ -247,9 +253,15 @@ void run_tables(const Job& job, Count first) {
     run_steps<K>(job, page, inputs, 0);
     if ((job.phases & phase_colour_sum) == 0) return;
     if (job.all_channels_at != 0) weigh_single_channels<K>(job, page, inputs, first);
-    EventOutputs<K>{job, page.stored, page.amplitudes, first, 0}.run(
-        reinterpret_cast<const double*>(&normalisation.factor),
-        reinterpret_cast<const double*>(&normalisation.status));
+    const PageCells<K> cells{job, page.stored, page.amplitudes, first, 0};
+    if constexpr (K::correlates_colours) ColourCorrelator<K>{cells}.run(normalisation.factor);
+    EventOutputs<K>{cells}.run(reinterpret_cast<const double*>(&normalisation.factor),
+                               reinterpret_cast<const double*>(&normalisation.status));
+    if constexpr (K::correlates_spins) {
+      SpinCorrelator<K>{cells}.run(normalisation.factor, [&](int leg, int mu) {
+        return leading(inputs.numbers[input_legs + 4 * leg + mu]);
+      });
+    }
   } else if constexpr (K::has_column_sum) {
     write_values<K, CpuColumnSum<K>>(job, page, inputs, normalisation, first);
   } else {

@@ -3,21 +3,18 @@
 #pragma once
 
 #include "kernels/runtime/colour.h"
-#include "kernels/runtime/events.h"
+#include "kernels/runtime/page_cells.h"
 #include "kernels/runtime/picks.h"
 
 namespace feynjit::runtime {
 
-/// On a GPU, K::workers threads share one event of a page, and this is `worker` of them.
 template <class K>
-struct EventOutputs {
+struct EventOutputs : PageCells<K> {
   using Real = typename K::Real;
   using Scalar = typename K::Scalar;
   static constexpr bool on_gpu = FJ_ON_GPU;
-  const Job& job;
-  Real *stored, *amplitudes;  ///< as that event sees them
-  Count first;                ///< the event in the first lane
-  unsigned worker;
+  using Cells = PageCells<K>;
+  using Cells::job, Cells::first, Cells::cell, Cells::amplitude, Cells::lanes, Cells::for_each;
 
   /// Leaves the weights of the flows and the helicities in the stored cells. `factors` has a number for each
   /// lane, which only the amplitudes and the orders need.
@@ -68,7 +65,7 @@ struct EventOutputs {
   using Doubles = typename K::Doubles;
 
   [[nodiscard]] FJ_INLINE Doubles helicity_weight(int h) const {
-    return converted<Doubles>(leading(cell(job.helicity_weights_at + h)));
+    return this->in_doubles(job.helicity_weights_at + h);
   }
 
   /// As `pick` does, in all lanes at once: the last entry with a weight before which the running sum is
@@ -87,30 +84,8 @@ struct EventOutputs {
     return picked;
   }
 
-  [[nodiscard]] FJ_INLINE Real& cell(Count k) const { return stored[k * K::cell]; }
-  [[nodiscard]] FJ_INLINE Real& amplitude(unsigned row, unsigned column) const {
-    return amplitudes[(Count{row} * job.row_stride + column) * K::cell];
-  }
   [[nodiscard]] static FJ_INLINE double in_lane(const Real& numbers, int lane) {
     return reinterpret_cast<const Scalar*>(&numbers)[lane];
-  }
-  [[nodiscard]] FJ_INLINE int lanes() const {
-    if (first >= job.count) return 0;
-    return job.count - first < K::lanes ? static_cast<int>(job.count - first) : K::lanes;
-  }
-
-  /// Deals out the pairs (i, j), and waits for all workers.
-  template <class Visit>
-  FJ_INLINE void for_each(unsigned outer, unsigned inner, Visit visit) const {
-    if constexpr (!on_gpu) {
-      for (unsigned i = 0; i < outer; ++i) {
-        for (unsigned j = 0; j < inner; ++j) visit(i, j);
-      }
-    } else {
-      for (unsigned item = worker; item < outer * inner; item += K::workers)
-        visit(item / inner, item % inner);
-    }
-    FJ_BARRIER();
   }
 
   [[nodiscard]] FJ_INLINE Real of_all_classes(int row, unsigned column) const {

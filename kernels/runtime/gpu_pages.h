@@ -1,9 +1,11 @@
 // What the schedules have in common in which a GPU block works on a page of K::cell events at a time.
 #pragma once
 
+#include "kernels/runtime/colour_correlations.h"
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
 #include "kernels/runtime/gpu_colour.h"
+#include "kernels/runtime/spin_correlations.h"
 
 namespace feynjit::runtime {
 
@@ -17,6 +19,10 @@ struct PageEvent {
 
   [[nodiscard]] FJ_INLINE Normalisation<K> normalisation() const {
     return {job, event, Inputs<K>([this](int k) { return inputs[k * K::cell]; })};
+  }
+
+  [[nodiscard]] FJ_INLINE PageCells<K> cells() const {
+    return {job, page.stored, page.amplitudes, event, FJ_THREAD / K::cell};
   }
 
   FJ_INLINE void fill_seed_inputs(unsigned legs, typename K::Wide* own) const {
@@ -54,6 +60,10 @@ FJ_INLINE void write_gpu_values(const Work& work, const ColourRows<K>& rows, typ
   FJ_NO_UNROLL
   for (unsigned slice = 0; slice < K::slices; ++slice) {
     work.run_steps(slice);
+    if constexpr (K::correlates_colours) {
+      if ((work.job.phases & phase_colour_sum) != 0)
+        ColourCorrelator<K>{work.cells()}.run(work.normalisation().factor);
+    }
     rows.add_to(outputs);
   }
   if ((work.job.phases & phase_colour_sum) == 0) return;
@@ -73,10 +83,15 @@ FJ_INLINE void write_gpu_events(const Work& work) {
   const Job& job = work.job;
   work.run_steps(0);
   if ((job.phases & phase_colour_sum) == 0) return;
-  const bool needs_factor = job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
+  const bool needs_factor = K::correlates_colours || K::correlates_spins ||
+                            job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
   const double factor = needs_factor ? work.normalisation().factor : 0;
-  EventOutputs<K>{job, work.page.stored, work.page.amplitudes, work.event, FJ_THREAD / K::cell}.weigh(
-      &factor);
+  if constexpr (K::correlates_colours) ColourCorrelator<K>{work.cells()}.run(factor);
+  EventOutputs<K>{work.cells()}.weigh(&factor);
+  if constexpr (K::correlates_spins) {
+    SpinCorrelator<K>{work.cells()}.run(
+        factor, [&](int leg, int mu) { return work.inputs[(4 * leg + mu) * K::cell]; });
+  }
   constexpr int warps = K::threads / warp_threads;
   for (int lane = warps - 1 - static_cast<int>(FJ_THREAD / warp_threads); lane < K::cell; lane += warps) {
     const int shift = lane - static_cast<int>(FJ_THREAD % K::cell);

@@ -3,6 +3,7 @@
 
 #include "ir/program/records.h"
 #include "kernels/runtime/arrays.h"
+#include "kernels/runtime/correlation_tables.h"
 #include "kernels/runtime/portability.h"
 #include "kernels/runtime/tile_steps.h"
 
@@ -84,6 +85,9 @@ struct Tables {
   const int* live_combinations;     ///< those that don't vanish
   const unsigned char* leg_states;  ///< a row for each combination
 
+  ColourCorrelationTables colour_correlations;
+  SpinCorrelationTables spin_correlations;
+
   FJ_EQUALITY(Tables)
 };
 
@@ -120,7 +124,7 @@ struct Job : Tables {
   Count parameter_count;
   double default_alpha_s;
   int positions[16];         ///< of each leg in an event
-  double masses[16];         ///< that the inspection holds each leg to
+  double masses[16];         ///< of each leg, with their signs
   const Crossing* crossing;  ///< for a crossable program, on a CPU
   bool allows_off_shell, allows_large_alpha_s, boosts_only_along_z;
   /// Unless it is the sum, the outputs that usually come from that are those of one helicity.

@@ -153,8 +153,8 @@ class GpuTiles final : public Scheduler {
     constexpr std::size_t most_saved = 8;
     const Schedule& schedule = spec.schedule;
     if (schedule.fusion == Fusion::split || schedule.colour_sum == ColourSum::blas ||
-        spec.request.precision == Precision::quad || !spec.request.event_inputs.empty() ||
-        (spec.request.needs.helicities && ir.groups.size() > 1) ||
+        spec.request.precision == Precision::quad || spec.request.needs.has_correlations() ||
+        !spec.request.event_inputs.empty() || (spec.request.needs.helicities && ir.groups.size() > 1) ||
         ir.currents.cells() * real_bytes(spec.request.precision) > most_saved * spec.shared_memory())
       return std::nullopt;
     if (!spec.request.needs.helicities) return Mapping{};

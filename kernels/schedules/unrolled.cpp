@@ -18,7 +18,7 @@ class Unrolled final : public Scheduler {
   }
 
   [[nodiscard]] std::optional<Mapping> map(const Lowering& ir, const KernelSpec& spec) const override {
-    if (spec.request.needs.helicities) return std::nullopt;
+    if (spec.request.needs.helicities || spec.request.needs.has_correlations()) return std::nullopt;
     const bool is_ruled_out = spec.schedule.unroll == Switch::off || wants_tables(spec.schedule);
     if (is_ruled_out && !is_forced(ir, spec)) return std::nullopt;
     const std::uint64_t most = most_operations(ir, spec);

@@ -82,6 +82,21 @@ void report_on_numbering(const Request& request, Console& console) {
   console.print(render(report, request.json));
 }
 
+void print_colour_matrix(const Request& request, Console& console) {
+  Process process = load_process(request, console);
+  const std::size_t index = choose_one(request, process), flows = process.numbering(index).flows.size();
+  const std::vector<double> matrix = process.colour_matrix(index);
+  Report report = {{"name", process.subprocesses()[index].name}, {"colour_matrix", Report::array()}};
+  for (std::size_t first = 0; first < matrix.size(); first += flows) {
+    const std::span row = std::span(matrix).subspan(first, flows);
+    if (request.json)
+      report["colour_matrix"].push_back(std::vector(row.begin(), row.end()));
+    else
+      console.print(fmt::format("{}\n", fmt::join(row, " ")));
+  }
+  if (request.json) console.print(render(report, true));
+}
+
 }  // namespace
 
 void run_info(const Request& request, Console& console) {
@@ -92,7 +107,11 @@ void run_info(const Request& request, Console& console) {
                     "--list-numbering and --write-numbering do not go with --particles, --parameters or "
                     "--write-param-card; run `info` twice");
   }
-  if (wants_model) {
+  if (request.colour_matrix) {
+    if (wants_model || wants_numbering)
+      throw UserError({}, "--colour-matrix goes with no other list; run `info` twice");
+    print_colour_matrix(request, console);
+  } else if (wants_model) {
     report_on_model(request, console);
   } else if (wants_numbering) {
     report_on_numbering(request, console);

@@ -43,6 +43,7 @@ enum class Column : std::uint8_t {
 #undef FJ_NAME
       tags,
   // The input
+  subprocess,
   momenta,
   alpha_s,
   channel,
@@ -93,7 +94,7 @@ struct Request {
   bool plan = false;
   bool particles = false, parameters = false;
   std::optional<std::filesystem::path> write_param_card;
-  bool list_numbering = false;
+  bool list_numbering = false, colour_matrix = false;
   std::optional<std::filesystem::path> write_numbering;  ///< for the verb numbering too
 
   // widths, which takes the output and write_param_card too

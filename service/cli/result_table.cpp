@@ -95,6 +95,9 @@ void ResultTable::append_column(Column column, const EventChunk& chunk, std::siz
   switch (column) {
     case Column::tags:
       return append_tags(chunk, event);
+    case Column::subprocess:
+      return append(text_,
+                    static_cast<std::int32_t>(subprocess_ ? *subprocess_ : chunk.subprocess[event]) + 1);
     case Column::momenta:
       return append(text_, std::span(chunk.momenta).subspan(event * components, components));
     case Column::alpha_s:

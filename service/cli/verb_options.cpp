@@ -199,6 +199,8 @@ void add_info_options(Section& section, Request& request) {
   section.flag("--list-numbering", "list the helicities, colour flows and channels instead",
                [&request] { request.list_numbering = true; });
   section.text("--write-numbering", "DIR", "write those as three files instead", request.write_numbering);
+  section.flag("--colour-matrix", "print the overlaps of those colour flows instead",
+               [&request] { request.colour_matrix = true; });
   section.flag("--particles", "list the model's particles instead", [&request] { request.particles = true; });
   section.flag("--parameters", "list the model's parameters instead",
                [&request] { request.parameters = true; });

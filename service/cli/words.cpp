@@ -33,6 +33,7 @@ const Words<Column>& column_words() {
     all.known[static_cast<std::size_t>(Output::values)].first = "value";
     all.known[static_cast<std::size_t>(Output::errors)].first = "error";
     all.known.insert(all.known.end(), {{"tags", Column::tags},
+                                       {"subprocess", Column::subprocess},
                                        {"momenta", Column::momenta},
                                        {"alpha_s", Column::alpha_s},
                                        {"channel", Column::channel},

@@ -17,6 +17,8 @@ constexpr Needs one_helicity{.one_helicity = true};
 constexpr Needs its_flows = one_helicity | helicities, its_diagrams = one_helicity | diagrams;
 constexpr Needs polynomial{.polynomial = true}, its_terms = one_helicity | polynomial;
 constexpr Needs d_momenta{.d_momenta = true}, d_parameters{.d_momenta = true, .d_parameters = true};
+constexpr Needs colour_correlated{.colour_correlated = true}, density{.helicities = true, .density = true};
+constexpr Needs spin_correlated{.helicities = true, .spin_correlated = true};
 }  // namespace needs_of
 
 AnyRows any_rows(const ResultRows& rows) {
@@ -51,7 +53,7 @@ std::span<const OutputInfo> output_table() {
 
 std::size_t Extents::length(Extent extent) const {
   const auto lengths = std::to_array<std::size_t>(
-      {orders, diagrams, helicities, flows, 2, legs, 3, wrt, (wrt + 1) * (wrt + 2) / 2, 4});
+      {orders, diagrams, helicities, flows, 2, legs, 3, wrt, (wrt + 1) * (wrt + 2) / 2, 4, states});
   return lengths[static_cast<std::size_t>(extent)];
 }
 

@@ -23,6 +23,7 @@ constexpr std::string_view type_name(Entry entry) {
 /// What a row runs over. `parts` are the real and the imaginary one, `axes` are x, y and z, `components` have
 /// E before those, `wrt` are the inputs of that option, and `terms` are 1, each of those, and each product of
 /// two.
+/// `states` are those of the density matrix.
 enum class Extent : std::uint8_t {
   orders,
   diagrams,
@@ -33,11 +34,12 @@ enum class Extent : std::uint8_t {
   axes,
   wrt,
   terms,
-  components
+  components,
+  states
 };
 
 struct Extents {
-  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0, wrt = 0;
+  std::size_t legs = 0, orders = 0, diagrams = 0, helicities = 0, flows = 0, wrt = 0, states = 0;
 
   [[nodiscard]] std::size_t length(Extent extent) const;
 };

@@ -2,8 +2,10 @@
 #include <cmath>
 
 #include "ir/program/interpreter.h"
+#include "kernels/runtime/colour_correlations.h"
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/gradient_outputs.h"
+#include "kernels/runtime/spin_correlations.h"
 #include "kernels/runtime/terms.h"
 #include "service/engine/quiet_arithmetic.h"
 #include "service/engine/runner.h"
@@ -28,13 +30,13 @@ void write_event_outputs(int symmetries, const Job& job, double* page, double fa
   if constexpr (count > 0) {
     if (symmetries < count) return write_event_outputs<count - 1>(symmetries, job, page, factor, status);
   }
-  runtime::EventOutputs<HostKernel<count>>{job, page, page + job.amplitudes_at, 0, 0}.run(&factor, &status);
+  runtime::EventOutputs<HostKernel<count>>{{job, page, page + job.amplitudes_at, 0, 0}}.run(&factor, &status);
 }
 
 class InterpreterRunner final : public Runner {
  public:
   InterpreterRunner(const Plan& plan, ThreadPool& pool) : program_(plan.program), pool_(pool) {
-    if (!program_.events) return;
+    if (!program_.events && !program_.colour_correlations) return;
     tables_ = table_outline(program_, {});
     colour_ = pack_colour(program_, {}, sizeof(double));
     point_at_tables(tables_, program_, colour_, [](const auto& array) { return array.data(); });
@@ -95,13 +97,9 @@ class InterpreterRunner final : public Runner {
       for (int k = 0; k < 4 * legs; ++k) momenta[k] = given(k / 4, k % 4);
       write_gradient(job, momenta, outcome, faults);
     }
-    if (program_.events) {
-      std::vector<double> page(job.page_cells);
-      std::ranges::copy(outcome.stored, page.data());
-      std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
-      return write_event_outputs(program_.colour.group.symmetries, job, page.data(),
-                                 weight * outcome.normalisation + faults, status);
-    }
+    if (program_.events || program_.colour_correlations)
+      finish_page(job, outcome, momenta, weight * outcome.normalisation + faults, status);
+    if (program_.events) return;
     if (program_.has_terms) {
       const std::size_t numbers = program_.precision == Precision::quad ? 2 : 1;
       std::vector<double> table;
@@ -126,6 +124,20 @@ class InterpreterRunner final : public Runner {
                                    given.data(), outcome.by_momenta.data(), write);
     for (std::size_t k = 0; k < outcome.by_inputs.size(); ++k)
       write(job.out.d_parameters, k, outcome.by_inputs[k]);
+  }
+
+  /// What is made of the amplitudes, by the kernels' own code.
+  void finish_page(const Job& job, const Interpreter::Outcome& outcome, std::span<const double> momenta,
+                   double factor, double status) const {
+    std::vector<double> page(job.page_cells);
+    std::ranges::copy(outcome.stored, page.data());
+    std::ranges::copy(outcome.amplitudes, page.data() + job.amplitudes_at);
+    const runtime::PageCells<HostKernel<0>> cells{job, page.data(), page.data() + job.amplitudes_at, 0, 0};
+    runtime::ColourCorrelator<HostKernel<0>>{cells}.run(factor);
+    if (!program_.events) return;
+    write_event_outputs(program_.colour.group.symmetries, job, page.data(), factor, status);
+    runtime::SpinCorrelator<HostKernel<0>>{cells}.run(
+        factor, [momenta](int leg, int mu) { return momenta[4 * leg + mu]; });
   }
 
   const Program& program_;

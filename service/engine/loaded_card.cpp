@@ -2,7 +2,9 @@
 
 #include <tuple>
 
+#include "ir/algebra/overlaps.h"
 #include "ir/model/input_names.h"
+#include "ir/passes/correlate_spins.h"
 #include "service/engine/gpu_context.h"
 
 namespace feynjit {
@@ -32,6 +34,25 @@ Options resolved(Options options, const ProcessCard& card) {
     check_options(options);
   }
   return options;
+}
+
+/// A subprocess without such legs has zeros, but a whole card without them is a mistake.
+void require_correlated_legs(const std::vector<SubprocessInfo>& infos, const Parameters& parameters,
+                             OutputSet outputs) {
+  const auto any_leg = [&infos](const auto& suits) {
+    return std::ranges::any_of(infos, [&](const SubprocessInfo& info) {
+      return std::ranges::any_of(info.incoming, suits) || std::ranges::any_of(info.outgoing, suits);
+    });
+  };
+  const std::vector<Particle>& particles = parameters.model().particles;
+  if (outputs.has(Output::colour_correlated) && !any_leg([&](int id) { return particles[id].colour != 1; }))
+    throw UserError({}, "`colour_correlated` needs coloured legs, and every leg is colourless");
+  if (outputs.has(Output::spin_correlated) &&
+      !any_leg([&](int id) { return particles[id].spin == Spin::vector && parameters.mass(id) == 0; })) {
+    throw UserError({},
+                    "`spin_correlated` is for gluons and photons, and no leg is a massless vector boson; "
+                    "`density` takes any leg");
+  }
 }
 
 }  // namespace
@@ -114,6 +135,26 @@ void LoadedCard::set_numbering(std::size_t subprocess, Numbering numbering) {
       match_numbering(std::move(numbering), graph, diagrams, parameters.model()));
 }
 
+std::vector<double> LoadedCard::colour_matrix(std::size_t subprocess) {
+  constexpr std::size_t most_flows = 2000;
+  const std::vector<ColourFlow>& flows = numbering(subprocess).flows;
+  if (flows.size() > most_flows) {
+    throw UserError({}, "{} has {} colour flows, and a colour matrix is given for at most {}",
+                    infos[subprocess].name, flows.size(), most_flows);
+  }
+  std::vector<int> representations;
+  const DiagramGraph whole = graph(subprocess);
+  for (const Leg& leg : whole.legs)
+    representations.push_back(parameters.model().particles[leg.particle].colour);
+  const auto denominator = static_cast<double>(overlap_denominator(representations));
+  Overlaps overlap_of(representations);
+  std::vector<double> matrix;
+  for (const ColourFlow& a : flows) {
+    for (const ColourFlow& b : flows) matrix.push_back(static_cast<double>(overlap_of(a, b)) / denominator);
+  }
+  return matrix;
+}
+
 Extents LoadedCard::extents(std::size_t subprocess, OutputSet outputs) {
   const SubprocessInfo& info = infos[checked(subprocess)];
   Extents sizes{.legs = info.incoming.size() + info.outgoing.size(),
@@ -121,6 +162,14 @@ Extents LoadedCard::extents(std::size_t subprocess, OutputSet outputs) {
                 .wrt = options.wrt.size()};
   if (sizes.wrt == 0 && (outputs.runs_over(Extent::wrt) || outputs.runs_over(Extent::terms)))
     throw UserError({}, "a polynomial or a gradient in the parameters needs their names in the option `wrt`");
+  require_correlated_legs(infos, parameters, outputs);
+  if (outputs.has(Output::density)) {
+    std::size_t& states = facts_[subprocess].states;
+    if (states == 0)
+      states = density_states(options.density, graph(subprocess).legs, parameters.model(), info.name);
+    if (states == 0) throw UserError({}, "`density` needs its legs in the option `density-legs`, as in 3,4");
+    sizes.states = states;
+  }
   if (outputs.runs_over(Extent::orders)) {
     std::size_t& orders = facts_[subprocess].orders;
     if (orders == 0) orders = graph(subprocess).outputs.size();

@@ -28,6 +28,8 @@ struct LoadedCard {
   /// The same, but it may have nothing else.
   const MatchedNumbering& numbered_helicities(std::size_t subprocess);
   void set_numbering(std::size_t subprocess, Numbering numbering);
+  /// See Process::colour_matrix.
+  std::vector<double> colour_matrix(std::size_t subprocess);
   /// The legs, and those that the outputs run over.
   Extents extents(std::size_t subprocess, OutputSet outputs);
 
@@ -44,7 +46,7 @@ struct LoadedCard {
  private:
   struct Facts {
     std::unique_ptr<const MatchedNumbering> numbering, own_helicities;
-    std::size_t orders = 0;
+    std::size_t orders = 0, states = 0;
   };
 
   std::mutex step_mutex_;

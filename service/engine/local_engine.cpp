@@ -191,7 +191,10 @@ void LocalEngine::give_parameters(std::size_t subprocess, Compiled& kernel, cons
       warn_of_single_precision(info, parameters.model(), slots,
                                made->program.precision == Precision::fp64 ? Precision::fp64 : precision);
   kernel.runner->set_slots(slots);
-  const std::vector<double> masses = external_masses(info, parameters).masses;
+  std::vector<double> masses;
+  for (const auto* side : {&info.incoming, &info.outgoing}) {
+    for (const int particle : *side) masses.push_back(parameters.mass(particle));
+  }
   kernel.masses.clear();
   for (const int position : made.positions()) kernel.masses.push_back(masses[position]);
   kernel.has_slots = true;

@@ -20,9 +20,10 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
     return outputs.has(info.id) && info.differs_between_subprocesses();
   };
   if (std::ranges::any_of(output_table(), has_rows)) {
-    throw UserError({},
-                    "a batch that mixes subprocesses can't have results by order, diagram, helicity or flow, "
-                    "whose number differs between them");
+    throw UserError(
+        {},
+        "a batch that mixes subprocesses can't have results by order, diagram, helicity, flow or leg, "
+        "whose number differs between them");
   }
   if (subprocess_of_event.size() != events.count) throw UserError({}, "each event needs its subprocess");
   if (events.count > 0 && events.momenta == nullptr) throw UserError({}, "a batch needs momenta");

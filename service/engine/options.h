@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/program/correlation_plan.h"
 #include "kernels/schedules/knobs.h"
 
 namespace feynjit {
@@ -55,6 +56,7 @@ struct Options {
   /// Straight-line code gets the parameters as literals, and so is compiled anew when they change.
   bool freeze_parameters = false;
   bool split_orders = false;  ///< needed for Results::orders
+  DensityChoice density;      ///< needed for Results::density
   /// The inputs that a polynomial or a gradient is in, as inputs_named takes them. Process::options has the
   /// name of each in place of the patterns.
   std::vector<std::string> wrt;

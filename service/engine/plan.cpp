@@ -24,6 +24,8 @@ KernelSpec spec_for(const Options& options, const KernelRequest& request) {
     spec.schedule = {.unroll = options.backend == Backend::interpreter ? Switch::on : options.unroll};
     if (has_single(request.precision)) spec.request.precision = Precision::fp64;
   }
+  // BLAS would find the amplitudes transformed by an earlier launch.
+  if (request.needs.colour_correlated) spec.schedule.colour_sum = ColourSum::kernel;
   if (!request.needs.helicities) return spec;
   // The per-event outputs need a colour sum for each helicity, which the kernel makes in the amplitudes'
   // place.
@@ -49,6 +51,7 @@ LoweringOptions lowering_options(const Options& options, const KernelSpec& spec,
           .memory_bytes = memory_limit(),
           .colour_by_swaps_only = spec.target.is_gpu() || spec.request.needs.has_gradient(),
           .freezes_parameters = options.freeze_parameters,
+          .density = options.density,
           .skipped = options.skipped_passes};
 }
 

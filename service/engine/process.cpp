@@ -91,6 +91,10 @@ const std::vector<std::vector<int>>& Process::helicities(std::size_t subprocess)
   return card_->numbered_helicities(subprocess).numbering.helicities;
 }
 
+std::vector<double> Process::colour_matrix(std::size_t subprocess) {
+  return card_->colour_matrix(subprocess);
+}
+
 void Process::set_numbering(std::size_t subprocess, Numbering numbering) {
   card_->set_numbering(subprocess, std::move(numbering));
   engine_->note_new_numbering(subprocess);

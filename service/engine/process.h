@@ -60,6 +60,8 @@ class Process {
   [[nodiscard]] const Numbering& numbering(std::size_t subprocess);
   /// Those of the numbering. They cost little, even where the diagrams are too many to list.
   [[nodiscard]] const std::vector<std::vector<int>>& helicities(std::size_t subprocess);
+  /// The overlaps of the numbering's colour flows, row by row.
+  [[nodiscard]] std::vector<double> colour_matrix(std::size_t subprocess);
   /// Matches it to the subprocess by structure. On a mismatch it throws UserError, and nothing changes.
   void set_numbering(std::size_t subprocess, Numbering numbering);
 

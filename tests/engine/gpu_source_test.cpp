@@ -173,6 +173,15 @@ void check_compilation(gpu::Vendor vendor, const std::string& architecture, cons
     const Planned planned(trial, {.helicities = true, .diagrams = true});
     return fault_of(planned.plan->scheduler->source(planned.plan->program, planned.plan->shape));
   });
+  const auto correlated =
+      trials({"gg_tt"}, {{}, {.precision = Precision::fp32}, {.precision = Precision::quad}});
+  check_each(for_target(correlated, backend, architecture), [&](const Trial& trial) {
+    const bool has_spins = trial.options.precision != Precision::fp32;
+    return fault_of(
+        load(read_case(trial.name), trial.options)
+            .emit(0, source_stage,
+                  {.helicities = has_spins, .colour_correlated = true, .spin_correlated = has_spins}));
+  });
   const auto one_helicity = trials({"gg_tt"}, {{.unroll = Switch::on}, {.unroll = Switch::off}});
   check_each(for_target(one_helicity, backend, architecture), [&](const Trial& trial) {
     const bool has_picks = trial.options.unroll == Switch::off;

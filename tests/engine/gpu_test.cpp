@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "jit/gpu/stream.h"
+#include "tests/engine/correlations.h"
 #include "tests/engine/kinematics.h"
 #include "tests/engine/one_helicity.h"
 #include "tests/engine/per_event.h"
@@ -422,6 +423,10 @@ TEST_CASE("per-event outputs on the card") {
     CHECK(std::ranges::equal(*a, *b,
                              [](double x, double y) { return std::abs(x - y) < 1e-10 * (1 + std::abs(y)); }));
   }
+}
+
+TEST_CASE("correlations on the card") {
+  if (has_card()) check_correlations(Backend::cuda, 20'001);
 }
 
 TEST_CASE("per-event outputs where each block takes many pages") {

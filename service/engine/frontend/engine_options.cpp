@@ -1,5 +1,7 @@
 #include "service/engine/frontend/engine_options.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "ir/support/text.h"
@@ -30,6 +32,20 @@ std::vector<std::string> parse_names(Word option, Word word) {
     names.emplace_back(trim(name));
   }
   return names;
+}
+
+/// From 0, though the word counts from 1.
+std::vector<int> parse_legs(Word option, Word word) {
+  std::vector<int> legs;
+  for (const std::string& item : parse_names(option, word)) {
+    const std::optional<int> leg = parse_int(item);
+    if (!leg || *leg < 1)
+      throw UserError({}, "{}: '{}' is not a list of legs counted from 1, such as 3,4", option, word);
+    if (std::ranges::count(legs, *leg - 1) > 0)
+      throw UserError({}, "{}: '{}' names leg {} twice", option, word, *leg);
+    legs.push_back(*leg - 1);
+  }
+  return legs;
 }
 
 struct Table {
@@ -165,9 +181,27 @@ void add_process_options(Table& table) {
       [](const Options& options) { return fmt::to_string(fmt::join(options.wrt, ",")); });
 }
 
+void add_density_options(Table& table) {
+  static const Words<SpinBasis> bases{
+      {{"helicity", SpinBasis::helicity}, {"knr", SpinBasis::knr}, {"knr-signed", SpinBasis::knr_signed}}};
+  table.option(
+      "density-legs", "N,N,...", "the legs of the spin density matrix, counted from 1",
+      [](Options& options, Word name, Word word) { options.density.legs = parse_legs(name, word); },
+      [](const Options& options) {
+        std::vector<int> legs = options.density.legs;
+        for (int& leg : legs) ++leg;
+        return fmt::to_string(fmt::join(legs, ","));
+      });
+  table.option(
+      "density-basis", bases.list(), "of that matrix (default: helicity)",
+      [](Options& options, Word name, Word word) { options.density.basis = bases.parse(name, word); },
+      [](const Options& options) { return bases.word_for(options.density.basis); });
+}
+
 std::vector<EngineOption> make_table() {
   Table table;
   add_process_options(table);
+  add_density_options(table);
   add_compiler_options(table);
   add_gpu_options(table);
   return std::move(table.rows);

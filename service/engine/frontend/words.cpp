@@ -31,6 +31,29 @@ const Words<Needs>& detail_words() {
   return words;
 }
 
+static const Words<Needs>& correlation_words() {
+  static const Words<Needs> words{{{"colour_correlated", {.colour_correlated = true}},
+                                   {"density", {.helicities = true, .density = true}},
+                                   {"spin_correlated", {.helicities = true, .spin_correlated = true}}}};
+  return words;
+}
+
+std::string correlations_word(Needs needs) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, own] : correlation_words().known) {
+    if ((needs | own) == needs) names.push_back(name);
+  }
+  return fmt::to_string(fmt::join(names, ","));
+}
+
+Needs parse_correlations(std::string_view option, std::string_view word) {
+  Needs needs;
+  if (word.empty()) return needs;
+  for (const std::string_view name : split(word, ','))
+    needs = needs | correlation_words().parse(option, name);
+  return needs;
+}
+
 const Words<Stage>& stage_words() {
   static const Words<Stage> words = [] {
     Words<Stage> all;

@@ -14,6 +14,9 @@ const Words<Backend>& backend_words();
 const Words<Stage>& stage_words();
 /// What the interfaces call a kernel's detail, in the order of FJ_DETAIL_VALUE and its kin.
 const Words<Needs>& detail_words();
+/// The correlations that a kernel gives beside its detail, as their outputs' names with commas between.
+std::string correlations_word(Needs needs);
+Needs parse_correlations(std::string_view option, std::string_view word);
 
 /// An option's key with '_' for its '-', as all names in JSON have.
 std::string json_key(std::string_view key);

@@ -79,8 +79,8 @@ void check_strides(const fj_events& events, const Results& results, std::size_t 
 }
 
 std::string describe_outputs() {
-  constexpr std::array keys = {"orders", "diagrams", "helicities", "colour-flows", "parts",
-                               "legs",   "axes",     "wrt",        "terms",        "components"};
+  constexpr std::array keys = {"orders", "diagrams", "helicities", "colour-flows", "parts",         "legs",
+                               "axes",   "wrt",      "terms",      "components",   "density-states"};
   std::string lines;
   const fj_results any{};
   for_each_output(any, [&](const OutputInfo& info, const auto& member) {

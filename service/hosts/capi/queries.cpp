@@ -38,6 +38,7 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
   if (key == "incoming") return codes(process.model(), info.incoming);
   if (key == "outgoing") return codes(process.model(), info.outgoing);
   if (key == "legs") return one(session.legs(index));
+  if (key == "density-states") return one(process.extents(index, {Output::density}).states);
   if (key == "diagrams") return one(info.diagrams);
   if (key == "lines") return diagram_lines(process, index);
   if (key == "tag") return one(info.tag);
@@ -58,6 +59,7 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
 std::vector<double> reals_for(Session& session, std::int32_t subprocess, std::string_view key) {
   const Parameters& parameters = session.process().parameters();
   if (key == "alpha-s") return {parameters.alpha_s()};
+  if (key == "colour-matrix") return session.process().colour_matrix(session.checked(subprocess));
   if (key != "masses" && key != "widths") throw UserError({}, "no reals have the key '{}'", key);
   std::vector<double> list;
   for (const int particle : session.particles(session.checked(subprocess)))

@@ -57,6 +57,7 @@ module feynjit
     type(fj_rows) :: shares_at_helicity
     type(fj_rows) :: polynomial, polynomial_at_helicity
     type(fj_rows) :: d_momenta, d_four_momenta, d_parameters
+    type(fj_rows) :: colour_correlated, density, spin_correlated
   end type
 
   type, bind(c) :: fj_points
@@ -385,7 +386,8 @@ contains
                             event_status, orders, weighted, at_helicity, helicity, colour, diagram, shares, &
                             helicity_values, amplitudes, errors, flow_values, sampled, sampled_helicity, &
                             weighted_at_helicity, colour_at_helicity, diagram_at_helicity, shares_at_helicity, &
-                            polynomial, polynomial_at_helicity, d_momenta, d_four_momenta, d_parameters)
+                            polynomial, polynomial_at_helicity, d_momenta, d_four_momenta, d_parameters, &
+                            colour_correlated, density, spin_correlated)
     class(feynjit_process), intent(in) :: self
     real(c_double), intent(in), contiguous, target :: momenta(:, :, :)
     real(c_double), intent(out), optional, contiguous, target :: values(:)
@@ -407,6 +409,9 @@ contains
     real(c_double), intent(out), optional, contiguous, target :: d_momenta(:, :, :), d_four_momenta(:, :, :), &
                                                                  d_parameters(:, :)
     complex(c_double_complex), intent(out), optional, contiguous, target :: amplitudes(:, :, :)
+    ! density(j, i, event) is row i and column j.
+    complex(c_double_complex), intent(out), optional, contiguous, target :: density(:, :, :)
+    real(c_double), intent(out), optional, contiguous, target :: colour_correlated(:, :, :), spin_correlated(:, :, :, :)
     type(fj_events) :: events
     type(fj_results) :: results
     integer :: index, extents(3), n
@@ -462,6 +467,13 @@ contains
       call attach(results%diagram_at_helicity, c_loc(diagram_at_helicity), shape(diagram_at_helicity))
     if (present(shares_at_helicity)) &
       call attach(results%shares_at_helicity%data, c_loc(shares_at_helicity), shape(shares_at_helicity), ["diagrams"])
+    if (present(colour_correlated)) &
+      call attach(results%colour_correlated%data, c_loc(colour_correlated), shape(colour_correlated), ["legs", "legs"])
+    if (present(density)) &
+      call attach(results%density%data, c_loc(density), shape(density), ["density-states", "density-states"])
+    if (present(spin_correlated)) &
+      call attach(results%spin_correlated%data, c_loc(spin_correlated), shape(spin_correlated), &
+                  ["components", "components", "legs      "])
     if (present(polynomial)) call attach(results%polynomial%data, c_loc(polynomial), shape(polynomial), ["terms"])
     if (present(polynomial_at_helicity)) call attach(results%polynomial_at_helicity%data, &
                                                      c_loc(polynomial_at_helicity), shape(polynomial_at_helicity), ["terms"])

@@ -100,10 +100,12 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  *           axes*, components*  3, for x, y and z; and 4, with E
  *           incoming, outgoing  PDG codes
  *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
+ *           density-states  the rows of fj_results.density
  *           groups  the diagrams in each
  *           equal-to  the first subprocess with the same value for all parameters
  *           permutation  for each leg of that one, the leg of this one that it stands for, counted from 0
  * reals     masses, widths  of each leg
+ *           colour-matrix  [flow][flow]: the overlaps of the numbering's colour flows
  *           alpha-s*  the param card's
  * text      name  "g g > t t~"
  *           model*, param-card*
@@ -276,6 +278,11 @@ typedef struct fj_results {
   fj_rows d_momenta;      /* [leg][px, py, pz], with the energy following */
   fj_rows d_four_momenta; /* [leg][E, px, py, pz], with the other three fixed */
   fj_rows d_parameters;   /* by each input of the option "wrt", through all that depends on it */
+
+  /* Normalised as the values are; docs/correlations.md has the conventions. */
+  fj_rows colour_correlated; /* [leg][leg] */
+  fj_rows density;           /* [state][state][real, imaginary]; needs the option "density-legs" */
+  fj_rows spin_correlated;   /* [leg][mu][nu] */
 } fj_results;
 
 /* With FJ_ALL, each event names its subprocess, and the results can't include orders, or rows that differ

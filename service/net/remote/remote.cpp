@@ -81,7 +81,7 @@ bool is_the_users_fault(const http::Response& response) {
 }
 
 std::string detail_of(Needs needs) {
-  needs.errors = false;
+  needs.errors = needs.colour_correlated = needs.density = needs.spin_correlated = false;
   return detail_words().word_for(of_first_kernel(needs));
 }
 
@@ -150,8 +150,9 @@ class RemoteEngine final : public Engine {
   }
 
   std::string emit(std::size_t subprocess, Stage stage, Needs needs) override {
-    const std::string target = fmt::format("/emit?stage={}&detail={}&errors={}", stage, detail_of(needs),
-                                           needs.errors ? "on" : "off");
+    std::string target = fmt::format("/emit?stage={}&detail={}&errors={}", stage, detail_of(needs),
+                                     needs.errors ? "on" : "off");
+    if (needs.has_correlations()) target += "&correlations=" + correlations_word(needs);
     return std::string(send(subprocess, request_for("GET", target)).body.text());
   }
 
@@ -159,6 +160,7 @@ class RemoteEngine final : public Engine {
     loaded_.announce("the server compiles", subprocess);
     Json wanted = {{"detail", detail_of(needs)}};
     if (needs.errors) wanted["errors"] = true;
+    if (needs.has_correlations()) wanted["correlations"] = correlations_word(needs);
     const Json answer = ask("POST", subprocess, "/compile", wanted);
     for (const Json& warning : read_list(member(answer, "warnings"), "warnings")) {
       if (!std::exchange(has_warned_, true)) spdlog::warn("{}", read_text(warning, "a warning"));

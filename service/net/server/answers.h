@@ -20,6 +20,7 @@ http::Response draw_diagrams(Call& call);
 http::Response emit(Call& call);
 http::Response get_numbering(Call& call);
 http::Response set_numbering(Call& call);
+http::Response get_colour_matrix(Call& call);
 http::Response get_schedule(Call& call);
 http::Response set_schedule(Call& call);
 http::Response get_tuning(Call& call);

@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "service/engine/frontend/words.h"
 #include "service/net/http/refusal.h"
 #include "service/net/protocol/client_options.h"
 #include "service/net/protocol/fingerprint.h"
@@ -25,6 +26,7 @@ std::string key_of(const Recipe& recipe) {
                   needs.helicities, needs.diagrams, needs.one_helicity, needs.polynomial, needs.d_momenta,
                   needs.d_parameters, protocol::fingerprint(*recipe.parameters),
                   recipe.numbering ? protocol::fingerprint(*recipe.numbering) : "");
+  key += " " + correlations_word(needs);
   for (const auto& [name, word] : protocol::client_options(with_schedule(recipe.options, recipe.schedule)))
     key += fmt::format(" {}={}", name, word);
   return key;
@@ -105,7 +107,8 @@ std::unique_lock<std::timed_mutex> Kernel::take(const Caller& caller) {
 KernelInfo Kernel::warm_up() {
   const Needs& needs = recipe_.needs;
   KernelInfo info = process_.compile(recipe_.subprocess, needs);
-  if (needs.has_gradient() || needs.is_numbered() || needs.polynomial) return info;
+  if (needs.has_gradient() || needs.is_numbered() || needs.has_correlations() || needs.polynomial)
+    return info;
   // Only a call brings the warnings about precision.
   const std::array<double, 4 * max_legs> momenta{};
   double value = 0, error = 0;

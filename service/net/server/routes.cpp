@@ -83,6 +83,7 @@ constexpr auto routes = std::to_array<Route>({
     {Scope::subprocess, "/emit", "GET", "emit", emit, "stage detail errors"},
     {Scope::subprocess, "/numbering", "GET", "getNumbering", get_numbering},
     {Scope::subprocess, "/numbering", "PUT", "setNumbering", set_numbering},
+    {Scope::subprocess, "/colour-matrix", "GET", "getColourMatrix", get_colour_matrix},
     {Scope::subprocess, "/schedule", "GET", "getSchedule", get_schedule},
     {Scope::subprocess, "/schedule", "PUT", "setSchedule", set_schedule},
     {Scope::subprocess, "/tuning", "GET", "getTuning", get_tuning},

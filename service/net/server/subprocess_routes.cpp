@@ -35,9 +35,11 @@ Response get_subprocess(Call& call) {
 
 Response compile(Call& call) {
   const Json json = json_body(call);
-  check_members(json, "a compilation", {"detail", "errors"});
+  check_members(json, "a compilation", {"detail", "errors", "correlations"});
   Needs needs = detail_words().parse("detail", read_optional(json, "detail", read_text).value_or("value"));
   needs.errors = read_optional(json, "errors", read_flag).value_or(false);
+  needs =
+      needs | parse_correlations("correlations", read_optional(json, "correlations", read_text).value_or(""));
   const Use use = kernel_for(call, needs);
   const Kernel::Compiled& compiled = use.kernel->compile(use.caller);
   return respond({{"kernel", json_of(compiled.info)}, {"warnings", compiled.warnings}});
@@ -65,6 +67,7 @@ Response emit(Call& call) {
   const Stage stage = stage_words().parse("stage", query.emplace("stage", "source").first->second);
   Needs needs = detail_words().parse("detail", query.emplace("detail", "value").first->second);
   needs.errors = parse_flag("errors", query.emplace("errors", "off").first->second);
+  needs = needs | parse_correlations("correlations", query["correlations"]);
   const auto permit = call.context.workshop.compiling.enter(call.asker.check_presence);
   return respond_at_length(
       call, plain_text,
@@ -77,6 +80,22 @@ Response get_numbering(Call& call) {
   const auto permit = call.context.workshop.compiling.enter(call.asker.check_presence);
   Errand errand = call.loaded.handle->errand(recipe, true);
   return respond_at_length(call, json_type, to_text(json_of(errand.process.numbering(call.subprocess))));
+}
+
+Response get_colour_matrix(Call& call) {
+  const Recipe recipe = recipe_for(call);
+  const auto permit = call.context.workshop.compiling.enter(call.asker.check_presence);
+  Errand errand = call.loaded.handle->errand(recipe, true);
+  if (recipe.numbering) errand.process.set_numbering(call.subprocess, *recipe.numbering);
+  const std::vector<double> matrix = errand.process.colour_matrix(call.subprocess);
+  const std::size_t flows = errand.process.numbering(call.subprocess).flows.size();
+  constexpr std::size_t longest_number = 25;
+  reserve_answer(call, matrix.size() * longest_number);
+  std::string rows;
+  for (std::size_t first = 0; first < matrix.size(); first += flows)
+    rows +=
+        fmt::format("{}[{}]", first > 0 ? "," : "", fmt::join(std::span(matrix).subspan(first, flows), ","));
+  return {200, json_type, http::Bytes(fmt::format(R"({{"colour_matrix":[{}]}})", rows))};
 }
 
 Response set_numbering(Call& call) {

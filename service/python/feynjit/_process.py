@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import math
 import operator
 import threading
 import weakref
@@ -212,6 +213,11 @@ class Process:
 
     def numbering(self, subprocess: Choice = None) -> Numbering:
         return _numbering.get_numbering(self._handle, self.subprocess(subprocess).index)
+
+    def colour_matrix(self, subprocess: Choice = None) -> NDArray[np.float64]:
+        """The overlaps of the numbering's colour flows."""
+        entries = query_reals(self._handle, self.subprocess(subprocess).index, "colour-matrix")
+        return np.reshape(entries, (math.isqrt(len(entries)), -1))
 
     def set_numbering(self, numbering: Numbering | Location, subprocess: Choice = None) -> None:
         """Takes a Numbering, or a folder as for the command's --numbering."""

@@ -74,6 +74,9 @@ MEMBER(fj_results, 264, fj_rows, polynomial_at_helicity);
 MEMBER(fj_results, 288, fj_rows, d_momenta);
 MEMBER(fj_results, 312, fj_rows, d_four_momenta);
 MEMBER(fj_results, 336, fj_rows, d_parameters);
+MEMBER(fj_results, 360, fj_rows, colour_correlated);
+MEMBER(fj_results, 384, fj_rows, density);
+MEMBER(fj_results, 408, fj_rows, spin_correlated);
 
 MEMBER(fj_points, 0, size_t, size);
 MEMBER(fj_points, 8, size_t, count);
