@@ -15,7 +15,8 @@ add_library(feynjit_capi SHARED
   queries.cpp
   scan.cpp
   session.cpp
-  tuning.cpp)
+  tuning.cpp
+  widths.cpp)
 add_library(feynjit::feynjit ALIAS feynjit_capi)
 target_link_libraries(feynjit_capi PRIVATE feynjit_draw feynjit_events feynjit_frontend feynjit_numbering feynjit_remote
   feynjit_reweight)

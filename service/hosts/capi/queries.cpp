@@ -5,6 +5,7 @@
 #include "ir/model/param_card.h"
 #include "ir/model/ufo_folder.h"
 #include "service/engine/frontend/words.h"
+#include "service/engine/widths/widths.h"
 #include "service/hosts/capi/batches.h"
 #include "service/hosts/capi/generator_facts.h"
 #include "service/tools/draw/svg.h"
@@ -28,6 +29,7 @@ Integers codes(const Model& model, const std::vector<int>& particles) {
 Integers integers_for(Session& session, std::int32_t subprocess, std::string_view key) {
   Process& process = session.process();
   if (key == "subprocesses") return one(process.subprocesses().size());
+  if (key == "unstable") return codes(process.model(), particles_with_widths(process.model()));
   const Extents of_card{.wrt = process.options().wrt.size()};
   if (key == "axes") return one(of_card.length(Extent::axes));
   if (key == "components") return one(of_card.length(Extent::components));
@@ -57,10 +59,11 @@ Integers integers_for(Session& session, std::int32_t subprocess, std::string_vie
 }
 
 std::vector<double> reals_for(Session& session, std::int32_t subprocess, std::string_view key) {
-  const Parameters& parameters = session.process().parameters();
-  if (key == "alpha-s") return {parameters.alpha_s()};
+  if (key == "alpha-s") return {session.process().parameters().alpha_s()};
   if (key == "colour-matrix") return session.process().colour_matrix(session.checked(subprocess));
   if (key != "masses" && key != "widths") throw UserError({}, "no reals have the key '{}'", key);
+  Parameters parameters = session.process().parameters();
+  if (key == "widths") session.process().widths().fill_all(parameters);
   std::vector<double> list;
   for (const int particle : session.particles(session.checked(subprocess)))
     list.push_back(std::abs(key == "masses" ? parameters.mass(particle) : parameters.width(particle)));

@@ -16,13 +16,16 @@ module feynjit
                                 fj_event_bad_channel = 3, fj_event_bad_random_number = 4, fj_event_bad_helicity = 5, &
                                 fj_event_bad_momenta = 6
 
+  ! As the value of a width, it stands for Auto. These are the bits of minus infinity.
+  real(c_double), parameter, public :: fj_auto = transfer(-4503599627370496_c_int64_t, 1.0_c_double)
+
   ! A copy names the same process; clone makes another.
   type, public :: feynjit_process
     type(c_ptr) :: handle = c_null_ptr
   contains
     procedure :: set_option, load, load_file, clone, close => close_process
     procedure :: find_subprocess, query_integers, query_reals, query_text
-    procedure :: read_param_card, set_parameter, get_parameter, read_numbering
+    procedure :: read_param_card, set_parameter, get_parameter, get_decays, read_numbering
     procedure :: tune, random_events, scan => scan_points
     procedure, private :: evaluate_event, evaluate_batch
     generic :: evaluate => evaluate_event, evaluate_batch
@@ -64,6 +67,16 @@ module feynjit
     integer(c_size_t) :: size, count, name_count
     type(c_ptr) :: names, values
     integer(c_size_t) :: begin = 0, end = 0
+  end type
+
+  type, bind(c) :: fj_decays
+    integer(c_size_t) :: size = 0
+    integer(c_int64_t) :: pdg = 0
+    type(c_ptr) :: name = c_null_ptr
+    real(c_double) :: width = 0, error = 0, left_out = 0
+    type(c_ptr) :: note = c_null_ptr, slha = c_null_ptr
+    integer(c_size_t) :: count = 0
+    type(c_ptr) :: products = c_null_ptr, widths = c_null_ptr, errors = c_null_ptr
   end type
 
   type, bind(c) :: fj_random
@@ -148,6 +161,12 @@ module feynjit
       type(c_ptr), value :: process
       character(kind=c_char), intent(in) :: name(*)
       real(c_double), intent(inout) :: re, im
+    end function
+    integer(c_int32_t) function fj_get_decays(process, particle, decays) bind(c)
+      import
+      type(c_ptr), value :: process
+      character(kind=c_char), intent(in) :: particle(*)
+      type(fj_decays), intent(inout) :: decays
     end function
     integer(c_int32_t) function fj_read_numbering(process, subprocess, folder) bind(c)
       import
@@ -331,6 +350,26 @@ contains
     im = 0
     status = fj_get_parameter(self%handle, to_c(name), re, im)
     value = cmplx(re, im, c_double_complex)
+  end subroutine
+
+  ! The partial widths of a particle, by its name or its PDG code. products(:, k) has 0 in place of a third.
+  subroutine get_decays(self, particle, products, widths, status)
+    class(feynjit_process), intent(in) :: self
+    character(*), intent(in) :: particle
+    integer(c_int32_t), allocatable, intent(out) :: products(:, :)
+    real(c_double), allocatable, intent(out) :: widths(:)
+    integer, intent(out) :: status
+    type(fj_decays) :: decays
+    integer(c_int32_t), pointer :: codes(:, :)
+    real(c_double), pointer :: numbers(:)
+    decays%size = c_sizeof(decays)
+    status = fj_get_decays(self%handle, to_c(particle), decays)
+    allocate (products(3, decays%count), widths(decays%count))
+    if (decays%count == 0) return
+    call c_f_pointer(decays%products, codes, shape(products))
+    call c_f_pointer(decays%widths, numbers, shape(widths))
+    products(:, :) = codes
+    widths(:) = numbers
   end subroutine
 
   subroutine read_numbering(self, folder, status, subprocess)

@@ -98,6 +98,7 @@ fj_status fj_find_by_codes(fj_process* process, size_t incoming, size_t legs, co
  * integers  subprocesses*  their number
  *           wrt*, terms*  the number of inputs that the option "wrt" names, and of a polynomial's terms
  *           axes*, components*  3, for x, y and z; and 4, with E
+ *           unstable*  the PDG codes of the particles whose width the model does not fix to zero
  *           incoming, outgoing  PDG codes
  *           legs, diagrams, tag, helicities, colour-flows, orders, denominator  one number each
  *           density-states  the rows of fj_results.density
@@ -145,12 +146,35 @@ fj_status fj_tune(fj_process* process, int32_t subprocess, double seconds, doubl
 fj_status fj_read_param_card(fj_process* process, const char* path);
 /* Messages call the text `name`, which may be null. */
 fj_status fj_parse_param_card(fj_process* process, const char* text, const char* name);
+/* As the value of a width, it stands for a param card's Auto: the width then follows the other parameters. */
+#define FJ_AUTO (-__builtin_huge_val())
 /* Sets inputs of the model by their names, in any letter case. A name with * or ?, or "block:NAME",
  * sets each input that it matches. */
 fj_status fj_set_parameters(fj_process* process, size_t count, const char* const* names,
                             const double* values);
 /* Any parameter, input or not. `imaginary` may be null. */
 fj_status fj_get_parameter(fj_process* process, const char* name, double* real, double* imaginary);
+
+/* ---- Widths, in GeV ---- */
+
+typedef struct fj_decays {
+  size_t size;
+  int64_t pdg;
+  const char* name;
+  double width, error;     /* the total, and the error of its integration */
+  double left_out;         /* a rough estimate of the decays that were not computed */
+  const char* note;        /* says which those are; empty if there are none */
+  const char* slha;        /* the DECAY line and the branching ratios */
+  size_t count;            /* of channels, the largest first */
+  const int32_t* products; /* [channel][3]: PDG codes, and 0 in place of a third */
+  const double* widths;
+  const double* errors;
+} fj_decays;
+
+/* Computes the decays of a particle, given by its name or its PDG code ("t", "6"), and changes no parameter.
+ * The library owns the arrays and the texts, which are valid until this thread's next call of this function.
+ */
+fj_status fj_get_decays(fj_process* process, const char* particle, fj_decays* decays);
 
 /* ---- Numberings of helicities, colour flows and diagrams. Here all count from 1. ---- */
 

@@ -41,6 +41,17 @@ struct Batch {
   std::vector<double> alpha_s;    ///< one for each event, or empty for the param card's
 };
 
+/// The members of fj_decays.
+struct DecayTable {
+  struct Channel {
+    std::vector<std::int32_t> products;
+    double width, error;
+  };
+  double width, error, left_out;
+  std::string note, slha;
+  std::vector<Channel> channels;
+};
+
 /// A view into a Process. Once that is gone, every call throws.
 class Subprocess {
  public:
@@ -227,6 +238,18 @@ class Process {
       values.push_back(value);
     }
     check(fj_set_parameters(handle(), names.size(), names.data(), values.data()));
+  }
+
+  /// Of a particle, by its name or its PDG code.
+  [[nodiscard]] DecayTable decays(const std::string& particle) const {
+    fj_decays flat = FJ_INIT(fj_decays);
+    check(fj_get_decays(handle(), particle.c_str(), &flat));
+    DecayTable table{flat.width, flat.error, flat.left_out, flat.note, flat.slha, {}};
+    for (std::size_t k = 0; k < flat.count; ++k) {
+      const std::int32_t* codes = flat.products + 3 * k;
+      table.channels.push_back({{codes, codes + (codes[2] == 0 ? 2 : 3)}, flat.widths[k], flat.errors[k]});
+    }
+    return table;
   }
 
   [[nodiscard]] std::complex<double> parameter(const std::string& name) const {

@@ -13,9 +13,12 @@ from ._lhe_batches import LheBatch
 from ._library import Error, InputError, InputWarning
 from ._numbering import Channel, Numbering
 from ._process import Process, Subprocess, load
+from ._widths import Decay, DecayTable
 
 __all__ = [
     "Channel",
+    "Decay",
+    "DecayTable",
     "Diagram",
     "Diagrams",
     "Error",

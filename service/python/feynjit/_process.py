@@ -14,7 +14,7 @@ from typing import Any, Never, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _evaluation, _flavours, _lhe_batches, _numbering
+from . import _evaluation, _flavours, _lhe_batches, _numbering, _widths
 from ._batch import Batch, pieces
 from ._diagrams import Diagram, Diagrams
 from ._flavours import Densities
@@ -34,6 +34,7 @@ from ._library import (
 from ._memory import memory_of
 from ._numbering import Numbering
 from ._recipe import Location, Option, Recipe, from_pickle, option_words, to_pickle
+from ._widths import DecayTable
 
 
 @dataclass(frozen=True)
@@ -203,13 +204,21 @@ class Process:
         """The parameters as an SLHA card."""
         return query_text(self._handle, 0, "param-card")
 
-    def set_parameters(self, values: Mapping[str, float] | None = None, /, **more: float) -> None:
+    def set_parameters(self, values: Mapping[str, float | str] | None = None, /, **more: float | str) -> None:
+        """A width may be "auto", and then follows the other parameters."""
         given = {**(values or {}), **more}
-        numbers = (ctypes.c_double * len(given))(*given.values())
+        numbers = (ctypes.c_double * len(given))(*map(_widths.input_value, given, given.values()))
         library.fj_set_parameters(self._handle, len(given), to_c_list(list(given)), numbers)
 
     def read_param_card(self, path: Location) -> None:
         library.fj_read_param_card(self._handle, to_c(path))
+
+    def widths(self, particles: int | str | Iterable[int | str] | None = None) -> dict[int, DecayTable]:
+        """The decays at the present parameters, by PDG code. No parameter changes.
+
+        `particles` are names or PDG codes; by default, all whose width the model does not fix to zero.
+        """
+        return _widths.tables(self._handle, particles)
 
     def numbering(self, subprocess: Choice = None) -> Numbering:
         return _numbering.get_numbering(self._handle, self.subprocess(subprocess).index)
@@ -394,7 +403,7 @@ def load(
     model: Location | None = None,
     model_path: Location | Iterable[Location] = (),
     param_card: Location | None = None,
-    parameters: Mapping[str, float] | None = None,
+    parameters: Mapping[str, float | str] | None = None,
     **options: Option,
 ) -> Process:
     """Loads a process ("g g > t t~ g"), the text of a process card, or a card's file.

@@ -16,6 +16,19 @@ using std::uint64_t;
 #define MEMBER(Struct, offset, Type, name) \
   static_assert(offsetof(Struct, name) == (offset) && std::is_same_v<decltype(Struct::name), Type>)
 
+MEMBER(fj_decays, 0, size_t, size);
+MEMBER(fj_decays, 8, std::int64_t, pdg);
+MEMBER(fj_decays, 16, const char*, name);
+MEMBER(fj_decays, 24, double, width);
+MEMBER(fj_decays, 32, double, error);
+MEMBER(fj_decays, 40, double, left_out);
+MEMBER(fj_decays, 48, const char*, note);
+MEMBER(fj_decays, 56, const char*, slha);
+MEMBER(fj_decays, 64, size_t, count);
+MEMBER(fj_decays, 72, const int32_t*, products);
+MEMBER(fj_decays, 80, const double*, widths);
+MEMBER(fj_decays, 88, const double*, errors);
+
 MEMBER(fj_numbering, 0, size_t, size);
 MEMBER(fj_numbering, 8, size_t, helicity_count);
 MEMBER(fj_numbering, 16, const int32_t*, helicities);
@@ -148,6 +161,7 @@ static_assert(FJ_DETAIL_POLYNOMIAL == 6 && FJ_DETAIL_ONE_HELICITY_POLYNOMIAL == 
 static_assert(FJ_EVENT_OK == 0 && FJ_EVENT_BAD_INPUT == 1 && FJ_EVENT_NOT_FINITE == 2 &&
               FJ_EVENT_BAD_CHANNEL == 3 && FJ_EVENT_BAD_RANDOM_NUMBER == 4 && FJ_EVENT_BAD_HELICITY == 5);
 static_assert(FJ_EVENT_BAD_MOMENTA == 6);
+static_assert(FJ_AUTO < -1.7976931348623157e308);
 static_assert(FJ_FRAME_USUAL == 0 && FJ_FRAME_FILE == 1 && FJ_FRAME_PARTONIC == 2);
 
 #define EXPORTED(Result, name, ...)                                   \
@@ -179,6 +193,7 @@ TEST_CASE("the released functions are exported, with their signatures") {
   EXPORTED(int32_t, fj_parse_param_card, Handle, Text, Text);
   EXPORTED(int32_t, fj_set_parameters, Handle, size_t, const Text*, const double*);
   EXPORTED(int32_t, fj_get_parameter, Handle, Text, double*, double*);
+  EXPORTED(int32_t, fj_get_decays, Handle, Text, fj_decays*);
   EXPORTED(int32_t, fj_get_numbering, Handle, int32_t, fj_numbering*);
   EXPORTED(int32_t, fj_set_numbering, Handle, int32_t, const fj_numbering*);
   EXPORTED(int32_t, fj_read_numbering, Handle, int32_t, Text);
@@ -207,6 +222,8 @@ TEST_CASE("the released options are taken") {
                             {"model-path", {"."}},
                             {"orders", {"on", "off"}},
                             {"zero-t-channel-widths", {"on"}},
+                            {"width-bodies", {"2", "3", "auto"}},
+                            {"width-alpha-s", {"0.118"}},
                             {"backend", {"cpu", "cuda", "hip", "interpreter", "remote"}},
                             {"server", {"unix:socket"}},
                             {"precision", {"double", "mixed", "float", "quad"}},
