@@ -193,8 +193,9 @@ class Search {
     for (std::size_t before = SIZE_MAX; before != from;) {
       before = from;
       const Dialect dialect = dialect_of(options_.backend);
+      const Scheduler& tables = dialect == Dialect::cpp ? cpu_tables_scheduler() : gpu_tiles_scheduler();
       for (const Axis axis :
-           schedulers_for(dialect)[trials()[from].summary.unrolled ? 0 : 1]->axes(dialect)) {
+           (trials()[from].summary.unrolled ? unrolled_scheduler() : tables).axes(dialect)) {
         for (std::size_t last = SIZE_MAX; last != from;) last = std::exchange(from, step(from, axis));
       }
     }
