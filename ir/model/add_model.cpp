@@ -7,6 +7,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ir/model/builtin_functions.h"
 #include "ir/model/particle_names.h"
 #include "ir/model/renaming.h"
 #include "ir/model/ufo_folder.h"
@@ -48,6 +49,7 @@ class ModelMerger {
   void merge(const std::map<std::string, std::string>& identified) && {
     for (const auto& [own, other] : identified) identify(own, other);
     merge_orders();
+    rename_functions();
     merge_parameters();
     for (Structure& form_factor : added_.form_factors) {
       const std::string name = free_name_in(base_.form_factors, form_factor.name);
@@ -55,6 +57,9 @@ class ModelMerger {
       form_factor.name = name;
     }
     rename_in_tables(added_, renaming_);
+    for (const std::string& name : clashing_functions())
+      refuse("both models have a function '{}', in which a name stands for different things; rename one",
+             name);
     base_.parameters.functions.merge(added_.parameters.functions);
     append_entries(base_.form_factors, added_.form_factors);
     merge_particles(append_entries(base_.propagators, added_.propagators));
@@ -95,6 +100,37 @@ class ModelMerger {
     for (Vertex& vertex : base_.vertices) vertex.orders.resize(base_.orders.size());
   }
 
+  /// Python's and cmath's own mean the same however a model spells them out.
+  [[nodiscard]] std::vector<std::string> clashing_functions() const {
+    std::vector<std::string> names;
+    for (const auto& [name, own] : added_.parameters.functions) {
+      const auto other = base_.parameters.functions.find(name);
+      if (other == base_.parameters.functions.end() ||
+          (own.arguments == other->second.arguments && is_same_formula(own.body, other->second.body)))
+        continue;
+      if (!call_builtin(name, std::vector<Series>(own.arguments.size())).refusal.empty())
+        names.push_back(name);
+    }
+    return names;
+  }
+
+  void rename_functions() {
+    auto& functions = added_.parameters.functions;
+    Renaming renaming;
+    for (const std::string& name : clashing_functions()) {
+      const std::string fresh = free_name(name, [&](const std::string& each) {
+        return functions.contains(each) || base_.parameters.functions.contains(each);
+      });
+      auto entry = functions.extract(name);
+      entry.key() = renaming[name + '('] = fresh;
+      functions.insert(std::move(entry));
+    }
+    rename_in_tables(added_, renaming);
+    for (Parameter& parameter : added_.parameters.entries) rename_in(parameter.formula, renaming);
+    for (RunningTerm& term : added_.parameters.running) rename_in(term.rate, renaming);
+    has_renamed_functions_ = !renaming.empty();
+  }
+
   /// The parameter of the base that has the same place in a param card.
   [[nodiscard]] std::optional<int> input_in_place_of(int index) const {
     const Parameter& input = added_.parameters.entries[index];
@@ -116,12 +152,14 @@ class ModelMerger {
     const std::optional<int> index = base_.parameters.find(computed.name);
     if (!index) return std::nullopt;
     const Parameter& other = base_.parameters.entries[*index];
-    if (computed.name == "ZERO" || is_same_formula(other.formula, computed.formula)) return index;
+    Expression formula = computed.formula;
+    rename_in(formula, renaming_);
+    if (computed.name == "ZERO" || is_same_formula(other.formula, formula)) return index;
     // MadGraph keeps a different formula only once it has renamed something. The built-in model has names of
     // its own for what it computes, so a namesake there may mean anything.
     const bool is_private =
         other.role == Parameter::Role::dependent && other.where.file.starts_with(builtin_prefix);
-    return renaming_.empty() && !is_private ? index : std::nullopt;
+    return renaming_.empty() && !has_renamed_functions_ && !is_private ? index : std::nullopt;
   }
 
   void merge_parameters() {
@@ -272,6 +310,7 @@ class ModelMerger {
   Model added_;
   const Location& where_;
   Renaming renaming_;
+  bool has_renamed_functions_ = false;
   // The index in the base of each entry of the added model.
   std::map<int, int> particles_;
   std::vector<int> parameters_, orders_;

@@ -8,7 +8,7 @@
 namespace feynjit {
 namespace {
 
-/// A word that is called, or follows a dot, is no parameter.
+/// A word that follows a dot is no name of the model.
 void rename_in_text(std::string& text, const Renaming& renaming) {
   const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::string renamed;
@@ -16,8 +16,8 @@ void rename_in_text(std::string& text, const Renaming& renaming) {
     const auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_word) - rest.begin());
     const std::string word(rest.substr(0, std::max<std::size_t>(length, 1)));
     rest.remove_prefix(word.size());
-    const auto found = renaming.find(word);
-    const bool stays = found == renaming.end() || trim(rest).starts_with('(') || renamed.ends_with('.');
+    const auto found = renaming.find(trim(rest).starts_with('(') ? word + '(' : word);
+    const bool stays = found == renaming.end() || renamed.ends_with('.');
     renamed += stays ? word : found->second;
   }
   text = std::move(renamed);
@@ -28,6 +28,8 @@ void rename_in_text(std::string& text, const Renaming& renaming) {
 void rename_in(Expression& formula, const Renaming& renaming) {
   if (formula.kind == Expression::Kind::name && renaming.contains(formula.text))
     formula.text = renaming.at(formula.text);
+  if (formula.kind == Expression::Kind::call && renaming.contains(formula.text + '('))
+    formula.text = renaming.at(formula.text + '(');
   for (Expression& operand : formula.operands) rename_in(operand, renaming);
 }
 

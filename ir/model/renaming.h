@@ -1,4 +1,4 @@
-// Gives parameters other names in formulas.
+// Gives parameters and functions other names in formulas.
 #pragma once
 
 #include <map>
@@ -8,6 +8,7 @@
 
 namespace feynjit {
 
+/// The old name of a function has an opening bracket after it.
 using Renaming = std::map<std::string, std::string>;
 
 void rename_in(Expression& formula, const Renaming& renaming);

@@ -46,6 +46,33 @@ TEST_CASE(
   CHECK(process.model().name == "sm + added");
 }
 
+TEST_CASE("functions and formulas with one name stay apart if they mean different things") {
+  const auto value_with = [](const std::string& coupling) {
+    const auto with_own = [](ToyModel toy, int number) {
+      toy.add("function_library.py",
+              fmt::format("f = Function(name='f', arguments=('z',), expression='{}*z')", number));
+      return toy.add(
+          "parameters.py",
+          fmt::format("a = Parameter('a', 'external', 'real', {0}, lhablock='Own', lhacode=[{0}])\n"
+                      "b = Parameter('b', 'internal', 'real', '2*a')\n"
+                      "c = Parameter('c', 'internal', 'real', 'f(y)')",
+                      number));
+    };
+    const TemporaryFolder folder;
+    with_own(ToyModel().couple("own", "1j*x"), 5).write(folder, "base");
+    with_own(portal_model(25, coupling), 7).write(folder, "added");
+    Process process(parse_process_card("import model base; add model added; generate 99 > 99 25", "card",
+                                       {folder.path()}),
+                    interpreted);
+    const Model& model = process.model();
+    const auto index = std::ranges::find(model.couplings, "hhh", &Coupling::name) - model.couplings.begin();
+    return process.parameters().coupling(static_cast<int>(index), 0).imag();
+  };
+  CHECK(value_with("1j*f(x)") == 14);
+  CHECK(value_with("1j*b") == 14);
+  CHECK(value_with("1j*c") == 21);
+}
+
 TEST_CASE("the base model keeps its restriction and its values") {
   Process merged =
       with_added(portal_model(), "import model sm-no_b_mass; add model added; generate b b~ > w+ w- h");
