@@ -27,7 +27,7 @@ def test_decay_tables():
     assert process.parameter("WT") == 1.4915
     with pytest.raises(feynjit.InputError, match="no particle 'top'"):
         process.widths("top")
-    with pytest.raises(feynjit.InputError, match="or 'auto'"):
+    with pytest.raises(TypeError, match="or 'auto'"):
         process.set_parameters(WT="1.5")
 
 
@@ -77,3 +77,12 @@ def test_a_server_never_stands_in_for_a_width_that_has_no_value(server):
     process = feynjit.load("b b~ > z z", backend="remote", server=server.url, parameters=light)
     with pytest.raises(feynjit.InputError, match="would be too small"):
         process(*process.random_events(1))
+
+
+def test_a_client_refuses_to_vary_inputs_beside_an_auto_width(server):
+    process = feynjit.load("e+ e- > mu+ mu-", backend="remote", server=server.url, parameters={"WZ": "auto"})
+    momenta, _ = process.random_events(1)
+    with pytest.raises(feynjit.InputError, match="WZ is Auto"):
+        process.evaluate(momenta, outputs=["d_parameters"], wrt="Gf")
+    with pytest.raises(feynjit.InputError, match="WZ is Auto"):
+        process.evaluate(momenta, outputs=["values"], parameters={"Gf": 1.2e-5})

@@ -50,6 +50,15 @@ Json inputs_of(const Parameters& parameters) {
   return inputs;
 }
 
+/// The server has them as plain numbers, so it would hold them fixed while other inputs vary.
+void refuse_computed_widths(const Parameters& parameters) {
+  for (const ParameterInfo& parameter : parameters.list()) {
+    if (parameter.automatic && !std::isnan(parameter.value.real()))
+      throw UserError({}, "the width {} is Auto, and cannot follow inputs that vary; give it a number",
+                      parameter.name);
+  }
+}
+
 http::Request request_for(std::string method, std::string target, const Json& body = {}) {
   http::Request request{.method = std::move(method), .target = std::move(target)};
   if (body.is_null()) return request;
@@ -169,6 +178,9 @@ class RemoteEngine final : public Engine {
   }
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results) override {
+    const Needs needs = OutputSet(results).needs();
+    if (needs.d_parameters || needs.polynomial || !events.parameter_names.empty())
+      refuse_computed_widths(loaded_.parameters);
     // For the warning that a lower precision may bring.
     if (has_single(options_.precision) && compiled_.insert(subprocess).second) compile(subprocess, {});
     if (most_body_bytes_ == 0) {

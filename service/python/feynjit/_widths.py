@@ -62,7 +62,7 @@ def input_value(name: str, value: float | str) -> float:
     if not isinstance(value, str):
         return value
     if value.lower() != "auto":
-        raise InputError(f"{name} must be a number, or 'auto' if it is a width, not {value!r}")
+        raise TypeError(f"{name} must be a number, or 'auto' if it is a width, not the str {value!r}")
     return _AUTO
 
 
