@@ -49,6 +49,21 @@ void refuse_if_too_large(const Lowering& ir) {
       available / 0x1p30, fits_whole ? "take more diagrams per group" : "take fewer legs");
 }
 
+/// The axes go by whether the card's mass is zero, and by its sign.
+void refuse_axes_with_moving_masses(const Lowering& ir) {
+  const DensityChoice& density = ir.options.density;
+  if (!needs_of(ir).density || density.basis == SpinBasis::helicity) return;
+  for (const Leg& leg : ir.graph.legs) {
+    if (std::ranges::count(density.legs, leg.position) > 0 &&
+        events_move_mass(leg.particle, ir.options.summation.varied, ir.parameters)) {
+      throw UserError({},
+                      "the k, n, r basis needs one mass of leg {} for all events; take the helicity basis, "
+                      "or set the mass for each call",
+                      leg.position + 1);
+    }
+  }
+}
+
 Program empty_program(const Lowering& ir) {
   Program program{.precision = ir.options.request.precision,
                   .layout = ir.mapping.layout,
@@ -222,6 +237,7 @@ const auto& passes() {
          std::vector<int> particles;
          for (const Leg& leg : ir.graph.legs) particles.push_back(leg.particle);
          ir.program.parameter_code = follow_parameters(ir.program, varied, particles, ir.parameters);
+         refuse_axes_with_moving_masses(ir);
        },
        program_text},
 

@@ -13,26 +13,35 @@
 namespace feynjit {
 namespace {
 
-/// What the model refuses near the present point, it would refuse to a loop that sets the parameters.
-void refuse_fixed_inputs(const Program& program, const VariedInputs& inputs, const Parameters& parameters) {
-  const ParameterTable& table = parameters.model().parameters;
-  const std::vector<ParameterInfo> now = parameters.list();
-  std::set<int> all(inputs.of_events.begin(), inputs.of_events.end());
-  all.insert(inputs.wrt.begin(), inputs.wrt.end());
+std::vector<std::string_view> names_of(const std::set<int>& inputs, const Model& model) {
   std::vector<std::string_view> names;
+  names.reserve(inputs.size());
+  for (const int input : inputs) names.push_back(model.parameters.entries[input].name);
+  return names;
+}
+
+/// Each of the inputs moves by a small share of its own.
+Parameters point_nearby(Parameters parameters, const std::set<int>& inputs) {
+  const std::vector<ParameterInfo> now = parameters.list();
   std::vector<double> values;
-  for (const int input : all) {
+  for (const int input : inputs) {
     const double value = now[input].value.real();
-    const double step = 1e-3 * (1 + 1 / (std::numbers::pi + static_cast<double>(names.size())));
-    names.push_back(table.entries[input].name);
+    const double step = 1e-3 * (1 + 1 / (std::numbers::pi + static_cast<double>(values.size())));
     values.push_back(std::isnormal(value) ? value * (1 + step) : step);
   }
+  parameters.set(names_of(inputs, parameters.model()), values);
+  return parameters;
+}
+
+/// What the model refuses near the present point, it would refuse to a loop that sets the parameters.
+void refuse_fixed_inputs(const Program& program, const VariedInputs& inputs, const Parameters& parameters) {
+  std::set<int> all(inputs.of_events.begin(), inputs.of_events.end());
+  all.insert(inputs.wrt.begin(), inputs.wrt.end());
   try {
-    Parameters moved = parameters;
-    moved.set(names, values);
-    std::ignore = program.constants.evaluate(moved, parameters.model());
+    std::ignore = program.constants.evaluate(point_nearby(parameters, all), parameters.model());
   } catch (const UserError& error) {
-    throw UserError({}, "{} cannot vary within a kernel: {}", fmt::join(names, ", "), error.what());
+    throw UserError({}, "{} cannot vary within a kernel: {}",
+                    fmt::join(names_of(all, parameters.model()), ", "), error.what());
   }
 }
 
@@ -54,6 +63,11 @@ ParameterCode follow_parameters(const Program& program, const VariedInputs& inpu
                      .particles = std::move(particles)};
   write_parameter_code(program, parameters, code);
   return code;
+}
+
+bool events_move_mass(int particle, const VariedInputs& inputs, const Parameters& parameters) {
+  return point_nearby(parameters, {inputs.of_events.begin(), inputs.of_events.end()}).mass(particle) !=
+         parameters.mass(particle);
 }
 
 }  // namespace feynjit

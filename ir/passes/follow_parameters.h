@@ -9,4 +9,6 @@ namespace feynjit {
 ParameterCode follow_parameters(const Program& program, const VariedInputs& inputs,
                                 std::vector<int> particles, const Parameters& parameters);
 
+bool events_move_mass(int particle, const VariedInputs& inputs, const Parameters& parameters);
+
 }  // namespace feynjit

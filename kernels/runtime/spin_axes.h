@@ -129,7 +129,6 @@ FJ_INLINE void turn_to_pair_axes(const PairAxes& axes, Momentum momentum, const 
     // A right-handed spinor is boosted by E + M - sigma.P. Its part along the new momentum is large whatever
     // the mass, and gives one row of a matrix in SU(2).
     const PauliSpinor<T> forward = total.apply(-energy - mass, side == 0 ? along : against);
-    // An event may bring a mass of its own.
     const T square = momentum(leg, 0) * momentum(leg, 0) - p.dot(p);
     const T own_mass = masses[leg] == 0 ? T(0) : square_root(if_positive(square, square, T(0)));
     const PauliSpinor<T> row =

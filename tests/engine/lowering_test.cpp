@@ -13,8 +13,9 @@ TEST_CASE("each pass that has work to do changes the IR that is printed") {
   std::set<std::string> texts;
   for (const Stage stage : stages()) {
     INFO(stage);
-    const bool is_idle =
-        std::set<Stage>{"exchanges", "basis", "parity", "sharing", "unrolled", "program"}.contains(stage);
+    const bool is_idle = std::set<Stage>{"exchanges", "basis",      "parity",   "sharing",
+                                         "unrolled",  "parameters", "gradient", "program"}
+                             .contains(stage);
     CHECK(texts.insert(process.emit(0, stage, all)).second == !is_idle);
   }
   CHECK(process.emit(0, "errors") == process.emit(0, "tasks"));

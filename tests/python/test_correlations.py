@@ -291,3 +291,20 @@ def test_the_command_and_the_server_give_the_same(server):
 def test_refusals(card, output, options, message):
     with pytest.raises(feynjit.InputError, match=message):
         one(load(card, **options), moving_event(load(card)), output)
+
+
+def test_the_knr_basis_refuses_a_mass_for_each_event():
+    process = load("g g > t t~", density_legs=(3, 4), density_basis="knr")
+    momenta, _ = process.random_events(1)
+    plain = process.evaluate(momenta, outputs=["density"])["density"]
+    own = process.evaluate(momenta, outputs=["density"], parameters={"WT": process.parameter("WT")})["density"]
+    assert np.allclose(own, plain, rtol=1e-12, atol=1e-14)
+    with pytest.raises(feynjit.InputError, match="one mass of leg"):
+        process.evaluate(momenta, outputs=["density"], parameters={"MT": 173.0})
+
+
+def test_a_server_emits_a_kernel_with_correlations(server):
+    path = server.load("g g > t t~") + "/emit?stage=correlations"
+    response = server.send("GET", path + "&correlations=colour_correlated")
+    assert response.status == 200
+    assert response.data != server.send("GET", path).data

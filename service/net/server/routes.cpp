@@ -80,7 +80,7 @@ constexpr auto routes = std::to_array<Route>({
     {Scope::subprocess, "/compile", "POST", "compile", compile},
     {Scope::subprocess, "/random-events", "GET", "randomEvents", random_events, "events first seed energy"},
     {Scope::subprocess, "/diagrams", "GET", "drawDiagrams", draw_diagrams, "first limit"},
-    {Scope::subprocess, "/emit", "GET", "emit", emit, "stage detail errors"},
+    {Scope::subprocess, "/emit", "GET", "emit", emit, "stage detail errors correlations"},
     {Scope::subprocess, "/numbering", "GET", "getNumbering", get_numbering},
     {Scope::subprocess, "/numbering", "PUT", "setNumbering", set_numbering},
     {Scope::subprocess, "/colour-matrix", "GET", "getColourMatrix", get_colour_matrix},
