@@ -3,16 +3,13 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from pages import SOURCES
 
 BUILD = Path(os.environ["FEYNJIT_BUILD_DIR"])
-# tests/hosts/umami/run-madspace leaves this one.
-MADSPACE_PYTHON = BUILD / "madspace" / "bin" / "python"
-PYTHON = MADSPACE_PYTHON if MADSPACE_PYTHON.exists() else Path(sys.executable)
+PYTHON = BUILD / "madspace" / "bin" / "python"
 # On this machine alone, with more ranks than cores, and as root in a container.
 OPEN_MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
