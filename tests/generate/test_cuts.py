@@ -53,6 +53,20 @@ def test_a_cut(generate, loose, cut, passes):
     assert_agrees(sample, share * loose.cross_section, uncertainty)
 
 
+def test_a_channel_that_misses_the_cuts_leaves_its_share_to_the_others(generate):
+    """With a veto in place of a lower limit, the Z's channel stays near its pole."""
+    card = "u u~ > mu+ mu-"
+    limit, veto = (generate(card, mmll=7000, mmllmax=most) for most in (-1, 1))
+    assert_agrees(veto, limit.cross_section, limit.error)
+
+
+def test_cuts_that_no_point_passes_are_reported(generate):
+    with pytest.raises(feynjit.InputError, match="no point in .* passes the cuts"):
+        generate("e+ e- > mu+ mu-", etal=1e-9)
+    with pytest.warns(feynjit.InputWarning, match="no point in .*mu.* count as zero"):
+        generate("generate e+ e- > mu+ mu-\nadd process e+ e- > u u~", 10, etal=1e-9)
+
+
 def test_decay_products_are_cut_only_on_request(generate):
     card, settings = "e+ e- > z h, z > mu+ mu-", dict(ebeam=125, ptl=30)
     spared, cut = (generate(card, cut_decays=flag, **settings) for flag in (False, True))

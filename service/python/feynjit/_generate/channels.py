@@ -103,8 +103,8 @@ class Topologies:
         self.denominators = Denominators(distinct, len(group.particles))
         self._powers = np.array([[line in lines for line in distinct] for lines in map(set, found)], float)
 
-    def shares(self, momenta: Array, chosen: Array) -> Array:
-        """Of one topology for each point."""
+    def shares(self, momenta: Array, chosen: Array, is_sampled: Array) -> Array:
+        """Of one topology for each point. Those that are sampled have the whole value among them."""
         result = np.ones(len(chosen))
         if len(self.lines) > 1:
             logs = np.log(self.denominators(momenta) / (momenta[0, 0] + momenta[1, 0]) ** 4 + 1e-60)
@@ -112,6 +112,7 @@ class Topologies:
             for begin in range(0, len(chosen), step):
                 part = slice(begin, begin + step)
                 exponents = self._powers @ logs[:, part]
+                exponents[~is_sampled] = np.inf
                 weights = np.exp(exponents.min(axis=0) - exponents)
                 result[part] = weights[chosen[part], np.arange(weights.shape[1])] / weights.sum(axis=0)
         return result
@@ -152,16 +153,31 @@ class Channels:
         self.topologies = {group: Topologies(card, group) for group in groups}
         self._labels = {group: _labels(group) for group in groups}
         self._found: dict[Any, Channel] = {}
+        self._is_sampled: dict[Source, Array] = {}
         for group in groups:
             sources = [
                 Source(group, swap, [each for each in group.members if is_symmetric or each.legs[0] == swap])
                 for swap in (False, True)
             ]
-            for topology in range(len(self.topologies[group].lines)):
+            flags = np.ones(len(self.topologies[group].lines), bool)
+            # With symmetric beams, the two sources are halves of one sum over the topologies.
+            self._is_sampled |= {source: flags if is_symmetric else flags.copy() for source in sources}
+            for topology in range(len(flags)):
                 forms = [(self._form(source, topology), source) for source in sources if source.members]
                 for form, source in [min(forms, key=lambda each: each[0][0])] if is_symmetric else forms:
                     self._add(card, source, topology, *form)
         self.all = list(self._found.values())
+
+    def shares(self, source: Source, momenta: Array, chosen: Array) -> Array:
+        return self.topologies[source.group].shares(momenta, chosen, self._is_sampled[source])
+
+    def leave_out(self, channel: Channel) -> None:
+        """Every channel covers all of phase space, so the others can take its share of the value."""
+        for source, terms in channel.terms.items():
+            self._is_sampled[source][[self.terms[term].topology for term in terms]] = False
+
+    def is_sampled(self, source: Source) -> bool:
+        return bool(self._is_sampled[source].any())
 
     def _form(self, source: Source, topology: int) -> tuple[str, list[int]]:
         """The standard text, and the group's leg for each leg of the channel."""

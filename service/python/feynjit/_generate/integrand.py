@@ -22,7 +22,7 @@ class Integrand:
         self._channels, self._collider, self._elements = channels, collider, elements
         shape = channel.shape
         self.denominators = Denominators(shape.lines, len(shape.masses))
-        self._on_shell = [mapping.on_shell_lines(each) for each in mapping.topologies(shape)]
+        self._on_shell = dict(enumerate(map(mapping.on_shell_lines, mapping.topologies(shape))))
         self._pairs = sorted({pair for source in channel.terms for pair in source.pairs()})
         self._counts = np.array(
             [
@@ -40,6 +40,10 @@ class Integrand:
             for source, terms in channel.terms.items()
         ]
         self.lost = self.counted = 0
+
+    def share_with(self, variants: list[int]) -> None:
+        """The channel's other variants are not sampled."""
+        self._on_shell = {variant: self._on_shell[variant] for variant in variants}
 
     def within_cuts(self, sampled: Array) -> tuple[Array, Points]:
         """The numbers of the points that pass, and those points."""
@@ -71,9 +75,7 @@ class Integrand:
             some = np.flatnonzero(sources == number)
             choice = (random[some] * len(own_terms)).astype(int)
             momenta = points.momenta[orders[choice].T[:, None], np.arange(4)[:, None], some]
-            shares = self._channels.topologies[source.group].shares(
-                in_group_order(source, momenta), topologies[choice]
-            )
+            shares = self._channels.shares(source, in_group_order(source, momenta), topologies[choice])
             weights[some] *= shares * self._elements.values(source, momenta, alpha_s[some])
             terms[some] = own_terms[choice]
         is_lost = ~np.isfinite(weights)
@@ -86,5 +88,5 @@ class Integrand:
             return 1.0
         tops = np.array([(line.mass * line.width) ** 2 for line in self.channel.shape.lines])
         peaks = tops[:, None] / self.denominators(points.momenta)
-        weights = np.array([peaks[lines].prod(axis=0) for lines in self._on_shell])
-        return np.asarray(weights[self.variant] / weights.sum(axis=0))
+        weights = {variant: peaks[lines].prod(axis=0) for variant, lines in self._on_shell.items()}
+        return np.asarray(weights[self.variant] / sum(weights.values()))

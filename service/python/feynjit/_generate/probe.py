@@ -1,15 +1,16 @@
 """A look at each channel before madspace integrates it: whether it is empty, and whether it diverges."""
 
 import math
+import warnings
 from typing import Any
 
 import madspace as ms
 import numpy as np
 
-from .._library import InputError
+from .._library import InputError, InputWarning
 from . import mapping
 from .card import legs_of
-from .channels import Channel, Line
+from .channels import Channel, Channels, Line
 from .collider import Collider, Points
 from .integrand import Integrand
 from .kinematics import Array
@@ -106,7 +107,29 @@ class _Probe:
             )
 
 
-def probe(integrands: list[Integrand], collider: Collider) -> dict[Integrand, float]:
+def _share_out(found: list[Integrand], channels: Channels, collider: Collider) -> None:
+    """A channel can miss narrow cuts that others find, as one that stays near a resonance does."""
+    for channel in channels.all:
+        own = [each for each in found if each.channel is channel]
+        for each in own:
+            each.share_with([other.variant for other in own])
+        if not own:
+            channels.leave_out(channel)
+    missed = [
+        channel.name
+        for channel in channels.all
+        if not all(map(channels.is_sampled, channel.terms))
+        and mapping.is_open(channel.shape, collider.energy)
+    ]
+    if not missed:
+        return
+    text = f"no point in {missed[0]} passes the cuts, which are too narrow to find or contradict each other"
+    if not found:
+        raise InputError(f"{text}; loosen them, and apply them to the events")
+    warnings.warn(f"{text}; such subprocesses count as zero", InputWarning, stacklevel=2)
+
+
+def probe(integrands: list[Integrand], channels: Channels, collider: Collider) -> dict[Integrand, float]:
     """Those that have points within the cuts, each with the share of such points."""
     context, shares = ms.Context(1), {}
     for integrand in integrands:
@@ -117,6 +140,7 @@ def probe(integrands: list[Integrand], collider: Collider) -> dict[Integrand, fl
                 look.check_edges(share)
                 shares[integrand] = share
                 integrand.lost = integrand.counted = 0
+    _share_out(list(shares), channels, collider)
     if not shares:
         raise InputError(
             f"the cross section is zero: at {collider.energy:g} GeV, masses and cuts leave no phase space"

@@ -29,7 +29,6 @@ from .sampler import Job
 from .saved import Saved
 from .scales import variations_of
 
-_PASSING_POINTS, _FIRST_ROUND = 400, (500, 100_000)
 _CPU_BATCH, _GPU_BATCH, _GPU_CALLERS = 4000, 32_000, 2
 
 
@@ -63,15 +62,12 @@ class Run:
             for channel in self._channels.all
             for variant in range(len(mapping.topologies(channel.shape)))
         ]
-        shares = probe(integrands, self.collider)
+        shares = probe(integrands, self._channels, self.collider)
         integrands = list(shares)
         if saved and [part.name for part in saved.parts] != [each.channel.name for each in integrands]:
             raise InputError("the saved channels are not those of the model that is here; integrate again")
         job = Job(
-            [
-                (each.channel.shape, each.variant, int(np.clip(_PASSING_POINTS / share, *_FIRST_ROUND)))
-                for each, share in shares.items()
-            ],
+            [(each.channel.shape, each.variant, share) for each, share in shares.items()],
             self.collider.energy,
             bool(self.collider.densities),
             events_needed(self._run["nevents"] or 10_000),

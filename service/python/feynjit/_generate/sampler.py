@@ -24,8 +24,8 @@ _VEGAS_BINS = 64
 
 @dataclass
 class Job:
-    channels: list[tuple[Shape, int, int]]
-    """Each with its variant, and the number of points in its first round."""
+    channels: list[tuple[Shape, int, float]]
+    """Each with its variant, and the share of its points that pass the cuts at first."""
     energy: float
     has_densities: bool
     events: int
@@ -36,12 +36,13 @@ class Job:
     """Those of an earlier run, which then stay as they are."""
 
 
-def _config(job: Job, first_round: int = 1000) -> Any:
+def _config(job: Job, share: float = 0.4) -> Any:
     config = ms.GeneratorConfig()
     config.target_count = job.events
-    config.start_batch_size = first_round
     config.cpu_batch_size = job.batch
-    config.max_batch_size = max(32000, 8 * first_round)
+    config.start_batch_size = int(np.clip(400 / share, 500, 100_000))
+    # Rounds double up to this. After the first, many more points pass, and each of those costs a value.
+    config.max_batch_size = int(np.clip(100 / share, 32_000, 800_000))
     config.vegas_damping = 0.7
     config.optimization_patience = 1
     config.optimization_threshold = 0.9
@@ -82,10 +83,10 @@ def run(job: Job) -> None:
     unused = ms.AlphaSGrid("unused.info")
     unused.initialize_globals(context)
     channels, grid_names = [], []
-    for number, (_, _, first_round) in enumerate(job.channels):
+    for number, (_, _, share) in enumerate(job.channels):
         integrand = _integrand(job, number, context, ms.RunningCoupling(unused))
         grid_names.append(integrand.vegas_grid_name())
-        rest = f"events{number}.npy", f"weights{number}.npy", _config(job, first_round)
+        rest = f"events{number}.npy", f"weights{number}.npy", _config(job, share)
         channels.append(ms.ChannelEventGenerator([context], integrand, *rest, 0, str(number), None))
         if job.grids:
             # A channel that was loaded adapts no more.
