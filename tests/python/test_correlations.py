@@ -297,7 +297,8 @@ def test_the_knr_basis_refuses_a_mass_for_each_event():
     process = load("g g > t t~", density_legs=(3, 4), density_basis="knr")
     momenta, _ = process.random_events(1)
     plain = process.evaluate(momenta, outputs=["density"])["density"]
-    own = process.evaluate(momenta, outputs=["density"], parameters={"WT": process.parameter("WT")})["density"]
+    same = {"WT": process.parameter("WT")}
+    own = process.evaluate(momenta, outputs=["density"], parameters=same)["density"]
     assert np.allclose(own, plain, rtol=1e-12, atol=1e-14)
     with pytest.raises(feynjit.InputError, match="one mass of leg"):
         process.evaluate(momenta, outputs=["density"], parameters={"MT": 173.0})

@@ -7,7 +7,7 @@ from ctypes import POINTER, c_char_p, c_double, c_int32, c_int64, c_size_t, c_vo
 from ctypes import Structure as CStructure
 from dataclasses import dataclass, field
 
-from ._library import InputError, declare, library, query_integers, to_c
+from ._library import declare, library, query_integers, to_c
 
 _AUTO = -math.inf
 
