@@ -39,8 +39,8 @@ endforeach()
 foreach(target check draw frontend madevent numbering ranks remote stamp tune)
   target_compile_options(feynjit_${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()
-foreach(target feynjit feynjit_capi feynjit_http feynjit_jit feynjit_model feynjit_protocol feynjit_reweight
-    feynjit_server)
+foreach(target feynjit feynjit_capi feynjit_engine feynjit_http feynjit_jit feynjit_model feynjit_protocol
+    feynjit_reweight feynjit_server)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
