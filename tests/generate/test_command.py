@@ -63,7 +63,10 @@ def test_the_lines_after_launch_win_over_the_run_card_and_reweight_reads_the_ban
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_the_old_file(stop):
+def test_a_signal_leaves_the_old_file(stop, request):
+    # A shell's background job ignores SIGINT, and the child would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     Path("a.lhe").write_text("old")
     Path("scratch").mkdir()
     terminal, its_end = pty.openpty()
