@@ -1,4 +1,7 @@
-"""Integrates g g > t t~ through the real madspace and our UMAMI library. run-madspace runs it."""
+"""Integrates g g > t t~ through the real madspace and our UMAMI library. run-madspace runs it.
+
+Where this Python has PyTorch with CUDA, all is repeated on madspace's CUDA device.
+"""
 
 import math
 import os
@@ -11,12 +14,32 @@ from pathlib import Path
 import madspace as ms
 import numpy as np
 
+try:
+    import torch
+except ImportError:
+    torch = None
+
 ENERGY = 600.0
 TOP_MASS = 165.0  # not the model's, so the param card must be read
 ALPHA_S = 0.125
 PICOBARN = 0.3893793721e9  # times 1 / GeV^2
 
 K = ms.MatrixElement
+INPUTS = [
+    K.momenta_in,
+    K.alpha_s_in,
+    K.flavor_in,
+    K.random_color_in,
+    K.random_helicity_in,
+    K.random_diagram_in,
+]
+OUTPUTS = [
+    K.matrix_element_out,
+    K.diagram_amp2_out,
+    K.color_index_out,
+    K.helicity_index_out,
+    K.diagram_index_out,
+]
 
 
 def closed_form():
@@ -52,6 +75,11 @@ NUMBERING = {
 
 
 class Madspace(unittest.TestCase):
+    backend = "cpu"
+    device = staticmethod(ms.cpu_device)
+    default_context = staticmethod(ms.default_context)
+    element = K
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
@@ -59,7 +87,7 @@ class Madspace(unittest.TestCase):
         (cls.folder / "tt.dat").write_text("import model sm\ngenerate g g > t t~\n")
         for name, text in NUMBERING.items():
             (cls.folder / name).write_text(text)
-        cls.library = str(cls.folder / cls.feynjit("umami", "tt.dat", "--numbering", ".").split()[0])
+        cls.library = cls.make_library(cls.backend)
 
         # The closed form has no width.
         card = cls.feynjit("info", "tt.dat", "--write-param-card", "-")
@@ -73,32 +101,22 @@ class Madspace(unittest.TestCase):
         command = [os.environ["FEYNJIT_PROGRAM"], *arguments]
         return subprocess.run(command, cwd=cls.folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
+    @classmethod
+    def make_library(cls, backend):
+        report = cls.feynjit("umami", "tt.dat", "--numbering", ".", "--backend", backend)
+        return str(cls.folder / report.split()[0])
+
     def assert_closed_form(self, mean, error, precision):
         print(f"{mean:.4f} +- {error:.4f} pb, closed form {closed_form():.4f} pb")
         self.assertLess(error, precision * mean)
         self.assertLess(abs(mean - closed_form()), 3 * error)
 
     def test_channels_add_up_to_the_closed_form(self):
-        library = ms.default_context().load_matrix_element(self.library, self.card)
+        library = self.default_context().load_matrix_element(self.library, self.card)
         self.assertEqual(
             (library.particle_count(), library.diagram_count(), library.helicity_count()), (4, 3, 16)
         )
-        inputs = [
-            K.momenta_in,
-            K.alpha_s_in,
-            K.flavor_in,
-            K.random_color_in,
-            K.random_helicity_in,
-            K.random_diagram_in,
-        ]
-        outputs = [
-            K.matrix_element_out,
-            K.diagram_amp2_out,
-            K.color_index_out,
-            K.helicity_index_out,
-            K.diagram_index_out,
-        ]
-        element = K(library, inputs, outputs)
+        element = self.element(library, INPUTS, OUTPUTS)
         random, count = np.random.default_rng(1), 200_000
         mean = variance = 0.0
         for channel, phase_space in enumerate(channels()):
@@ -121,9 +139,9 @@ class Madspace(unittest.TestCase):
         self.assert_closed_form(mean, math.sqrt(variance), 0.002)
 
     def test_a_proton_collider_gets_the_outputs_of_the_partonic_frame(self) -> None:
-        library = ms.default_context().load_matrix_element(self.library, self.card)
+        library = self.default_context().load_matrix_element(self.library, self.card)
         outputs = [K.matrix_element_out, K.diagram_amp2_out, K.helicity_index_out]
-        element = K(library, [K.momenta_in, K.alpha_s_in, K.random_helicity_in], outputs)
+        element = self.element(library, [K.momenta_in, K.alpha_s_in, K.random_helicity_in], outputs)
         phase_space = ms.PhaseSpaceMapping([0, 0, TOP_MASS, TOP_MASS], 13000)
         random, count = np.random.default_rng(2), 20_000
         lab, *_ = phase_space.map_forward([random.random((count, phase_space.random_dim()))])
@@ -138,7 +156,7 @@ class Madspace(unittest.TestCase):
             np.testing.assert_allclose(found, wanted, rtol=1e-8, atol=1e-12)
 
     def test_the_event_generator_finds_the_closed_form(self):
-        context = ms.Context(thread_count=2)
+        context = ms.Context(self.device(), thread_count=2)
         library = context.load_matrix_element(self.library, self.card)
         grid_file = self.folder / "fixed.info"
         grid_file.write_text(f"AlphaS_Qs: [1, 10, 100, 1000, 10000]\nAlphaS_Vals: {[ALPHA_S] * 5}\n")
@@ -167,6 +185,45 @@ class Madspace(unittest.TestCase):
         generator.survey()
         generator.generate()
         self.assert_closed_form(generator.status().mean, generator.status().error, 0.005)
+
+
+class MadspaceOnGpu(Madspace):
+    backend = "cuda"
+    device = staticmethod(ms.cuda_device)
+    default_context = staticmethod(ms.default_cuda_context)
+    torch_device = "cuda"
+
+    @classmethod
+    def setUpClass(cls):
+        if torch is None or not torch.cuda.is_available():
+            print("SKIPPED: madspace's CUDA device, which needs a card and PyTorch with CUDA 12")
+            raise unittest.SkipTest("no card")
+        super().setUpClass()
+
+    def element(self, *arguments):
+        """madspace runs a function on the device that its arrays lie on."""
+        function = K(*arguments)
+
+        def call(*arrays):
+            results = function(*(torch.tensor(array, device=self.torch_device) for array in arrays))
+            return [result.cpu().numpy() for result in results]
+
+        return call
+
+    def test_every_output_is_that_of_the_host(self):
+        library = self.default_context().load_matrix_element(self.library, self.card)
+        # The interpreter, since a GPU's host need not have LLVM.
+        reference = ms.default_context().load_matrix_element(self.make_library("interpreter"), self.card)
+        phase_space = ms.PhaseSpaceMapping([0, 0, TOP_MASS, TOP_MASS], 13000)
+        random, count = np.random.default_rng(3), 2001
+        momenta, *_ = phase_space.map_forward([random.random((count, phase_space.random_dim()))])
+        alpha_s = random.uniform(0.08, 0.2, count)
+        arrays = momenta, alpha_s, np.zeros(count, np.int32), *random.random((3, count))
+        found = self.element(library, INPUTS, OUTPUTS)(*arrays)
+        wanted = K(reference, INPUTS, OUTPUTS)(*arrays)
+        np.testing.assert_allclose(found[0], wanted[0], rtol=1e-9)
+        np.testing.assert_allclose(found[1], wanted[1], atol=1e-9)
+        np.testing.assert_array_equal(found[2:], wanted[2:])
 
 
 if __name__ == "__main__":
