@@ -42,7 +42,7 @@ ResultLayout layout_for(const std::vector<Column>& columns, Process& process,
                     "--subprocess",
                     info.name);
   }
-  return {outputs, process.extents(subprocess.value_or(0), outputs)};
+  return {outputs, subprocess ? process.extents(*subprocess, outputs) : process.common_extents(outputs)};
 }
 
 }  // namespace

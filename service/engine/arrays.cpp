@@ -64,8 +64,10 @@ std::size_t OutputInfo::width(const Extents& sizes) const {
 }
 
 bool OutputInfo::differs_between_subprocesses() const {
-  return std::ranges::any_of(extents,
-                             [](Extent extent) { return extent != Extent::wrt && extent != Extent::terms; });
+  return std::ranges::any_of(extents, [](Extent extent) {
+    return extent == Extent::orders || extent == Extent::diagrams || extent == Extent::helicities ||
+           extent == Extent::flows;
+  });
 }
 
 OutputSet::OutputSet(const Results& results) {

@@ -64,7 +64,7 @@ struct OutputInfo {
 
   /// The entries of one event.
   [[nodiscard]] std::size_t width(const Extents& sizes) const;
-  /// Whether that may, so that a batch can't mix them.
+  /// Whether its entries go by a list that each subprocess has of its own, so that a batch can't mix them.
   [[nodiscard]] bool differs_between_subprocesses() const;
 };
 

@@ -21,8 +21,9 @@ class GpuBatches {
   GpuBatches& operator=(const GpuBatches&) = delete;
 
   /// Sorts the events by subprocess, evaluates each run, and puts the results back in the events' order. It
-  /// waits for the number of events of each subprocess. An event has `components` momenta, and no result has
-  /// rows.
+  /// waits for the number of events of each subprocess: without that, every kernel of the card would have to
+  /// be compiled, and launched for the whole batch. An event has `components` momenta, and `extents` hold for
+  /// all.
   void evaluate_mixed(const std::uint32_t* subprocess_of_event, std::size_t subprocesses,
                       std::size_t components, const Events& events, const Results& results,
                       const Extents& extents, const Evaluate& evaluate);

@@ -13,18 +13,35 @@ std::size_t width_of(const SubprocessInfo& info) { return 4 * (info.incoming.siz
 
 }  // namespace
 
+Extents Process::common_extents(OutputSet outputs) {
+  for (const OutputInfo& info : output_table()) {
+    if (!outputs.has(info.id) || !info.differs_between_subprocesses()) continue;
+    throw UserError(
+        {},
+        "the output `{}` needs events of one subprocess, since each has its own orders, diagrams, "
+        "helicities and flows",
+        info.name);
+  }
+  const Extents first = extents(0, outputs);
+  for (const OutputInfo& info : output_table()) {
+    if (!outputs.has(info.id) || info.extents.empty()) continue;
+    for (std::size_t other = 1; other < subprocesses().size(); ++other) {
+      const Extents theirs = extents(other, {info.id});
+      if (info.width(theirs) == info.width(first)) continue;
+      const Extent extent = info.extents[0];
+      throw UserError({}, "the output `{}` needs events of one subprocess, since {} has {} {} and {} has {}",
+                      info.name, subprocesses()[0].name, first.length(extent),
+                      extent == Extent::legs ? "legs" : "spin states", subprocesses()[other].name,
+                      theirs.length(extent));
+    }
+  }
+  return first;
+}
+
 void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
                        const Results& results) {
   const OutputSet outputs(results);
-  const auto has_rows = [outputs](const OutputInfo& info) {
-    return outputs.has(info.id) && info.differs_between_subprocesses();
-  };
-  if (std::ranges::any_of(output_table(), has_rows)) {
-    throw UserError(
-        {},
-        "a batch that mixes subprocesses can't have results by order, diagram, helicity, flow or leg, "
-        "whose number differs between them");
-  }
+  const Extents of_all = common_extents(outputs);
   if (subprocess_of_event.size() != events.count) throw UserError({}, "each event needs its subprocess");
   if (events.count > 0 && events.momenta == nullptr) throw UserError({}, "a batch needs momenta");
   Events rows = events;
@@ -33,7 +50,7 @@ void Process::evaluate(std::span<const std::uint32_t> subprocess_of_event, const
   if (events.event_stride == 0) rows.event_stride = components;
   if (events.memory == Memory::device) {
     return engine_->first_card().batches().evaluate_mixed(
-        subprocess_of_event.data(), subprocesses().size(), components, rows, results, extents(0, outputs),
+        subprocess_of_event.data(), subprocesses().size(), components, rows, results, of_all,
         [this](std::size_t subprocess, const Events& some, const Results& theirs) {
           evaluate(subprocess, some, theirs);
         });

@@ -67,6 +67,9 @@ class Process {
 
   /// The legs, and the lengths that these outputs run over.
   [[nodiscard]] Extents extents(std::size_t subprocess, OutputSet outputs);
+  /// Those lengths for a batch that mixes subprocesses. Throws UserError if an output's shape differs in
+  /// them.
+  [[nodiscard]] Extents common_extents(OutputSet outputs);
 
   /// Compiles now rather than at first use.
   KernelInfo compile(std::size_t subprocess, Needs needs = {});
@@ -75,8 +78,8 @@ class Process {
   void compile_all();
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results);
-  /// A batch in which each event names its subprocess, in the batch's memory. Rows are as long as the longest
-  /// needs.
+  /// A batch in which each event names its subprocess, in the batch's memory. Rows of momenta are as long as
+  /// the longest needs.
   void evaluate(std::span<const std::uint32_t> subprocess_of_event, const Events& events,
                 const Results& results);
   /// Evaluates the batch several times, each time stopping earlier. Straight-line code has no separate parts:

@@ -243,6 +243,32 @@ TEST_CASE("a batch in device memory mixes subprocesses") {
   expect_user_error(evaluate_on_card, "1 of the events");
 }
 
+TEST_CASE("a batch in device memory that mixes subprocesses has correlations") {
+  if (!has_card()) return;
+  Process process = load("generate g g > t t~\nadd process u u~ > t t~", {.backend = Backend::cuda});
+  constexpr std::size_t count = 1001, pairs = 16;
+  const Sample sample = random_sample(process, count);
+  std::vector<std::uint32_t> keys;
+  for (std::size_t event = 0; event < count; ++event) keys.push_back(event % 3 % 2);
+  Values values(count), expected(count * pairs);
+  process.evaluate(keys, sample.events(),
+                   {.values = values.data(), .colour_correlated = {expected.data(), 1, count}});
+  Caller caller;
+  auto* on_card = reinterpret_cast<std::uint32_t*>(caller.allocate(count));
+  caller.stream().copy(gpu::Direction::to_device, on_card, keys.data(), count * sizeof keys[0]);
+  const Results results{.values = caller.allocate(count),
+                        .colour_correlated = {caller.allocate(count * pairs), 1, count}};
+  process.evaluate({on_card, count},
+                   {.count = count,
+                    .momenta = caller.upload(sample.momenta),
+                    .alpha_s = caller.upload(sample.alpha_s),
+                    .memory = Memory::device,
+                    .stream = caller.stream().handle()},
+                   results);
+  CHECK(expected[0] != 0);
+  CHECK(same_bits(caller.download(results.colour_correlated.data, count * pairs), expected));
+}
+
 TEST_CASE("in device memory a rare broken event can get no weight, and many still get NaN") {
   if (!has_card()) return;
   Process process = load("generate g g > t t~", {.backend = Backend::cuda});

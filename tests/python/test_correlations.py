@@ -309,3 +309,26 @@ def test_a_server_emits_a_kernel_with_correlations(server):
     response = server.send("GET", path + "&correlations=colour_correlated")
     assert response.status == 200
     assert response.data != server.send("GET", path).data
+
+
+def test_a_mixed_batch_has_the_outputs_whose_shapes_agree():
+    process = load("generate g g > t t~\nadd process u u~ > t t~", density_legs=(3, 4))
+    momenta, which = process.random_events(7, subprocess=0)[0], np.arange(7) % 3 % 2
+    for output in ("colour_correlated", "spin_correlated", "density", "d_momenta"):
+        mixed = one(process, momenta, output, subprocess=which)
+        assert np.any(mixed)
+        for index in (0, 1):
+            alone = one(process, momenta[which == index], output, subprocess=index)
+            np.testing.assert_array_equal(mixed[which == index], alone, err_msg=output)
+
+
+def test_a_mixed_batch_names_the_shapes_that_differ():
+    process = load("generate g g > t t~\nadd process g g > t t~ g\nadd process u u~ > z z", density_legs=(3,))
+    momenta, which = process.random_events(2, subprocess=1)[0], np.ones(2, int)
+    for output, cause in {
+        "colour_correlated": "g g > t t~ has 4 legs and g g > t t~ g has 5",
+        "density": "g g > t t~ has 2 spin states and u u~ > z z has 3",
+        "shares": "each has its own orders, diagrams",
+    }.items():
+        with pytest.raises(feynjit.InputError, match=f"`{output}` needs events of one .* since {cause}"):
+            one(process, momenta, output, subprocess=which)

@@ -98,6 +98,18 @@ def test_per_event_outputs_on_the_card(arrays, case):
         assert_allclose(arrays.down(found[name]), array, rtol=1e-9, err_msg=name)
 
 
+def test_a_batch_on_the_card_mixes_subprocesses(arrays):
+    card = "generate g g > t t~\nadd process u u~ > t t~"
+    process, reference = (feynjit.load(card, backend=backend) for backend in ("cuda", "interpreter"))
+    momenta, which = reference.random_events(257, subprocess=0)[0], np.arange(257, dtype=np.int32) % 3 % 2
+    expected = reference.evaluate(momenta, outputs=["colour_correlated"], subprocess=which)
+    with arrays.own_stream():
+        rows, indices = arrays.up(momenta), arrays.up(which)
+        found = process.evaluate(rows, outputs=["colour_correlated"], subprocess=indices)
+        for name, array in expected.items():
+            assert_allclose(arrays.down(found[name]), array, rtol=1e-9, atol=1e-12, err_msg=name)
+
+
 def test_mistakes_with_gpu_arrays(arrays, case):
     process, _, momenta, alpha_s = case
     with pytest.raises(TypeError, match="float32"):

@@ -309,9 +309,10 @@ typedef struct fj_results {
   fj_rows spin_correlated;   /* [leg][mu][nu] */
 } fj_results;
 
-/* With FJ_ALL, each event names its subprocess, and the results can't include orders, or rows that differ
- * between subprocesses. Otherwise, once a subprocess has run, a further call for it on the cpu back end, with
- * one thread, no rescue and no parameters of the events, allocates nothing. */
+/* With FJ_ALL, each event names its subprocess, and the results can't include rows by order, diagram,
+ * helicity or flow, or any whose shape differs between the card's subprocesses. Otherwise, once a subprocess
+ * has run, a further call for it on the cpu back end, with one thread, no rescue and no parameters of the
+ * events, allocates nothing. */
 fj_status fj_evaluate(fj_process* process, int32_t subprocess, const fj_events* events,
                       const fj_results* results);
 

@@ -29,9 +29,9 @@ def _find(handle: c_void_p, name: str) -> _Output:
 
 def allocate(handle: c_void_p, subprocess: int, memory: Memory, count: int, name: str) -> Any:
     output = _find(handle, name)
-    if set(output.extents) - {"wrt", "terms"} and subprocess == ALL:
-        raise InputError(f"the output {name!r} needs events of one subprocess")
-    extents = (query_integers(handle, subprocess, key)[0] for key in output.extents if key != "parts")
+    # The library refuses a mixed batch unless every subprocess has the shape of the first.
+    index = 0 if subprocess == ALL else subprocess
+    extents = (query_integers(handle, index, key)[0] for key in output.extents if key != "parts")
     return memory.empty((count, *extents), "complex128" if "parts" in output.extents else output.dtype)
 
 
