@@ -11,7 +11,9 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import feynjit
 import pytest
+import toy
 from toy import command, run
 
 TOPS = ("generate", "e+ e- > t t~", "--energy", 500, "--nevents", 500)
@@ -27,6 +29,13 @@ def test_a_seed_gives_one_file_on_any_number_of_threads():
         run(*card, "--seed", seed, "--threads", threads, "-o", name)
     assert Path("a.lhe").read_bytes() == gzip.decompress(Path("b.lhe.gz").read_bytes())
     assert len(events("a.lhe")) == 3000 and not set(events("a.lhe")) & set(events("c.lhe"))
+
+
+def test_so_it_does_where_many_groups_are_completed_side_by_side():
+    given = {"settings": {"pdlabel": toy.NAME}, "nevents": 300}
+    for threads in (1, 3):
+        feynjit.generate("p p > e+ ve j", output=f"{threads}.lhe", threads=threads, **given)
+    assert Path("1.lhe").read_bytes() == Path("3.lhe").read_bytes()
 
 
 def test_jobs_make_independent_events_from_a_saved_integration():

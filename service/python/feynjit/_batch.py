@@ -1,6 +1,7 @@
 """The arrays of a call, checked, and cut into pieces between which Python can see a Ctrl-C."""
 
 import numbers
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -74,8 +75,9 @@ class Batch:
         return column
 
     def ranges(self, first: int, worth: float = 1) -> Iterator[tuple[int, int]]:
-        # A GPU's arrays go in one call, which only queues the work.
-        return pieces(self.count, self.count if self.memory.flags else first, worth)
+        # A GPU's arrays go in one call, which only queues the work. Only the main thread sees a Ctrl-C.
+        is_whole = self.memory.flags or threading.current_thread() is not threading.main_thread()
+        return pieces(self.count, self.count if is_whole else first, worth)
 
     def events(self, begin: int, end: int) -> Events:
         event_stride, leg_stride, component_stride = (max(stride, 0) for stride in self._momenta.strides)

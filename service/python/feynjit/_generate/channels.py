@@ -101,19 +101,20 @@ class Topologies:
         self.lines, self.codes = list(found), list(found.values())
         distinct = sorted({line for lines in found for line in lines})
         self.denominators = Denominators(distinct, len(group.particles))
-        self._powers = np.array([[line in lines for line in distinct] for lines in map(set, found)], float)
+        self._powers = np.array([[line in lines for line in distinct] for lines in map(set, found)], "f4")
 
     def shares(self, momenta: Array, chosen: Array, is_sampled: Array) -> Array:
         """Of one topology for each point. Those that are sampled have the whole value among them."""
         result = np.ones(len(chosen))
         if len(self.lines) > 1:
             logs = np.log(self.denominators(momenta) / (momenta[0, 0] + momenta[1, 0]) ** 4 + 1e-60)
-            step = 1 + (1 << 16) // len(self.lines)
+            # Single precision halves the time, and the shares still add up to one within 1e-4.
+            logs, step = logs.astype("f4"), 1 + (1 << 18) // len(self.lines)
             for begin in range(0, len(chosen), step):
                 part = slice(begin, begin + step)
                 exponents = self._powers @ logs[:, part]
                 exponents[~is_sampled] = np.inf
-                weights = np.exp(exponents.min(axis=0) - exponents)
+                weights = np.exp(np.subtract(exponents.min(axis=0), exponents, out=exponents), out=exponents)
                 result[part] = weights[chosen[part], np.arange(weights.shape[1])] / weights.sum(axis=0)
         return result
 

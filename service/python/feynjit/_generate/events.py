@@ -1,6 +1,7 @@
 """Completes sampled points to events: flavours, helicities, colours, resonances and the laboratory frame."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -60,28 +61,32 @@ class Completer:
             ]
         )
 
-    def __call__(self, weights: Array, terms: Array, sampled: Array) -> Array:
+    def __call__(self, weights: Array, terms: Array, sampled: Array, threads: int) -> Array:
         events: Any = np.zeros(len(weights), self.type)
-        sources = self._source_of_term[terms]
+        sources, tasks = self._source_of_term[terms], []
         for number in np.unique(sources):
             source, some = self._sources[number], np.flatnonzero(sources == number)
             masses = in_group_order(source, np.array([each.mass for each in source.group.particles]))
             orders = self._orders[terms[some], : len(masses)]
             momenta = sampled[orders.T[:, None], np.arange(4)[:, None], some]
-            expected = self._count * len(some) / len(events)
-            events[some] = self._complete(source, self._collider.points(momenta, masses), expected)
+            self._elements.prepare_picks(source.group, self._count * len(some) / len(events))
+            points = self._collider.points(momenta, masses)
+            tasks.append((source, points, self._random.random((4, len(some)))))
+        # Side by side, since most of the time goes into compiling each group's second kernel.
+        with ThreadPoolExecutor(threads, initializer=lambda: np.seterr(all="ignore")) as pool:
+            parts = list(pool.map(lambda task: self._complete(*task), tasks))
+        events[np.argsort(sources, kind="stable")] = np.concatenate(parts)
         events["weight"] = weights
         events["variations"] *= weights[:, None]
         return np.asarray(events)
 
-    def _complete(self, source: Source, points: Points, expected: float) -> Array:
+    def _complete(self, source: Source, points: Points, random: Array) -> Array:
         count, collider = len(points.motion), self._collider
         events: Any = np.zeros(count, self.type)
-        random = self._random.random((4, count))
         scales = collider.scales(points.momenta)
         alpha_s = collider.alpha_s(scales[0])
         members = pick(collider.luminosities(source.pairs(), points.x, scales[1:]), random[0])
-        picks = self._elements.picks(source, points.momenta, alpha_s, random[1:], expected)
+        picks = self._elements.picks(source, points.momenta, alpha_s, random[1:])
         events["process"], events["scale"] = source.group.tag, scales[1:].max(axis=0)
         events["alpha_em"], events["alpha_s"] = self._alpha_em, alpha_s
         if self._variations:

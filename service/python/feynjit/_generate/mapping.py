@@ -1,6 +1,7 @@
 """A channel as one of madspace's mappings from random numbers to momenta."""
 
 import math
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +15,7 @@ from .channels import Line, Shape, children
 _POWER = 0.99
 
 
+@lru_cache(maxsize=1024)
 def _least(shape: Shape, quantity: str, legs: tuple[int, ...]) -> float:
     cuts = (cut for cut in shape.cuts if (cut.quantity, cut.legs) == (quantity, legs) and cut.low <= cut.high)
     return max((cut.low for cut in cuts), default=0.0)
@@ -56,6 +58,14 @@ def is_open(shape: Shape, energy: float) -> bool:
     return all(low < min(high, energy) for low, high in ranges)
 
 
+def _only_radiates(shape: Shape, line: Line) -> bool:
+    """As in t > t g, where the cuts keep the line far from its peak."""
+    *radiated, heaviest = sorted(legs_of(line.legs), key=shape.masses.__getitem__)
+    return shape.masses[heaviest] >= line.mass and any(
+        max(shape.masses[leg], _least(shape, "pt", (leg,))) > line.width for leg in radiated
+    )
+
+
 def topologies(shape: Shape) -> list[Any]:
     """One for each set of resonances that can be on shell together, as in h > z z."""
     masks = [line.legs for line in shape.lines]
@@ -69,8 +79,8 @@ def topologies(shape: Shape) -> list[Any]:
         if line.legs & 2:
             return ms.Propagator(line.mass)
         low, high = mass_range(shape, line.legs)
-        mass = line.mass if line.width else 0
-        return ms.Propagator(mass, line.width, 0, low, high if high < math.inf else 0, pdg_id=number + 1)
+        mass, width = line[1:] if line.width and not _only_radiates(shape, line) else (0, 0)
+        return ms.Propagator(mass, width, 0, low, high if high < math.inf else 0, pdg_id=number + 1)
 
     vertices = [["i0", *map(name, children((1 << len(shape.masses)) - 2, masks))]]
     vertices += [[name(mask), *map(name, children(mask, masks))] for mask in masks]

@@ -35,10 +35,12 @@ def _evaluate(
 class MatrixElements:
     """Momenta have the beams first, and then the outgoing legs of the group."""
 
-    def __init__(self, process: Process, collider: Collider, sources: list[Source], callers: int) -> None:
-        self._process, self._interpreter = process, process.copy()
-        self._interpreter.set_options(backend="interpreter")
+    def __init__(
+        self, process: Process, collider: Collider, sources: list[Source], callers: int, threads: int
+    ) -> None:
+        self._process, self._threads = process, threads
         self._pickers: dict[Group, Process] = {}
+        self._copy_for_picks = cache(self._new_copy)
         self.numbering = cache(process.numbering)
         self._helicity_weights: dict[Source, Array] = {}
         if any(collider.polarisations):
@@ -75,22 +77,26 @@ class MatrixElements:
         values = results["values"] if weights is None else (results["helicity_values"] * weights).sum(axis=1)
         return np.where(results["status"] == 0, values, np.nan)
 
-    def _picker(self, group: Group, expected: float) -> Process:
-        """Most groups of a large card have too few events to pay for a second kernel."""
+    def _new_copy(self, is_interpreted: bool, thread: int) -> Process:
+        """The first keeps all threads, for a card with one group."""
+        if not thread and not is_interpreted:
+            return self._process
+        process = (self._serial if thread else self._process).copy()
+        if is_interpreted:
+            process.set_options(backend="interpreter")
+        return process
+
+    def prepare_picks(self, group: Group, expected: float) -> None:
+        """For one thread. Most groups of a large card expect too few events to pay for a second kernel."""
         if group not in self._pickers:
             helicities = len(self.numbering(group.index).helicities)
             work = _WORK_OF_ANY_EVENT + self._process.subprocesses[group.index].diagrams * helicities
-            self._pickers[group] = self._interpreter if expected * work < _WORTH_A_KERNEL else self._process
-        return self._pickers[group]
+            thread = len(self._pickers) % self._threads
+            self._pickers[group] = self._copy_for_picks(expected * work < _WORTH_A_KERNEL, thread)
 
-    def picks(
-        self, source: Source, momenta: Array, alpha_s: Array, random: Array, expected: float
-    ) -> dict[str, Array]:
-        """A helicity, a diagram and a colour flow for each event, from three rows of random numbers.
-
-        It is for one thread, once the others are done. `expected` is the source's events in the whole run.
-        """
-        evaluate = partial(_evaluate, self._picker(source.group, expected), source, momenta, alpha_s)
+    def picks(self, source: Source, momenta: Array, alpha_s: Array, random: Array) -> dict[str, Array]:
+        """A helicity, a diagram and a colour flow for each event, from three rows of random numbers."""
+        evaluate = partial(_evaluate, self._pickers[source.group], source, momenta, alpha_s)
         outputs = ["helicity_values", "diagram", "colour"]
         picks = evaluate(outputs, random_diagram=random[1], random_colour=random[2])
         sizes = np.abs(picks["helicity_values"])

@@ -29,7 +29,8 @@ from .sampler import Job
 from .saved import Saved
 from .scales import variations_of
 
-_CPU_BATCH, _GPU_BATCH, _GPU_CALLERS = 4000, 32_000, 2
+# Every channel that lacks an event gets a whole batch, so larger ones would be wasted where there are many.
+_CPU_BATCH, _GPU_BATCH, _GPU_CALLERS = 4000, 8000, 2
 
 
 class Run:
@@ -50,7 +51,7 @@ class Run:
         progress("compiling")
         callers = min(threads, _GPU_CALLERS) if is_on_gpu else threads
         sources = list(dict.fromkeys(term.source for term in self._channels.terms))
-        self._elements = MatrixElements(card.process, self.collider, sources, callers)
+        self._elements = MatrixElements(card.process, self.collider, sources, callers, threads)
 
     @contextmanager
     def sampled(self, saved: Saved | None) -> Iterator[Saved]:
@@ -114,7 +115,7 @@ class Run:
         yield np.zeros(0, complete.type)
         for signs, terms, momenta in self._sample.take(count, self._random):
             self._progress(f"{with_error(*total(parts))}, {done:,} of {count:,} events are written")
-            yield complete(signs * weight, terms, momenta)
+            yield complete(signs * weight, terms, momenta, self._threads)
             done += len(signs)
 
     @property
