@@ -37,6 +37,11 @@ def test_polarised_beams(generate):
     assert_share(sample.events["particles"]["helicity"][:, 1] < 0, 1.3 * 1.8 / (1.3 * 1.8 + 0.7 * 0.2))
 
 
+def test_a_polarised_leg_gets_its_share_of_a_polarised_beam(generate):
+    sample = generate("e+ e-{L} > mu+ mu- / z", ebeam=20, etal=-1, polbeam2=-80, **OPEN)
+    assert_agrees(sample, point_like(1600) * 0.9)
+
+
 @pytest.mark.parametrize(
     ("lpp2", "energies", "scales"),
     [(1, (500, 500), (100, 100)), (-1, (500, 500), (100, 100)), (1, (1000, 250), (10, 3000))],

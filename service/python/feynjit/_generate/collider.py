@@ -116,8 +116,8 @@ class Collider:
         return product
 
     def helicity_weights(self, helicities: Array) -> Array:
-        """For each row of the two beams' helicities."""
+        """For each row of the two beams' helicities. A value is averaged over states that need not be two."""
         degree = np.array(self.polarisations)
-        return np.asarray(
-            np.where(helicities == np.sign(degree), 1 + abs(degree), 1 - abs(degree)).prod(axis=1)
-        )
+        states = np.array([len(set(beam)) for beam in helicities.T])
+        shares = np.where(helicities == np.sign(degree), 1 + abs(degree), 1 - abs(degree)) / 2
+        return np.asarray(np.where(degree == 0, 1, shares * states).prod(axis=1))
