@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._batch import Batch, pieces
-from ._library import InputError, Points, library, to_c_list
+from ._library import EventError, InputError, Points, library, to_c_list
 from ._memory import HostMemory
 from ._outputs import allocate, results_in
 
@@ -21,13 +21,9 @@ def counting_from(begin: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        text = re.sub(
-            r"\bevent (\d+):",
-            lambda found: f"event {begin + int(found[1]) - 1}, counted from 0:",
-            str(error),
-            count=1,
-        )
-        raise InputError(text) from None
+        if found := re.fullmatch(r"(?s)(.*?)\bevent (\d+): (.*)", str(error)):
+            raise EventError(found[1], begin + int(found[2]) - 1, found[3]) from None
+        raise
 
 
 def evaluate(

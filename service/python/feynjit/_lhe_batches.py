@@ -2,7 +2,6 @@
 
 import ctypes
 import operator
-import re
 from collections.abc import Callable, Iterable, Mapping
 from ctypes import POINTER, c_int32, c_size_t, c_void_p
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._lhe import LheEvents, RawEvents, copied, to_raw
-from ._library import InputError, _members, declare, library
+from ._library import EventError, InputError, _members, declare, library
 
 if TYPE_CHECKING:
     from ._process import Process
@@ -92,14 +91,9 @@ def _in_the_file(
     """An error counts the rows of a batch, which mean nothing to the caller."""
     try:
         return work(batch)
-    except InputError as error:
-        text = re.sub(
-            r"\bevent (\d+), counted from 0:",
-            lambda found: f"{events.file}: event {events.number[batch.events[int(found[1])]]}:",
-            str(error),
-            count=1,
-        )
-        raise InputError(text) from None
+    except EventError as error:
+        number = events.number[batch.events[error.event]]
+        raise InputError(f"{error.before}{events.file}: event {number}: {error.cause}") from None
 
 
 def _gather(
@@ -157,10 +151,9 @@ def evaluate(
         if reads_own:
             given["helicity"] = batch.helicity
             if "status" not in names and not batch.helicity.all():
-                raise InputError(
-                    f"event {batch.helicity.argmin()}, counted from 0: its helicities are unknown, or "
-                    f"none that {process.subprocesses[batch.subprocess].name} can have"
-                )
+                name = process.subprocesses[batch.subprocess].name
+                cause = f"its helicities are unknown, or none that {name} can have"
+                raise EventError("", int(batch.helicity.argmin()), cause)
         return process.evaluate(batch.momenta, outputs=names, subprocess=batch.subprocess, **given, **more)
 
     batches = process.match(events, "partonic" if frame is None and reads_own else frame)

@@ -23,6 +23,17 @@ class InputError(Error, ValueError):
     """A fault in an argument, a card or a model, or a request for something unsupported."""
 
 
+class EventError(InputError):
+    """A fault in one event of a batch, which is counted from 0."""
+
+    def __init__(self, before: str, event: int, cause: str) -> None:
+        super().__init__(before, event, cause)
+        self.before, self.event, self.cause = before, event, cause
+
+    def __str__(self) -> str:
+        return f"{self.before}event {self.event}, counted from 0: {self.cause}"
+
+
 class InputWarning(UserWarning):
     """Something in a card that was skipped, or that may not be what was meant."""
 
