@@ -149,11 +149,8 @@ void read_restriction_values(ParameterTable& table, const SlhaCard& card) {
   std::vector<const Parameter*> missing;
   for (Parameter& parameter : table.entries) {
     if (parameter.role != Role::input) continue;
-    if (parameter.block == "decay" &&
-        std::ranges::any_of(card.entries(parameter), &SlhaCard::Entry::is_automatic)) {
-      parameter.value = std::numeric_limits<double>::quiet_NaN();
-    } else if (const auto value = card.number(parameter)) {
-      parameter.value = *value;
+    if (const auto value = card.number(parameter)) {
+      parameter.value = *value == automatic_width ? std::numeric_limits<double>::quiet_NaN() : *value;
     } else if (parameter.block != "loop") {
       missing.push_back(&parameter);
     }

@@ -167,6 +167,12 @@ TEST_CASE("a width that the restriction leaves as Auto is open") {
   CHECK(parameters.width(0) == 2);
 }
 
+TEST_CASE("a restriction's width is read as that of a param card") {
+  for (const auto& [word, fault] :
+       {std::pair("Auto@NLO", "'Auto@NLO' needs loops"), std::pair("automobile", "is given as 'automobile'")})
+    expect_user_error([text = word] { (void)ToyModel().restrict("2", "3", "50", text).load(); }, fault);
+}
+
 TEST_CASE("the complex mass scheme reaches couplings, and leaves the pole values real") {
   ToyModel toy;
   toy.add("parameters.py", "square = Parameter('square', 'internal', 'real', 'MS**2')")
