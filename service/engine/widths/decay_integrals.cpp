@@ -1,6 +1,7 @@
 #include "service/engine/widths/decay_integrals.h"
 
 #include <algorithm>
+#include <complex>
 #include <numbers>
 #include <vector>
 
@@ -181,6 +182,22 @@ double two_body_width(double mass, std::array<double, 2> products, const Squared
   const std::array<double, 12> momenta = {
       mass, 0, 0, 0, std::hypot(products[0], p), 0, 0, p, std::hypot(products[1], p), 0, 0, -p};
   return p / (8 * std::numbers::pi * mass * mass) * squared(momenta);
+}
+
+double both_off_shell(double mass, std::array<double, 2> products, std::array<double, 2> widths,
+                      const SquaredDecay& squared) {
+  // The rate into two is sqrt(Q) (s_wave + p_wave Q) at the kinetic energy Q.
+  const double threshold = products[0] + products[1], far = widths[0] + widths[1], near = far / 100;
+  const auto reduced = [&](double kinetic) {
+    return two_body_width(threshold + kinetic, products, squared) / std::sqrt(kinetic);
+  };
+  const double p_wave = (reduced(far) - reduced(near)) / (far - near), s_wave = reduced(near) - p_wave * near;
+  // Folding it with a line shape gives Q an imaginary part, and those of two lines add up.
+  const auto folded = [&](double width) {
+    const std::complex<double> kinetic(mass - threshold, width / 2);
+    return (std::sqrt(kinetic) * (s_wave + p_wave * kinetic)).real();
+  };
+  return folded(widths[0] + widths[1]) - folded(widths[0]) - folded(widths[1]) + folded(0);
 }
 
 Integral three_body_width(double mass, std::array<double, 3> products, std::span<const Pole> poles,

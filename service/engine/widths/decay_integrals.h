@@ -26,6 +26,11 @@ using SquaredDecay = std::function<double(std::span<const double> momenta)>;
 
 double two_body_width(double mass, std::array<double, 2> products, const SquaredDecay& squared);
 
+/// Decays into three have one product off its shell at a time. This is what the rate gains if both are off at
+/// once: at the threshold it is -29% of the rest. It is that of slow products, in an S wave and a P wave.
+double both_off_shell(double mass, std::array<double, 2> products, std::array<double, 2> widths,
+                      const SquaredDecay& squared);
+
 /// Of a line that joins the two products other than `spectator`.
 struct Pole {
   int spectator = 0;

@@ -1,6 +1,7 @@
 #include "service/engine/widths/width_calculator.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "ir/algebra/memo.h"
 #include "ir/model/complex_mass.h"
@@ -177,22 +178,54 @@ Integral WidthCalculator::integrate(Threes& threes, const DecayDiagrams& rest, c
                   [&] { return three_body_width(table.mass, masses, poles, threes.negligible, squared); });
 }
 
+double WidthCalculator::threshold_correction(Threes& threes, int spectator, int line, ParticlePair products,
+                                             double rate) {
+  // In widths from the threshold. Further away it is below 1%, and no larger than other effects of four
+  // bodies.
+  constexpr double full_within = 1, none_beyond = 3, resolved = 1e-10;
+  const DecayTable& table = threes.table;
+  if (!point_.has_width(spectator) || !point_.has_width(line) || !model_.particles[line].propagates) return 0;
+  const auto width_of = [this](int particle) { return std::abs(point_.width(particle)); };
+  const double sum = width_of(spectator) + width_of(line);
+  const double distance = std::abs(table.mass - mass_of(spectator) - mass_of(line)) / sum;
+  if (distance >= none_beyond || sum < resolved * table.mass) return 0;
+  const double fading = std::min(1., (none_beyond - distance) / (none_beyond - full_within));
+  const double open = std::min(1., two_bodies(spectator).width() / width_of(spectator));
+  const double branching = partial_width(line, products, table.alpha_s) / width_of(line);
+  if (open * branching == 0) return 0;
+
+  const DecayDiagrams& diagrams = shared_.amplitudes.diagrams(table.particle, {spectator, line});
+  const int first = diagrams.products[0], second = diagrams.products[1];
+  const BoundDecay decay = shared_.amplitudes.bind(diagrams, point_);
+  const double whole =
+      both_off_shell(table.mass, {mass_of(first), mass_of(second)}, {width_of(first), width_of(second)},
+                     interpreted(decay, diagrams.denominator, table.alpha_s));
+  const double breadth = width_of(first) / mass_of(first) + width_of(second) / mass_of(second);
+  threes.inexact_at_thresholds +=
+      fading * open * rate * breadth / std::numbers::pi * std::min(1., width_of(spectator) / width_of(line));
+  // The decays of the two lines share it by their widths.
+  return fading * open * branching * (spectator == line ? 1 : width_of(line) / sum) * whole;
+}
+
 Integral WidthCalculator::three_bodies(Threes& threes, const std::vector<int>& products) {
   const DecayTable& table = threes.table;
   const DecayDiagrams& all = shared_.amplitudes.diagrams(table.particle, products);
   give_lines_their_widths();
   std::vector<DecayLine> dropped;
-  std::map<std::pair<int, int>, double>
-      peaks;  // by spectator and line, so that identical products count once
+  // By spectator and line, so that identical products count once.
+  std::map<std::pair<int, int>, double> peaks;
+  std::map<std::pair<int, int>, ParticlePair> kept;
   for (const DecayLine& line : all.lines) {
     const int spectator = all.products[line.spectator], first = all.products[(line.spectator + 1) % 3],
               second = all.products[(line.spectator + 2) % 3];
+    kept[{spectator, line.particle}] = {first, second};
     if (!model_.particles[line.particle].propagates ||
         !is_cascade(table.mass, mass_of(spectator), mass_of(line.particle), mass_of(first) + mass_of(second)))
       continue;
     const ParticlePair pair = std::minmax(spectator, line.particle);
     if (!threes.unfolded.contains(pair) || !point_.has_width(line.particle)) {
       dropped.push_back(line);
+      kept.erase({spectator, line.particle});
       continue;
     }
     peaks[{spectator, line.particle}] =
@@ -202,11 +235,14 @@ Integral WidthCalculator::three_bodies(Threes& threes, const std::vector<int>& p
   const DecayDiagrams& rest = shared_.amplitudes.diagrams(table.particle, products, dropped);
   if (rest.graph.terms.empty()) return {};
   Integral width = integrate(threes, rest, all);
+  const double rate = width.value;
   for (const auto& [line, counted] : peaks) width.value -= counted;
+  for (const auto& [line, pair] : kept)
+    width.value += threshold_correction(threes, line.first, line.second, pair, rate);
   return width;
 }
 
-double WidthCalculator::add_three_bodies(Threes threes, const std::vector<ThreeBodyCandidate>& candidates) {
+double WidthCalculator::add_three_bodies(Threes& threes, const std::vector<ThreeBodyCandidate>& candidates) {
   // Shares of the total: from which these decays matter, and to which they are then followed.
   constexpr double matters = 1e-3, last_counted = 1e-4, rounding = 1e-15;
   DecayTable& table = threes.table;
@@ -238,7 +274,8 @@ DecayTable WidthCalculator::table(int parent) {
   ThreeBodyOutlook outlook = rough.three_bodies(parent, exact);
   const std::set<ParticlePair> unfolded = cascades_to_unfold(table, outlook);
   if (!unfolded.empty()) outlook = rough.three_bodies(parent, exact, unfolded);
-  const double other_threes = add_three_bodies({table, unfolded}, outlook.candidates);
+  Threes added{table, unfolded};
+  const double other_threes = add_three_bodies(added, outlook.candidates);
   sort_channels(table);
   const double width = table.width();
   if (table.error() > promised_error * width) {
@@ -253,6 +290,7 @@ DecayTable WidthCalculator::table(int parent) {
   };
   omit("decays into three bodies", other_threes);
   omit("off-shell products near a threshold", all_tails(outlook));
+  omit("the finer effects of two off-shell products", added.inexact_at_thresholds);
   // Where three bodies are most of the width, four mostly continue their diagrams, and share their rough
   // rate's bias.
   const double threes = width - two_bodies(parent).width();

@@ -34,6 +34,7 @@ class WidthCalculator {
     /// Cascades so near their thresholds that their diagrams are kept, and their peaks subtracted.
     std::set<ParticlePair> unfolded;
     double negligible = 0;
+    double inexact_at_thresholds = 0;  ///< roughly, in GeV
     /// By program and numbers, as flavours are often equal.
     std::map<std::pair<const Program*, std::vector<double>>, Integral> known;
   };
@@ -44,8 +45,10 @@ class WidthCalculator {
   void give_lines_their_widths();
   std::set<ParticlePair> cascades_to_unfold(const DecayTable& table, const ThreeBodyOutlook& outlook);
   /// Gives the rough width of the candidates that it leaves out.
-  double add_three_bodies(Threes threes, const std::vector<ThreeBodyCandidate>& candidates);
+  double add_three_bodies(Threes& threes, const std::vector<ThreeBodyCandidate>& candidates);
   Integral three_bodies(Threes& threes, const std::vector<int>& products);
+  /// What a decay into three gains near the threshold of its spectator and its line, if both are unstable.
+  double threshold_correction(Threes& threes, int spectator, int line, ParticlePair products, double rate);
   /// Over the diagrams `rest`, which are `all` less some cascades.
   Integral integrate(Threes& threes, const DecayDiagrams& rest, const DecayDiagrams& all);
 

@@ -4,6 +4,7 @@
 
 #include "ir/cards/process_card.h"
 #include "service/engine/process.h"
+#include "service/engine/widths/decay_integrals.h"
 #include "service/engine/widths/running_alpha_s.h"
 #include "tests/ir/model/toy_model.h"
 #include "tests/support/warnings.h"
@@ -220,6 +221,67 @@ TEST_CASE("a cascade that is barely open is integrated through its peak, and cou
   Decaying sm("import model sm");
   const double threshold = 2 * sm.input("MW"), below = sm.at({{"MH", threshold - 0.01}}).table("h").width();
   CHECK(sm.at({{"MH", threshold + 0.01}}).table("h").width() == within(0.1, below));
+}
+
+// Against the integral over the line shapes of both W bosons, with their decays into massless fermions.
+TEST_CASE("at the threshold of two unstable products, their peak is counted once") {
+  const Warnings warnings;
+  Decaying sm("import model sm");
+  const double w = sm.input("MW"), breadth = sm.at({{"WW", automatic_width}}).table("w+").width();
+  for (const double mass : {155., 158., 160., 2 * w, 161., 161.5, 162.}) {
+    constexpr int steps = 600;
+    const double low = std::atan(-w / breadth), high = std::atan((mass * mass - w * w) / (w * breadth));
+    const auto square = [&](int step) {
+      return w * w + w * breadth * std::tan(low + (high - low) * (step + 0.5) / steps);
+    };
+    double sum = 0;
+    for (int first = 0; first < steps; ++first) {
+      for (int second = 0; std::sqrt(square(first)) + std::sqrt(square(second)) < mass && second < steps;
+           ++second) {
+        const double x = square(first) / (mass * mass), y = square(second) / (mass * mass);
+        const double lambda = (1 - x - y) * (1 - x - y) - 4 * x * y;
+        sum += std::sqrt(lambda) * (lambda + 12 * x * y) * std::pow((high - low) / (pi * steps), 2);
+      }
+    }
+    const double expected = sm.input("Gf") * std::pow(mass, 3) / (8 * std::sqrt(2.) * pi) * sum;
+    const DecayTable table = sm.at({{"MH", mass}}).table("h");
+    double found = 0;
+    for (const DecayTable::Channel& channel : table.channels) {
+      if (std::abs(sm.process.model().particles[channel.products[0]].pdg) == 24) found += channel.width;
+    }
+    CAPTURE(mass);
+    const auto rest = std::ranges::find(table.omissions, "the finer effects of two off-shell products",
+                                        &DecayTable::Omission::cause);
+    REQUIRE(rest != table.omissions.end());
+    CHECK(std::abs(found - expected) < table.error() + rest->width);
+    CHECK(found == within(0.016, expected));
+  }
+}
+
+TEST_CASE("a threshold of unlike products, or of identical ones, has the rate of both line shapes") {
+  const Warnings warnings;
+  // The rate into two with both masses free. Scalars that decay into massless ones have plain peaks.
+  const auto folded = [](double x, double x_width, double y, double y_width) {
+    constexpr int steps = 1500;
+    const auto mass_at = [](double pole, double width, int step) {
+      return std::sqrt(
+          std::max(0., pole * pole + pole * width * std::tan(pi * ((step + 0.5) / steps - 0.5))));
+    };
+    double sum = 0;
+    for (int first = 0; first < steps; ++first) {
+      for (int second = 0; second < steps; ++second)
+        sum += widths::breakup_momentum(50, mass_at(x, x_width, first), mass_at(y, y_width, second));
+    }
+    return 4 * sum / (steps * steps) / (8 * pi * 50 * 50);
+  };
+  const Inputs automatic = {{"WX", automatic_width}, {"WY", automatic_width}};
+  Decaying unlike(
+      scalar_model({{"A", 0}, {"B", 0}, {"D", 0}, {"X", 20}, {"Y", 30.001}}, {"SXY", "XAB", "YDD"}));
+  const double x_width = unlike.at(automatic).table("X").width(), y_width = unlike.table("Y").width();
+  CHECK(unlike.table("S").width() == within(0.01, folded(20, x_width, 30.001, y_width)));
+  Decaying same(scalar_model({{"A", 0}, {"B", 0}, {"X", 25}, {"Y", 90}}, {"SXX", "XAB"}));
+  const double width = same.at(automatic).table("X").width();
+  CHECK(same.table("S").width() == within(0.01, folded(25, width, 25, width) / 2));
 }
 
 TEST_CASE("a contact vertex decays, with the symmetry factor of its products") {
