@@ -55,6 +55,25 @@ TEST_CASE("without a mass, spin 3/2 has the two outer states of a light one") {
   CHECK(distance(evaluate(massless, sample), evaluate(light, sample)) < 1e-7);
 }
 
+TEST_CASE("the massless propagator of spin 3/2 is that of a light one, for a conserved current") {
+  // A massless photino and a photon make one. In the second process, other diagrams interfere.
+  for (const char* line : {"n1 a > n1 a NP<=2", "e- a > n1 er- NP<=2"}) {
+    INFO(std::string(line));
+    Process massless = load(fmt::format("import model gravitino-massless; generate {}", line), interpreted);
+    Process light = load(fmt::format("import model gravitino; generate {}", line), interpreted);
+    for (Process* process : {&massless, &light}) {
+      set_parameter(*process, "Mn1", 0);
+      set_parameter(*process, "Mpl", 700);
+    }
+    set_parameter(light, "Mgrv", 0.03);
+    const Sample sample = random_sample(massless, 3);
+    const Values values = evaluate(massless, sample);
+    CHECK(distance(values, evaluate(light, sample)) < 1e-5);
+    set_parameter(massless, "Mpl", 1400);
+    CHECK(distance(values, evaluate(massless, sample)) > 0.01);
+  }
+}
+
 TEST_CASE("a Majorana particle of spin 3/2 may have a negative mass") {
   // Reversing both Majorana masses is a chiral rotation, which the decay's vertex doesn't see.
   Process process = load("import model gravitino; generate n1 > grv{+1} a", interpreted);
