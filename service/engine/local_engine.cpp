@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "ir/model/evolution.h"
 #include "ir/passes/number_flows.h"
 #include "ir/support/text.h"
 #include "service/engine/event_parameters.h"
@@ -116,7 +117,17 @@ const PlanInUse& LocalEngine::plan(std::size_t subprocess, const KernelRequest& 
 }
 
 Summary LocalEngine::summary(std::size_t subprocess) {
-  Summary summary = plan(subprocess, request_for({}, options_.precision))->summary;
+  KernelRequest request = request_for({}, options_.precision);
+  Summary summary;
+  try {
+    summary = plan(subprocess, request)->summary;
+  } catch (const UserError&) {
+    // The sizes of arrays are asked for before the events, which may yet bring the scale of the running.
+    const std::optional<int> scale = card_.parameters.model().parameters.find(running_scale);
+    if (!scale || !with_stand_in_scale(card_.parameters, {*scale})) throw;
+    request.event_inputs = {*scale};
+    summary = plan(subprocess, request)->summary;
+  }
   summary.denominator = card_.list.all()[subprocess].denominator;
   Subject& subject = subjects_[subprocess];
   if (!subject.colour_flows)

@@ -13,6 +13,7 @@ import pytest
 from serving import MISTAKES, PROGRAM, SOURCES, TOKEN, Server, same_bits
 
 NUMBERED = SOURCES / "tests/data/numbered_gg_ttg"
+MODELS = SOURCES / "tests/data/models"
 
 
 def remote(server, card, **options):
@@ -214,3 +215,28 @@ def test_a_lost_tuning_is_not_taken_for_a_lost_handle(monkeypatch):
         with pytest.raises(feynjit.Error, match="has lost the tuning"):
             tuning.result()
         assert server.metric("processes") == 1
+
+
+def test_events_bring_the_scale_of_the_running_that_the_card_lacks():
+    card, scales = "import model running; generate q q~ > t t~", np.array([30.0, 173, 5000])
+    given = {"model_path": MODELS, "parameters": {"dim6__scale": 1000}}
+    fixed = feynjit.load(card, backend="interpreter", **given)
+    momenta, _ = fixed.random_events(3)
+    expected = np.diag(fixed.scan(momenta, {"running_scale": scales}))
+    with Server("--model-path", MODELS, "--backend", "interpreter") as server:
+        for process in remote(server, card, **given), feynjit.load(card, backend="interpreter", **given):
+            for outputs in ["status"], ["helicity_values"]:
+                with pytest.raises(feynjit.InputError, match="Set running_scale"):
+                    process.evaluate(momenta, outputs=outputs)
+                found = process.evaluate(momenta, outputs=outputs, parameters={"running_scale": scales})
+                assert found["values"] == pytest.approx(expected, rel=1e-12)
+            assert found["helicity_values"].sum(axis=1) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:.*whose couplings hold")
+def test_a_model_that_is_added_by_its_path():
+    card = f"import model {MODELS}/gravitino; add model {MODELS}/top32; generate e+ e- > t32 t32~"
+    local = feynjit.load(card, backend="interpreter")
+    events = local.random_events(3, energy=2000)
+    with Server("--model-path", MODELS, "--backend", "interpreter") as server:
+        assert same_bits(remote(server, card)(*events), local(*events))

@@ -79,10 +79,19 @@ def test_a_server_never_stands_in_for_a_width_that_has_no_value(server):
         process(*process.random_events(1))
 
 
-def test_a_client_refuses_to_vary_inputs_beside_an_auto_width(server):
+def test_a_server_refuses_to_vary_inputs_beside_an_auto_width(server):
     process = feynjit.load("e+ e- > mu+ mu-", backend="remote", server=server.url, parameters={"WZ": "auto"})
     momenta, _ = process.random_events(1)
-    with pytest.raises(feynjit.InputError, match="WZ is Auto"):
+    with pytest.raises(feynjit.InputError, match="WZ.* is Auto"):
         process.evaluate(momenta, outputs=["d_parameters"], wrt="Gf")
-    with pytest.raises(feynjit.InputError, match="WZ is Auto"):
+    with pytest.raises(feynjit.InputError, match="WZ.* is Auto"):
         process.evaluate(momenta, outputs=["values"], parameters={"Gf": 1.2e-5})
+
+    # The same number, once it is fixed, must not get the same kernel. Nor does an idle width matter.
+    for backend in [{"backend": "remote", "server": server.url}, {"backend": "interpreter"}]:
+        fixed = feynjit.load(
+            "e+ e- > mu+ mu-", parameters={"WZ": process.parameter("WZ"), "WT": "auto"}, **backend
+        )
+        varied = fixed(momenta, parameters={"Gf": 1.2e-5})
+        fixed.set_parameters(Gf=1.2e-5)
+        assert_allclose(varied, fixed(momenta), rtol=1e-12)

@@ -86,7 +86,7 @@ std::string fingerprint(const ProcessCard& card) {
 std::string fingerprint(const Parameters& parameters) {
   Writer writer;
   for (const ParameterInfo& parameter : parameters.list()) {
-    if (parameter.adjustable) writer.all(parameter.value.real());
+    if (parameter.adjustable) writer.all(parameter.value.real(), parameter.automatic);
   }
   return jit::digest(writer.text);
 }

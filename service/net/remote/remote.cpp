@@ -1,7 +1,6 @@
 #include "service/net/remote/remote.h"
 
 #include <array>
-#include <cmath>
 #include <set>
 #include <thread>
 
@@ -9,6 +8,7 @@
 
 #include "ir/program/program.h"
 #include "ir/support/text.h"
+#include "service/engine/event_parameters.h"
 #include "service/engine/frontend/words.h"
 #include "service/engine/loaded_card.h"
 #include "service/net/protocol/client_options.h"
@@ -40,23 +40,14 @@ std::string card_for_server(const ProcessCard& card) {
   return text;
 }
 
-/// The `Auto` widths that have no number here get none from the server either.
+/// The server computes the `Auto` widths anew, and so knows that they cannot be held fixed.
 Json inputs_of(const Parameters& parameters) {
   Json inputs = Json::object();
   for (const ParameterInfo& parameter : parameters.list()) {
-    const double value = parameter.value.real();
-    if (parameter.adjustable) inputs[parameter.name] = std::isnan(value) ? Json("Auto") : Json(value);
+    if (parameter.adjustable)
+      inputs[parameter.name] = parameter.automatic ? Json("Auto") : Json(parameter.value.real());
   }
   return inputs;
-}
-
-/// The server has them as plain numbers, so it would hold them fixed while other inputs vary.
-void refuse_computed_widths(const Parameters& parameters) {
-  for (const ParameterInfo& parameter : parameters.list()) {
-    if (parameter.automatic && !std::isnan(parameter.value.real()))
-      throw UserError({}, "the width {} is Auto, and cannot follow inputs that vary; give it a number",
-                      parameter.name);
-  }
 }
 
 http::Request request_for(std::string method, std::string target, const Json& body = {}) {
@@ -178,11 +169,11 @@ class RemoteEngine final : public Engine {
   }
 
   void evaluate(std::size_t subprocess, const Events& events, const Results& results) override {
-    const Needs needs = OutputSet(results).needs();
-    if (needs.d_parameters || needs.polynomial || !events.parameter_names.empty())
-      refuse_computed_widths(loaded_.parameters);
-    // For the warning that a lower precision may bring.
-    if (has_single(options_.precision) && compiled_.insert(subprocess).second) compile(subprocess, {});
+    // For the warning that a lower precision may bring. It needs the card's own scale of the running.
+    if (has_single(options_.precision) &&
+        !with_stand_in_scale(loaded_.parameters, event_inputs(loaded_.parameters.model(), events)) &&
+        compiled_.insert(subprocess).second)
+      compile(subprocess, {});
     if (most_body_bytes_ == 0) {
       http::Request request = request_for("GET", std::string(health_path));
       most_body_bytes_ =

@@ -146,13 +146,14 @@ const Kernel::Compiled& Kernel::compile(const Caller& caller) {
   extents(caller);
   const auto lock = take(caller);
   if (is_compiled_) return compiled_;
+  if (refusal_to_compile_ && !caller.parameters) std::rethrow_exception(refusal_to_compile_);
   const auto permit = workshop_.compiling.enter(caller.check_presence);
   const Stopwatch stopwatch;
   const Warnings warnings;
   try {
     compiled_.info = warm_up();
   } catch (const UserError&) {
-    refusal_ = std::current_exception();
+    refusal_to_compile_ = std::current_exception();
     throw;
   }
   compiled_.warnings = warnings.lines;
@@ -164,7 +165,12 @@ const Kernel::Compiled& Kernel::compile(const Caller& caller) {
 }
 
 void Kernel::evaluate(const protocol::Batch& batch, const Caller& caller) {
-  compile(caller);
+  // Events with parameters get a kernel of their own, and may bring what the card lacks for the plain one.
+  if (batch.parameter_names.empty()) {
+    compile(caller);
+  } else {
+    extents(caller);
+  }
   merger_.evaluate(batch, caller.parameters, caller.check_presence);
 }
 

@@ -65,7 +65,8 @@ class Kernel {
   SharedParameters applied_;
   std::vector<std::string> parameter_names_;  // of the last batch that had any
   bool is_size_checked_ = false;
-  std::exception_ptr refusal_;  // of the recipe, which a second try would only repeat
+  // A second try would only repeat these. The second does not hold for events with parameters of their own.
+  std::exception_ptr refusal_, refusal_to_compile_;
   std::atomic<bool> has_extents_ = false, is_compiled_ = false;
   Extents extents_;
   Compiled compiled_;
