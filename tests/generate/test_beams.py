@@ -31,6 +31,17 @@ def test_the_eta_cut_holds_in_the_laboratory(generate):
     np.testing.assert_allclose(beams - [[10, 0, 0, 10], [40, 0, 0, -40]], 0, atol=1e-9)
 
 
+def test_channels_with_few_events_are_integrated_anew(generate, monkeypatch):
+    settings = {"ebeam1": 10, "ebeam2": 40, "etal": 1.5, **OPEN}
+    first = generate(MUONS, **settings)
+    monkeypatch.setattr("feynjit._generate.run._EVENTS_OF_A_CHANNEL", 10_000)
+    second = generate(MUONS, **settings)
+    assert_agrees(second, point_like(1600) * angular_share(1.5 - np.log(2)))
+    assert second.cross_section != first.cross_section
+    assert np.array_equal(second.events["particles"], first.events["particles"])
+    assert second.events["weight"] == pytest.approx(second.cross_section)
+
+
 def test_polarised_beams(generate):
     sample = generate(MUONS, ebeam=20, etal=-1, polbeam1=30, polbeam2=-80, **OPEN)
     assert_agrees(sample, point_like(1600) * (1 + 0.3 * 0.8))

@@ -31,6 +31,8 @@ from .scales import variations_of
 
 # Every channel that lacks an event gets a whole batch, so larger ones would be wasted where there are many.
 _CPU_BATCH, _GPU_BATCH, _GPU_CALLERS = 4000, 8000, 2
+# With fewer, the sampling's own cross section can be more than 0.25% too low.
+_EVENTS_OF_A_CHANNEL = 50
 
 
 class Run:
@@ -67,15 +69,17 @@ class Run:
         integrands = list(shares)
         if saved and [part.name for part in saved.parts] != [each.channel.name for each in integrands]:
             raise InputError("the saved channels are not those of the model that is here; integrate again")
+        events = events_needed(self._run["nevents"] or 10_000)
         job = Job(
             [(each.channel.shape, each.variant, share) for each, share in shares.items()],
             self.collider.energy,
             bool(self.collider.densities),
-            events_needed(self._run["nevents"] or 10_000),
+            events,
             int(self._random.integers(1, 1 << 63)),
             self._threads,
             self._batch,
             saved.grids if saved else None,
+            not saved and events < _EVENTS_OF_A_CHANNEL * len(integrands),
         )
 
         def watch(status: dict[str, Any]) -> None:

@@ -20,6 +20,8 @@ from .channels import Shape
 from .mapping import mapping
 
 _VEGAS_BINS = 64
+# Of a second integration: its points over those of the first, and how many pass in the least channel.
+_SHARE_ANEW, _LEAST_ANEW = 1 / 3, 50
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Job:
     batch: int
     grids: list[Any] | None
     """Those of an earlier run, which then stay as they are."""
+    integrates_anew: bool
 
 
 def _config(job: Job, share: float = 0.4) -> Any:
@@ -76,6 +79,25 @@ def _integrand(job: Job, number: int, context: Any, coupling: Any) -> Any:
     )
 
 
+def _integrate_anew(job: Job, channels: list[Any], statuses: list[Any], context: Any) -> list[Any]:
+    """With numbers of points that are fixed beforehand, so that the cross section has no bias.
+
+    While events are made, a channel stops early unless it has met a large weight, and is then too low.
+    """
+    points = _SHARE_ANEW * sum(each.count for each in statuses) / sum(each.mean_abs for each in statuses)
+    config = _config(job)
+    config.survey_min_iters = config.survey_max_iters = 1
+    for number, status in enumerate(statuses):
+        least = _LEAST_ANEW * status.count / max(status.count_after_cuts, 1)
+        config.start_batch_size = config.max_batch_size = round(max(points * status.mean_abs, least))
+        channels[number].save("channel.json")
+        files = f"unused_events{number}.npy", f"unused_weights{number}.npy"
+        channels[number] = ms.ChannelEventGenerator.load("channel.json", [context], *files, config)
+    generator = ms.EventGenerator([context], channels, job.seed, None, config)
+    generator.survey(1)
+    return list(generator.channel_status())
+
+
 def run(job: Job) -> None:
     """Works in the current folder, and leaves events.npy and result.json there."""
     context = ms.Context(job.threads)
@@ -105,12 +127,16 @@ def run(job: Job) -> None:
     generator.survey()
     generator.generate()
     generator.combine_to_compact_npy("events.npy")
+    statuses = generator.channel_status()
+    del generator
+    if job.integrates_anew and 0 < sum(each.mean_abs for each in statuses) < np.inf:
+        statuses = _integrate_anew(job, channels, statuses, context)
     results = [
         {
             **{key: getattr(status, key) for key in ("mean", "error", "mean_abs", "count")},
             "grid": context.get_global(name).numpy()[0].tolist(),
         }
-        for status, name in zip(generator.channel_status(), grid_names, strict=True)
+        for status, name in zip(statuses, grid_names, strict=True)
     ]
     Path("result.json").write_text(json.dumps(results))
 
