@@ -10,5 +10,5 @@ feynjit_add_library(feynjit_numbering
     numbering_files.cpp
     propagator_calls.cpp
     read_numbering.cpp
-  LIBRARIES feynjit_support)
+  LIBRARIES feynjit_model)
 target_link_libraries(feynjit_numbering PRIVATE nlohmann_json::nlohmann_json)

@@ -8,24 +8,7 @@
 namespace feynjit {
 namespace {
 
-bool is_comment(std::string_view line) {
-  return trim(line).empty() || std::string_view("cC*#").find(line.front()) != std::string_view::npos ||
-         trim(line).starts_with('!');
-}
-
-constexpr std::size_t continuation_column = 5;
-
-bool is_continuation(std::string_view line) {
-  return line.find_first_not_of(' ') == continuation_column && !is_space(line[continuation_column]);
-}
-
-std::string squeezed(std::string_view line) {
-  std::string text = lower_case(line.substr(0, line.find('!')));
-  std::erase_if(text, is_space);
-  return text;
-}
-
-std::vector<int> values_of(const FortranStatement& statement) {
+std::vector<int> values_of(const CompactStatement& statement) {
   const std::vector<std::string_view> parts = split(statement.text, '/');
   if (parts.size() != 3 || !parts.back().empty())
     throw UserError(statement.where, "expected one list of values between slashes in this DATA statement");
@@ -41,21 +24,17 @@ std::vector<int> values_of(const FortranStatement& statement) {
 }  // namespace
 
 FortranSource::FortranSource(const std::filesystem::path& file) : name_(file.string()) {
-  const std::string text = read_text_file(file);
-  int number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    if (is_continuation(line) && !statements_.empty()) {
-      statements_.back().text += squeezed(line.substr(continuation_column + 1));
-    } else if (!is_comment(line)) {
-      statements_.push_back({squeezed(line), {name_, number}});
-    }
-  }
+  const std::string source = read_text_file(file);
+  // The preprocessor's lines are left blank, so that the others keep their numbers.
+  std::string text;
+  for (const std::string_view line : split_lines(source))
+    text.append(line.starts_with('#') ? "" : line) += '\n';
+  statements_ = split_fortran(text, name_);
 }
 
 int FortranSource::constant(std::string_view name) const {
   constexpr std::string_view keyword = "parameter(";
-  for (const FortranStatement& statement : statements_) {
+  for (const CompactStatement& statement : statements_) {
     const std::string_view text = statement.text;
     if (!text.starts_with(keyword) || !text.ends_with(')')) continue;
     for (const std::string_view item :
@@ -71,7 +50,7 @@ int FortranSource::constant(std::string_view name) const {
 
 FortranArray::FortranArray(const FortranSource& source, std::string_view name)
     : file_(source.name()), name_(name) {
-  for (const FortranStatement& statement : source.statements()) {
+  for (const CompactStatement& statement : source.statements()) {
     std::string_view text = statement.text;
     if (!text.starts_with("data")) continue;
     text.remove_prefix(text.starts_with("data(") ? 5 : 4);

@@ -7,28 +7,22 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/support/error.h"
+#include "ir/model/fortran_syntax.h"
 
 namespace feynjit {
-
-/// With its continuation lines joined, in lower case, and without blanks or comments.
-struct FortranStatement {
-  std::string text;
-  Location where;
-};
 
 class FortranSource {
  public:
   explicit FortranSource(const std::filesystem::path& file);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::vector<FortranStatement>& statements() const { return statements_; }
+  [[nodiscard]] const std::vector<CompactStatement>& statements() const { return statements_; }
   /// The value that a PARAMETER statement gives to a whole-number constant, named in lower case.
   [[nodiscard]] int constant(std::string_view name) const;
 
  private:
   std::string name_;
-  std::vector<FortranStatement> statements_;
+  std::vector<CompactStatement> statements_;
 };
 
 /// What the DATA statements of a file put into one array of whole numbers or logicals (0 and 1).

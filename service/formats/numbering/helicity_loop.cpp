@@ -6,7 +6,7 @@ namespace feynjit {
 
 HelicityLoop inspect_helicity_loop(const FortranSource& matrix, int incoming) {
   const auto has = [&matrix](std::string_view start, std::string_view part = "") {
-    return std::ranges::any_of(matrix.statements(), [&](const FortranStatement& statement) {
+    return std::ranges::any_of(matrix.statements(), [&](const CompactStatement& statement) {
       return statement.text.starts_with(start) && statement.text.find(part) != std::string::npos;
     });
   };

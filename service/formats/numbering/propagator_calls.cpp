@@ -45,7 +45,7 @@ bool is_width(std::string_view argument) {
 PropagatorCalls inspect_propagator_calls(const FortranSource& matrix, int incoming) {
   PropagatorCalls calls;
   std::map<std::string_view, LegSet> legs_of_wavefunction;
-  for (const FortranStatement& statement : matrix.statements()) {
+  for (const CompactStatement& statement : matrix.statements()) {
     Arguments inputs = arguments_of(statement.text);
     if (inputs.empty() || !inputs.back().starts_with("w(")) continue;
     const std::string_view output = inputs.back();

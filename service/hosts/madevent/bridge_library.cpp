@@ -17,7 +17,7 @@ bool calls_with_igraph(const fs::path& directory) {
         "folder with `output madevent_simd` or `output madevent_gpu`");
   }
   const FortranSource source(file);
-  for (const FortranStatement& statement : source.statements()) {
+  for (const CompactStatement& statement : source.statements()) {
     if (!statement.text.starts_with("subroutinefbridgesequence(")) continue;
     const auto arguments = std::ranges::count(statement.text, ',') + 1;
     const bool has_igraph = statement.text.find(",igraph,") != std::string::npos;
