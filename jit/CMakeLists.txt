@@ -13,10 +13,11 @@ feynjit_add_library(feynjit_jit
     gpu/libraries.cpp
     gpu/stream.cpp
   LIBRARIES feynjit_support ${CMAKE_DL_LIBS})
-target_compile_definitions(feynjit_jit PRIVATE FEYNJIT_CPU_PLUGIN="libfeynjit_clang.so")
+# For own_build_id. Not every toolchain asks for one by itself.
+target_link_options(feynjit_jit INTERFACE LINKER:--build-id)
 
 if(FEYNJIT_CPU_JIT)
   add_subdirectory(clang)
-  # Opened at run time and never linked, but whoever builds the library wants it too.
-  add_dependencies(feynjit_jit feynjit_clang)
+  # Opened at run time and never linked, but whoever builds the library wants them too.
+  add_dependencies(feynjit_jit feynjit_clang feynjit_orc)
 endif()

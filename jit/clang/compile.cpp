@@ -1,9 +1,10 @@
 // C++ text to an object file, with no file on disk and no compiler process.
 #include <vector>
 
+#include <malloc.h>
+
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/Basic/FileManager.h>
-#include <clang/Basic/Version.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -22,14 +23,6 @@ namespace {
 
 constexpr const char* folder = "/feynjit/";
 constexpr const char* main_file = "/feynjit/kernel.cpp";
-
-constexpr const char* default_flags[] = {
-    "-std=c++17", "-O2", "-ffp-contract=fast-honor-pragmas", "-fno-math-errno", "-fno-exceptions",
-    "-fno-rtti", "-fno-threadsafe-statics", "-fno-stack-protector", "-fPIC", "-fvisibility=default",
-    "-nostdinc", "-w", "-ferror-limit=5", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
-    "-fno-addrsig",
-    // The sources are written on vector types already.
-    "-fno-vectorize", "-fno-slp-vectorize"};
 
 std::vector<std::string> command_line(const Source& source, const CpuTarget& target) {
   std::vector<std::string> words = {"clang++", "-c", main_file, "-I", folder, "--target=" + target.triple};
@@ -88,11 +81,6 @@ class Translate final : public clang::tooling::ToolAction {
 
 }  // namespace
 
-std::string clang_version_and_flags() {
-  return fmt::format("{} {} {}", clang::getClangFullVersion(), machine_code_version,
-                     llvm::join(std::begin(default_flags), std::end(default_flags), " "));
-}
-
 std::string compile_with_clang(const Source& source, const CpuTarget& target) {
   std::string log;
   llvm::raw_string_ostream log_stream(log);
@@ -107,6 +95,7 @@ std::string compile_with_clang(const Source& source, const CpuTarget& target) {
   if (!invocation.run() || diagnostics.getNumErrors() > 0) {
     throw SystemError("Clang cannot compile a kernel for {}:\n{}", target.name, log);
   }
+  malloc_trim(0);  // The syntax tree is gone, and would otherwise count while LLVM's code is paged in.
   return action.object(target);
 }
 

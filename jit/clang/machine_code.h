@@ -12,9 +12,6 @@ class Module;
 
 namespace feynjit::jit {
 
-/// Part of the cache's key: raise it when `machine_code` comes to give other code.
-constexpr int machine_code_version = 2;
-
 /// An object file from IR. At -O2 it optimises that itself, and at other levels Clang must have. Below -O3,
 /// instructions keep the source's order.
 std::string machine_code(llvm::Module& module, const CpuTarget& target, llvm::CodeGenOptLevel level);

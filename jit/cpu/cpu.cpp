@@ -19,34 +19,42 @@ int binding() {
   return RTLD_NOW | (host_has_clang ? RTLD_DEEPBIND : 0);
 }
 
-const CpuPlugin* open_plugin() {
+template <class Plugin>
+const Plugin& open_plugin(std::string_view file, const std::string& entry_name) {
   const SharedLibrary library(
-      places_of_plugin(FEYNJIT_CPU_PLUGIN),
-      "the cpu back end needs the plug-in " FEYNJIT_CPU_PLUGIN
-      " and Clang 19's libraries (Debian: libclang-cpp19); install them, or choose another back end",
+      places_of_plugin(file),
+      fmt::format("the cpu back end needs the plug-in {} and Clang 19's libraries (Debian: "
+                  "libclang-cpp19); install them, or choose another back end",
+                  file),
       binding());
-  decltype(&feynjit_cpu_plugin_1) entry = nullptr;
-  library.bind(entry, "feynjit_cpu_plugin_1");
-  return entry();
+  const Plugin* (*entry)() = nullptr;
+  library.bind(entry, entry_name);
+  return *entry();
 }
 
-const CpuPlugin& plugin() {
-  static const CpuPlugin* const instance = open_plugin();
-  return *instance;
+const CpuLoader& cpu_loader() {
+  static const auto& instance = open_plugin<CpuLoader>("libfeynjit_orc.so", "feynjit_cpu_loader_1");
+  return instance;
+}
+
+const CpuCompiler& cpu_compiler() {
+  static const auto& instance = open_plugin<CpuCompiler>("libfeynjit_clang.so", "feynjit_cpu_compiler_1");
+  return instance;
 }
 
 std::string key_of(const Source& source, const CpuTarget& target) {
-  return cache_key(source, {plugin().version(), target.triple, target.cpu, target.features}) + ".cpu";
+  return cache_key(source, {cpu_loader().version(), target.triple, target.cpu, target.features}) + ".cpu";
 }
 
 std::string cached_object(const std::string& key, const Source& source, const CpuTarget& target) {
-  return Cache().find_or_build(key, [&] { return plugin().compile(source, target); });
+  return Cache().find_or_build(key, [&] { return cpu_compiler().compile(source, target); });
 }
 
 }  // namespace
 
 CpuTarget cpu_target(const std::string& name) {
-  if (std::optional<CpuTarget> target = plugin().find_target(name.empty() ? "host" : name)) return *target;
+  if (std::optional<CpuTarget> target = cpu_loader().find_target(name.empty() ? "host" : name))
+    return *target;
   throw UserError({},
                   "unknown CPU architecture '{}'; use host, sse4, avx2, avx512, neon, or LLVM's name for a "
                   "64-bit CPU, such as znver4",
@@ -64,7 +72,7 @@ std::shared_ptr<const CpuModule> load_on_cpu(const Source& source, const CpuTarg
   }
   static SharedObjects<const CpuModule> modules;
   const std::string key = key_of(source, target);
-  return modules.find_or_build(key, [&] { return plugin().load(cached_object(key, source, target)); });
+  return modules.find_or_build(key, [&] { return cpu_loader().load(cached_object(key, source, target)); });
 }
 
 }  // namespace feynjit::jit

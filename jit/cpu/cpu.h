@@ -1,5 +1,5 @@
 // C++ text to functions that this process can call. All of it may be used from several threads at once.
-// The first call loads the Clang plug-in, and throws a SystemError if that is missing.
+// A call loads the plug-ins that it needs, and throws a SystemError if one is missing.
 #pragma once
 
 #include <memory>

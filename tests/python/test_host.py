@@ -84,7 +84,7 @@ def use_feynjit(name, **options):
     return process(*process.random_events(1))[0]
 
 if sys.argv[1] == "feynjit":
-    # Loads the plug-in, and leaves all that compiles for later.
+    # Loads LLVM, and leaves Clang for later.
     import feynjit
     try:
         use_feynjit("g g > t t~", cpu_arch="unknown")
@@ -100,7 +100,7 @@ use_other_llvm()
 def test_another_llvm_is_loaded_globally(top_pair, tmp_path, first):
     if not ctypes.util.find_library("LLVM-14") or not ctypes.util.find_library("clang-cpp"):
         pytest.skip("no second LLVM (Debian: libclang-cpp14)")
-    if first == "other" and "FEYNJIT_SANITIZE" in os.environ:
+    if "FEYNJIT_SANITIZE" in os.environ:
         pytest.skip("the sanitizers forbid RTLD_DEEPBIND")
     environment = {**os.environ, "FEYNJIT_CACHE_DIR": str(tmp_path)}
     done = subprocess.run(
@@ -109,3 +109,13 @@ def test_another_llvm_is_loaded_globally(top_pair, tmp_path, first):
     assert (done.returncode, done.stderr) == (0, "")
     assert float.fromhex(done.stdout) == top_pair(*top_pair.random_events(1))[0]
     assert any(tmp_path.iterdir())
+
+
+def test_a_run_with_a_full_cache_does_not_open_clang(tmp_path):
+    script = (
+        "import feynjit; process = feynjit.load('g g > t t~'); process(*process.random_events(1));"
+        "print('libclang-cpp' in open('/proc/self/maps').read())"
+    )
+    environment = {**os.environ, "FEYNJIT_CACHE_DIR": str(tmp_path)}
+    runs = [subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) for _ in "12"]
+    assert runs == ["True\n", "False\n"]

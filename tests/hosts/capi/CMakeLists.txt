@@ -3,7 +3,8 @@ if(FEYNJIT_CPU_JIT)
   # It counts allocations with an operator new of its own, and a sanitizer brings the other forms.
   set_tests_properties(capi PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::alloc_dealloc_mismatch=0)
   add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-exports
-    $<TARGET_FILE:feynjit_capi> fj_ $<TARGET_FILE:feynjit_clang> feynjit_cpu_plugin_)
+    $<TARGET_FILE:feynjit_capi> fj_ $<TARGET_FILE:feynjit_clang> feynjit_cpu_compiler_
+    $<TARGET_FILE:feynjit_orc> feynjit_cpu_loader_)
 endif()
 
 # For the linter. tests/packaging builds and runs the examples against an installed copy.

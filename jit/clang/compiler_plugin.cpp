@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <llvm/Support/TargetSelect.h>
 
 #include "jit/clang/clang.h"
@@ -5,7 +7,7 @@
 namespace feynjit::jit {
 namespace {
 
-class ClangPlugin final : public CpuPlugin {
+class ClangPlugin final : public CpuCompiler {
  public:
   ClangPlugin() {
     LLVMInitializeX86TargetInfo();
@@ -20,25 +22,17 @@ class ClangPlugin final : public CpuPlugin {
     LLVMInitializeAArch64AsmParser();
   }
 
-  [[nodiscard]] std::string version() const override { return clang_version_and_flags(); }
-
-  [[nodiscard]] std::optional<CpuTarget> find_target(const std::string& name) const override {
-    return find_llvm_target(name);
-  }
-
   [[nodiscard]] std::string compile(const Source& source, const CpuTarget& target) const override {
-    return compile_with_clang(source, target);
-  }
-
-  [[nodiscard]] std::shared_ptr<const CpuModule> load(const std::string& object) const override {
-    return load_with_orc(object);
+    std::string object = compile_with_clang(source, target);
+    malloc_trim(0);  // Otherwise the program would keep the compiler's memory for good.
+    return object;
   }
 };
 
 }  // namespace
 }  // namespace feynjit::jit
 
-const feynjit::jit::CpuPlugin* feynjit_cpu_plugin_1() {
+const feynjit::jit::CpuCompiler* feynjit_cpu_compiler_1() {
   static const feynjit::jit::ClangPlugin plugin;
   return &plugin;
 }
