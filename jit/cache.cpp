@@ -103,7 +103,8 @@ std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
   const std::string name = file.path().filename().string(), key = name.substr(0, name.find(".part-"));
   if (key.find_first_not_of("0123456789abcdef") != key_size) return std::nullopt;
   const std::string kind = key.substr(key_size);
-  if (kind != ".cpu" && kind != ".cuda" && kind != ".hip" && kind != ".tuning") return std::nullopt;
+  if (kind != ".cpu" && kind != ".cuda" && kind != ".hip" && kind != ".plan" && kind != ".tuning")
+    return std::nullopt;
 
   std::error_code error;  // another program may remove the file at any time
   if (!fs::is_regular_file(file.symlink_status(error))) return std::nullopt;
@@ -111,7 +112,7 @@ std::optional<CacheEntry> own_entry(const fs::directory_entry& file) {
   std::string start(mark.size(), '\0');
   const auto length =
       std::ifstream(file.path(), std::ios::binary).read(start.data(), std::ssize(start)).gcount();
-  CacheEntry entry{name, file.file_size(error), {}, name.ends_with(".tuning")};
+  CacheEntry entry{name, file.file_size(error), {}, name.ends_with(".tuning"), name.ends_with(".plan")};
   if (!error) entry.last_use = file.last_write_time(error);
   // A kill or a full disk can leave less than the mark.
   const bool is_stump = name != key && entry.bytes == static_cast<std::uintmax_t>(length) &&
@@ -159,11 +160,12 @@ std::optional<std::string> Cache::read(const std::string& key) const {
         openat(folder.descriptor(), key.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     if (entry.others_can_write()) return std::nullopt;
 
-    const std::string bytes = entry.read_all();
-    std::string content = bytes.substr(bytes.find('\n') + 1);
-    if (bytes.starts_with(first_line(key, content))) {
+    std::string bytes = entry.read_all();
+    const std::size_t start = bytes.find('\n') + 1;
+    if (bytes.starts_with(first_line(key, std::string_view(bytes).substr(start)))) {
       futimens(entry.descriptor(), nullptr);  // marks the use; in a read-only cache it may fail
-      return content;
+      bytes.erase(0, start);
+      return bytes;
     }
     spdlog::info("the cache entry {} is damaged, and is not used", (folder_ / key).string());
   } catch (const std::system_error& error) {
@@ -172,20 +174,33 @@ std::optional<std::string> Cache::read(const std::string& key) const {
   return std::nullopt;
 }
 
+void Cache::write(const std::string& key, std::string_view content) const {
+  make_private_folders(folder_);
+  if (open_folder(folder_).others_can_write()) throw std::runtime_error(shared_folder);
+  PendingFile file(folder_ / key, FileKind::cache_entry);
+  file.write(first_line(key, content));
+  file.write(content);
+  file.commit();
+}
+
 void Cache::store(const std::string& key, std::string_view content) const {
   if (folder_.empty()) return;
   const std::uintmax_t most = limit();  // first, so that a bad limit fails a second run too
   try {
-    make_private_folders(folder_);
-    if (open_folder(folder_).others_can_write()) {
-      warn_once(folder_, shared_folder);
-      return;
-    }
-    replace_file(folder_ / key, first_line(key, content).append(content), FileKind::cache_entry);
+    write(key, content);
   } catch (const std::runtime_error& error) {
     return warn_once(folder_, error.what());
   }
   keep_under_limit(most, content.size());
+}
+
+void Cache::offer(const std::string& key, std::string_view content) const try {
+  const std::uintmax_t most = limit();
+  if (folder_.empty() || content.size() > std::min<std::uintmax_t>(most, largest_entry) / 4) return;
+  write(key, content);
+  keep_under_limit(most, content.size());
+} catch (const std::runtime_error& error) {
+  spdlog::debug("{} is not kept: {}", key, error.what());
 }
 
 void Cache::require_writable() const {

@@ -1,4 +1,5 @@
-// The on-disk cache of compiled code. Any number of threads and programs may share one folder.
+// The on-disk cache of compiled code, plans and tunings. Any number of threads and programs may share one
+// folder.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +26,7 @@ struct CacheEntry {
   std::string name;
   std::uintmax_t bytes = 0;
   std::filesystem::file_time_type last_use;
-  bool is_tuning = false;
+  bool is_tuning = false, is_plan = false;
 };
 
 /// The other programs of one job, which need not see the same folder.
@@ -46,7 +47,8 @@ class Cache {
   /// $FEYNJIT_CACHE_DIR, else $XDG_CACHE_HOME/feynjit, else ~/.cache/feynjit; empty if none of them is set.
   static std::filesystem::path default_folder();
 
-  /// Bytes that the kernels may take: $FEYNJIT_CACHE_LIMIT, else 1 GiB. Throws UserError if that is no size.
+  /// Bytes that kernels and plans may take: $FEYNJIT_CACHE_LIMIT, else 1 GiB. Throws UserError if that is no
+  /// size.
   static std::uintmax_t limit();
 
   /// For every Cache of this program. No other thread may be using one.
@@ -63,8 +65,13 @@ class Cache {
   [[nodiscard]] std::optional<std::string> read(const std::string& key) const;
 
   /// Replaces the entry in one step, so that readers need no lock. Near the limit, it drops the kernels
-  /// that were used least recently. If the limit is no size, it throws UserError and stores nothing.
+  /// and plans that were used least recently. If the limit is no size, it throws UserError and stores
+  /// nothing.
   void store(const std::string& key, std::string_view content) const;
+
+  /// As `store`, for what a program does well without. A failure draws no warning, and what would take over a
+  /// quarter of the limit is left out.
+  void offer(const std::string& key, std::string_view content) const;
 
   /// Throws SystemError unless a small entry could be stored now.
   void require_writable() const;
@@ -78,6 +85,8 @@ class Cache {
   [[nodiscard]] std::size_t clear(bool tunings_too) const;
 
  private:
+  /// Throws std::runtime_error if it can't.
+  void write(const std::string& key, std::string_view content) const;
   void keep_under_limit(std::uintmax_t most, std::size_t added_bytes) const;
 
   std::filesystem::path folder_;

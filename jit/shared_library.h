@@ -36,6 +36,9 @@ class SharedLibrary {
 /// The folder of the program or shared library that this code is linked into.
 std::filesystem::path own_folder();
 
+/// The linker's digest of that program or library, as raw bytes. Empty if it has none.
+const std::string& own_build_id();
+
 /// Where a plug-in of ours lies, as seen from the program or from the library.
 std::vector<std::filesystem::path> places_of_plugin(std::string_view name);
 

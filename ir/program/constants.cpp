@@ -30,7 +30,7 @@ void add_product(Polynomial& sum, const Polynomial& a, const Polynomial& b) {
 }
 
 Constants::Constants(Parameters parameters, WidthRules widths)
-    : planned_(std::move(parameters)), widths_(widths) {
+    : planned_(std::make_shared<const Parameters>(std::move(parameters))), widths_(widths) {
   add({{{}, 1}});
 }
 
@@ -47,20 +47,20 @@ Coefficient Constants::add(Polynomial polynomial) {
   if (polynomial.empty()) return {one, 0};
   Number factor = polynomial.begin()->second;
   scale(polynomial, 1 / factor);
-  if (parts_of(polynomial, planned_, planned_writer_.get()) == Parts{false, true}) {
+  if (parts_of(polynomial, *planned_, planned_writer_.get()) == Parts{false, true}) {
     factor = factor * Number::i();
     scale(polynomial, -Number::i());
   }
   const auto [entry, fresh] = ids_.try_emplace(polynomial, polynomials_.size());
   if (fresh) {
-    parts_.push_back(parts_of(polynomial, planned_, planned_writer_.get()));
+    parts_.push_back(parts_of(polynomial, *planned_, planned_writer_.get()));
     polynomials_.push_back(std::move(polynomial));
   }
   return {entry->second, parts_[entry->second].any() ? factor : 0};
 }
 
 bool Constants::is_massless(int particle) {
-  return massless_[particle] = lacks_mass(particle, planned_, planned_writer_.get());
+  return massless_[particle] = lacks_mass(particle, *planned_, planned_writer_.get());
 }
 
 Polynomial Constants::polynomial(const Coefficient& coefficient) const {
@@ -73,7 +73,7 @@ Parts Constants::parts(const Coefficient& coefficient) const {
   return parts_[coefficient.constant].times(Parts::of(coefficient.factor.value()));
 }
 
-bool Constants::holds_for(const Parameters& parameters) const try {
+bool Constants::holds_for(const Parameters& parameters, Zeros zeros) const try {
   const std::shared_ptr<FormulaWriter> writer = writer_for(parameters);
   for (const auto& [particle, massless] : massless_) {
     if (lacks_mass(particle, parameters, writer.get()) != massless) return false;
@@ -81,6 +81,7 @@ bool Constants::holds_for(const Parameters& parameters) const try {
   for (std::size_t id = 0; id < polynomials_.size(); ++id) {
     const Parts now = parts_of(polynomials_[id], parameters, writer.get());
     if ((now.re && !parts_[id].re) || (now.im && !parts_[id].im)) return false;
+    if (zeros == Zeros::the_same && now != parts_[id]) return false;
   }
   return true;
 } catch (const UserError&) {

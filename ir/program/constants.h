@@ -67,12 +67,17 @@ struct WidthRules {
   double least_share = 0;  ///< of the mass, for a width that is not zero
 };
 
+/// Which zeros other parameters must have, of those that a plan was shown.
+enum class Zeros : std::uint8_t { at_least, the_same };
+
 /// Passes see a param card only through this class, which remembers every zero that they were shown.
 class Constants {
  public:
   static constexpr int one = 0;
 
   Constants(Parameters parameters, WidthRules widths);
+  /// To be unpacked into. Nothing can then be added.
+  Constants() = default;
 
   /// From now on, what depends on these inputs is zero only if it is for all their values.
   void vary(const VariedInputs& inputs);
@@ -88,13 +93,15 @@ class Constants {
   [[nodiscard]] Polynomial polynomial(const Coefficient& coefficient) const;
   [[nodiscard]] Parts parts(const Coefficient& coefficient) const;
   /// Whether all that was assumed holds for other parameters.
-  [[nodiscard]] bool holds_for(const Parameters& parameters) const;
+  [[nodiscard]] bool holds_for(const Parameters& parameters, Zeros zeros = Zeros::at_least) const;
   /// The value of each constant. Throws UserError if one is not finite.
   [[nodiscard]] std::vector<PreciseComplex> evaluate(const Parameters& parameters, const Model& model) const;
   [[nodiscard]] std::string to_text(const Coefficient& coefficient) const;
   [[nodiscard]] std::string to_text(const Model& model) const;
 
  private:
+  friend auto fields_of(Constants& constants);
+
   /// Null if nothing varies.
   [[nodiscard]] std::shared_ptr<FormulaWriter> writer_for(const Parameters& parameters) const;
   Parts parts_of(const Polynomial& polynomial, const Parameters& parameters, FormulaWriter* writer) const;
@@ -103,7 +110,7 @@ class Constants {
   [[nodiscard]] PreciseComplex value(const Atom& atom, const Parameters& parameters) const;
   [[nodiscard]] std::string to_text(const Polynomial& polynomial, const Model& model) const;
 
-  Parameters planned_;
+  std::shared_ptr<const Parameters> planned_;
   WidthRules widths_;
   std::vector<std::pair<Expression, Location>> formulas_;
   std::map<Polynomial, int> ids_;

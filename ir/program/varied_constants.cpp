@@ -42,7 +42,7 @@ std::optional<Complex> particle_atom(const Atom& atom, const WidthRules& rules, 
 void Constants::vary(const VariedInputs& inputs) {
   if (inputs.empty()) return;
   varied_ = std::make_shared<const VariedInputs>(inputs);
-  planned_writer_ = writer_for(planned_);
+  planned_writer_ = writer_for(*planned_);
 }
 
 std::shared_ptr<FormulaWriter> Constants::writer_for(const Parameters& parameters) const {

@@ -32,10 +32,6 @@ struct Measurement {
   std::size_t batch = 0;
   double compile_seconds = 0, rate = 0, rate_with_copies = 0;
 };
-auto fields_of(Measurement& one) {
-  return std::tie(one.host, one.device, one.threads, one.batch, one.compile_seconds, one.rate,
-                  one.rate_with_copies);
-}
 
 /// The rates add up, and the job is ready when its last rank is.
 void add_measurements(Report& report, const std::vector<Measurement>& all) {

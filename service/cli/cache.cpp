@@ -29,21 +29,25 @@ void run_cache(const Request& request, Console& console) {
   Report report = {{"folder", cache.folder().string()}, {"limit_bytes", jit::Cache::limit()}};
   if (request.clear) report["removed"] = cache.clear(request.clear_tunings);
 
-  std::uintmax_t kernel_bytes = 0, tuning_bytes = 0;
-  Report kernels = Report::array(), tunings = Report::array();
+  std::uintmax_t kernel_bytes = 0, plan_bytes = 0, tuning_bytes = 0;
+  Report kernels = Report::array(), plans = Report::array(), tunings = Report::array();
   for (const jit::CacheEntry& entry : cache.entries()) {
-    (entry.is_tuning ? tuning_bytes : kernel_bytes) += entry.bytes;
     if (entry.is_tuning) {
+      tuning_bytes += entry.bytes;
       tunings.push_back(describe_tuning(cache, entry));
     } else {
-      kernels.push_back({{"file", entry.name}, {"bytes", entry.bytes}});
+      (entry.is_plan ? plan_bytes : kernel_bytes) += entry.bytes;
+      (entry.is_plan ? plans : kernels).push_back({{"file", entry.name}, {"bytes", entry.bytes}});
     }
   }
   report["kernel_count"] = kernels.size();
   report["kernel_bytes"] = kernel_bytes;
+  report["plan_count"] = plans.size();
+  report["plan_bytes"] = plan_bytes;
   report["tuning_count"] = tunings.size();
   report["tuning_bytes"] = tuning_bytes;
   if (request.json) report["kernels"] = kernels;
+  if (request.json) report["plans"] = plans;
   if (request.json || !tunings.empty()) report["tunings"] = tunings;
   console.print(render(report, request.json));
 }

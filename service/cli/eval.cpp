@@ -12,17 +12,6 @@
 #include "service/engine/event_parameters.h"
 #include "service/engine/input_faults.h"
 
-namespace feynjit {
-
-static auto fields_of(EventChunk& chunk) {
-  auto& [first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity, random_colour,
-         random_diagram, lines, parameters] = chunk;
-  return std::tie(first, count, momenta, alpha_s, subprocess, channel, helicity, random_helicity,
-                  random_colour, random_diagram, lines, parameters);
-}
-
-}  // namespace feynjit
-
 namespace feynjit::cli {
 namespace {
 
@@ -38,7 +27,6 @@ struct Task {
   std::string file;
   EventChunk chunk;  ///< random events are only counted, and the rank that evaluates them draws them
 };
-auto fields_of(Task& task) { return std::tie(task.file, task.chunk); }
 
 /// The first rank's number of a subprocess means nothing to a rank with another card.
 Process load_on_each_rank(const Request& request, Console& console, const ranks::Ranks& ranks) {

@@ -297,7 +297,7 @@ void add_tune_options(Section& section, Request& request) {
 
 void add_cache_options(Section& section, Request& request) {
   add_json_flag(section, request);
-  section.flag("--clear", "remove the kernels", [&request] { request.clear = true; });
+  section.flag("--clear", "remove the kernels and plans", [&request] { request.clear = true; });
   section.flag("--tunings", "with --clear: remove the tunings too",
                [&request] { request.clear_tunings = true; });
 }

@@ -27,6 +27,7 @@ feynjit_add_library(feynjit_engine
     scratch.cpp
     selection.cpp
     shared_kernels.cpp
+    stored_plans.cpp
     stored_tuning.cpp
     widths/decay_amplitudes.cpp
     widths/decay_integrals.cpp

@@ -8,6 +8,7 @@
 #include "ir/model/input_names.h"
 #include "ir/passes/follow_parameters.h"
 #include "service/engine/machine.h"
+#include "service/engine/stored_plans.h"
 
 namespace feynjit {
 namespace {
@@ -55,9 +56,13 @@ LoweringOptions lowering_options(const Options& options, const KernelSpec& spec,
           .skipped = options.skipped_passes};
 }
 
-/// Runs all passes, and gives the scheduler that has taken the process.
+/// The passes up to this one run for a stored plan too. They give its key, and refuse what is too large.
+constexpr Stage last_keyed_stage = "groups";
+
+/// Runs the passes after those, and gives the scheduler that has taken the process.
 const Scheduler& lower_with_a_scheduler(Lowering& ir, const KernelSpec& spec) {
-  lower(ir, stages().front(), last_unmapped_stage);
+  const std::vector<Stage> all = stages();
+  lower(ir, *std::next(std::ranges::find(all, last_keyed_stage)), last_unmapped_stage);
   for (const Scheduler* scheduler : schedulers_for(spec.target.dialect)) {
     const std::optional<Mapping> mapping = scheduler->map(ir, spec);
     if (!mapping) continue;
@@ -72,10 +77,13 @@ Summary summarise(const Plan& plan, const Lowering& ir, bool names_orders) {
   const Program& program = plan.program;
   const bool is_split = plan.spec.schedule.fusion == Fusion::split && !program.unrolled;
   const bool uses_blas = plan.shape.colour_method == runtime::ColourMethod::blas;
+  const std::vector<const Scheduler*> schedulers = schedulers_for(plan.spec.target.dialect);
   Summary summary{
       .helicities = program.helicities,
       .denominator = ir.subprocess.denominator,
       .fusion = is_split ? Fusion::split : Fusion::fused,
+      .scheduler =
+          static_cast<std::size_t>(std::ranges::find(schedulers, plan.scheduler) - schedulers.begin()),
       .unrolled = program.unrolled.has_value(),
       .shape = plan.scheduler->chosen(program, plan.shape),
       .launches = (is_split ? ir.groups.size() + 1 : 1) + (uses_blas ? program.colour.blocks.size() + 1 : 0),
@@ -106,10 +114,35 @@ struct PlanStart {
   Lowering ir;
 };
 
-bool program_holds_for(const Program& program, const Parameters& parameters) {
-  if (!program.constants.holds_for(parameters)) return false;
+Plan finish_plan(PlanStart& start, const KernelSpec& spec, bool names_orders) {
+  Lowering& ir = start.ir;
+  const Scheduler& scheduler = lower_with_a_scheduler(ir, spec);
+  Plan plan{std::move(ir.program), &scheduler, spec};
+  plan.expansion = start.expansion;
+  plan.shape = plan.scheduler->shape(plan.program, plan.spec);
+  for (const Leg& leg : ir.graph.legs) plan.positions.push_back(leg.position);
+  plan.summary = summarise(plan, ir, names_orders);
+  return plan;
+}
+
+Plan find_or_make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+                       const KernelSpec& spec, StoredPlans* stored) {
+  std::optional<PlanStart> start(std::in_place, subprocess, parameters, options, spec);
+  lower(start->ir, stages().front(), last_keyed_stage);
+  const std::optional<std::string> key =
+      stored != nullptr ? stored->key(start->ir, spec, options.split_orders) : std::nullopt;
+  if (std::optional<Plan> found = key ? StoredPlans::find(*key, parameters) : std::nullopt)
+    return *std::move(found);
+  Plan plan = finish_plan(*start, spec, options.split_orders);
+  start.reset();  // the packed plan then takes no more memory than the passes did
+  if (key) StoredPlans::store(*key, plan);
+  return plan;
+}
+
+bool program_holds_for(const Program& program, const Parameters& parameters, Zeros zeros) {
+  if (!program.constants.holds_for(parameters, zeros)) return false;
   if (const auto& choice = program.one_helicity;
-      choice && choice->constants && !choice->constants->holds_for(parameters))
+      choice && choice->constants && !choice->constants->holds_for(parameters, zeros))
     return false;
   try {
     if (const auto& code = program.parameter_code)
@@ -123,10 +156,10 @@ bool program_holds_for(const Program& program, const Parameters& parameters) {
 
 }  // namespace
 
-bool Plan::holds_for(const Parameters& parameters) const {
-  if (!expansion) return program_holds_for(program, parameters);
+bool Plan::holds_for(const Parameters& parameters, Zeros zeros) const {
+  if (!expansion) return program_holds_for(program, parameters, zeros);
   const Parameters own = expansion->parameters_at(parameters);
-  return expansion->holds_for(parameters, own) && program_holds_for(program, own);
+  return expansion->holds_for(parameters, own) && program_holds_for(program, own, zeros);
 }
 
 std::vector<double> Plan::slot_values(const Parameters& parameters) const {
@@ -160,16 +193,10 @@ void check_options(const Options& options) {
 }
 
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               const KernelRequest& request) {
-  const KernelSpec spec = spec_for(options, request);
-  PlanStart start(subprocess, parameters, options, spec);
-  Lowering& ir = start.ir;
-  const Scheduler& scheduler = lower_with_a_scheduler(ir, spec);
-  Plan plan{std::move(ir.program), &scheduler, spec};
-  plan.expansion = start.expansion;
-  plan.shape = plan.scheduler->shape(plan.program, plan.spec);
-  for (const Leg& leg : ir.graph.legs) plan.positions.push_back(leg.position);
-  plan.summary = summarise(plan, ir, options.split_orders);
+               const KernelRequest& request, StoredPlans* stored) {
+  // The interpreter is what other back ends are checked against, and it needs no cache.
+  if (options.backend == Backend::interpreter) stored = nullptr;
+  Plan plan = find_or_make_plan(subprocess, parameters, options, spec_for(options, request), stored);
   if (options.freeze_parameters && !request.needs.helicities && !request.needs.has_gradient() &&
       request.event_inputs.empty() && !plan.program.can_be_frozen()) {
     spdlog::warn(
@@ -195,7 +222,10 @@ std::string stage_text(const Subprocess& subprocess, const Parameters& parameter
   Lowering& ir = start.ir;
   const std::vector<Stage> all = stages();
   const bool needs_mapping = std::ranges::find(all, stage) > std::ranges::find(all, last_unmapped_stage);
-  if (needs_mapping) lower_with_a_scheduler(ir, spec);
+  if (needs_mapping) {
+    lower(ir, all.front(), last_keyed_stage);
+    lower_with_a_scheduler(ir, spec);
+  }
   lower(ir, needs_mapping ? first_mapped_stage : all.front(), stage);
   return stage_text(ir, stage);
 }

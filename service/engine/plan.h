@@ -9,6 +9,7 @@
 namespace feynjit {
 
 class Expansion;
+class StoredPlans;
 
 struct Plan {
   Program program;
@@ -21,7 +22,7 @@ struct Plan {
   /// For a polynomial. The program is then of its model.
   std::shared_ptr<const Expansion> expansion;
 
-  [[nodiscard]] bool holds_for(const Parameters& parameters) const;
+  [[nodiscard]] bool holds_for(const Parameters& parameters, Zeros zeros = Zeros::at_least) const;
   [[nodiscard]] std::vector<double> slot_values(const Parameters& parameters) const;
 };
 
@@ -31,9 +32,10 @@ Dialect dialect_of(Backend backend);
 void check_options(const Options& options);
 
 /// In these options the card's choices have been filled in, and a GPU's architecture is named. The request's
-/// precision takes the place of theirs.
+/// precision takes the place of theirs. The plan is looked for among the `stored` ones, or else added to
+/// them.
 Plan make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
-               const KernelRequest& request);
+               const KernelRequest& request, StoredPlans* stored = nullptr);
 
 /// The diagrams of a subprocess one by one, in the groups that the options give.
 struct ListedGraph {

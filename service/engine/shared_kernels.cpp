@@ -77,8 +77,8 @@ PlanInUse SharedKernels::plan(std::size_t subprocess, const Options& options, co
   }
   card_.announce("planning", subprocess);
   const std::optional<Parameters> scaled = with_stand_in_scale(card_.parameters, request.event_inputs);
-  return PlanInUse(std::make_shared<const Plan>(
-      make_plan(card_.list.all()[subprocess], scaled ? *scaled : card_.parameters, options, request)));
+  return PlanInUse(std::make_shared<const Plan>(make_plan(
+      card_.list.all()[subprocess], scaled ? *scaled : card_.parameters, options, request, &stored_)));
 }
 
 std::optional<PlanInUse> SharedKernels::plan_of_kind(std::size_t subprocess, const Options& options,
@@ -86,7 +86,8 @@ std::optional<PlanInUse> SharedKernels::plan_of_kind(std::size_t subprocess, con
   const Kinship kinship = card_.kinds->kinship(subprocess, card_.parameters, can_be_crossed(options));
   const auto make = [&] {
     card_.announce("planning", subprocess);
-    return std::make_shared<const Plan>(make_plan(*kinship.planned, card_.parameters, options, request));
+    return std::make_shared<const Plan>(
+        make_plan(*kinship.planned, card_.parameters, options, request, &stored_));
   };
   // Frozen values differ between the flavours of a kind.
   if (options.freeze_parameters && !kinship.substitution.empty()) return std::nullopt;

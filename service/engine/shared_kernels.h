@@ -7,6 +7,7 @@
 #include "jit/shared_objects.h"
 #include "service/engine/loaded_card.h"
 #include "service/engine/runner.h"
+#include "service/engine/stored_plans.h"
 
 namespace feynjit {
 
@@ -52,6 +53,7 @@ class SharedKernels {
                                         const KernelRequest& request);
 
   LoadedCard& card_;
+  StoredPlans stored_{card_.parameters.model()};
   std::uint64_t parameter_changes_ = 0;
   jit::SharedObjects<const Plan> plans_;
   jit::SharedObjects<Runner> runners_;

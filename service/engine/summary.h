@@ -22,6 +22,7 @@ struct Summary {
   std::uint64_t helicities = 0, colour_flows = 0, denominator = 0;
   std::vector<std::uint64_t> groups;  ///< the diagrams in each
   Fusion fusion = Fusion::fused;
+  std::size_t scheduler = 0;  ///< its place in `schedulers_for`; a server does not tell it
   bool unrolled = false;
   bool tuned = false;  ///< a stored tuning made the choices
   LaunchShape shape;   ///< as chosen; zero for what doesn't apply

@@ -51,7 +51,7 @@ TEST_CASE("tune stores a winner, which outlives the kernels in the cache") {
   CHECK(report("cache").at("kernel_count") == 2);
   CHECK(report("cache --clear").at("kernel_count") == 0);
   CHECK(is_tuned());
-  CHECK(report("cache --clear --tunings").at("removed") == 1);
+  CHECK(report("cache --clear --tunings").at("removed") == 2);  // with the plan that `info` has just made
   CHECK_FALSE(is_tuned());
   here.expect_failure("feynjit cache --tunings", 2, "needs --clear");
   here.expect_failure("feynjit tune tt.dat --plot nowhere/p.svg", 2, "is not a folder");
@@ -109,6 +109,10 @@ TEST_CASE("info lists the subprocesses, and compiles nothing") {
   CHECK(gluons.at("denominator") == 256);
   CHECK(named(list, "u~ u > t t~").at("incoming") == Json{-2, 2});
   CHECK(contains(here.output("feynjit info pp_tt.dat"), "u~ u > t t~"));
+  const Json cache = Json::parse(here.output("feynjit cache --json"));
+  CHECK(cache.at("kernel_count") == 0);
+  CHECK(cache.at("plan_count") == 2);
+  CHECK(Json::parse(here.output("feynjit cache --clear --json")).at("removed") == 2);
   CHECK(here.cache_entries().empty());
 }
 

@@ -24,7 +24,7 @@ def test_no_table_is_stale(program):
 def test_a_stale_table_is_rewritten_and_nothing_else(program):
     page = "before\n<!-- generated: options of cache -->\n| `--gone` | old |\n<!-- end -->\nafter\n"
     fresh = script["with_fresh_tables"](page, program)
-    assert "--gone" not in fresh and "| `--clear` | remove the kernels |\n" in fresh
+    assert "--gone" not in fresh and "| `--clear` | remove the kernels and plans |\n" in fresh
     assert fresh.startswith("before\n<!-- generated") and fresh.endswith("<!-- end -->\nafter\n")
 
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "service/tools/ranks/packing.h"
+#include "ir/support/packing.h"
 
 namespace feynjit::ranks {
 
@@ -40,7 +40,7 @@ class Ranks {
   auto from_first(const Make& make) const {
     using Value = std::decay_t<decltype(make())>;
     if (post_ == nullptr) return Value(make());
-    return unpack<Value>(broadcast(is_first() ? pack<Value>(make()) : std::string()));
+    return unpacked<Value>(broadcast(is_first() ? packed<Value>(make()) : std::string()));
   }
 
   /// Everyone's value on the first rank, and none elsewhere. If a rank has failed, its error is thrown there.
@@ -48,7 +48,7 @@ class Ranks {
   [[nodiscard]] std::vector<Value> gather(const Value& own) const {
     if (post_ == nullptr) return {own};
     std::vector<Value> values;
-    for (const std::string& bytes : gather_bytes(pack(own))) values.push_back(unpack<Value>(bytes));
+    for (const std::string& bytes : gather_bytes(packed(own))) values.push_back(unpacked<Value>(bytes));
     return values;
   }
 

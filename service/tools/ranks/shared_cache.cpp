@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "service/tools/ranks/packing.h"
+#include "ir/support/packing.h"
 
 namespace feynjit::ranks {
 namespace {
@@ -11,7 +11,6 @@ struct Answer {
   bool is_found = false;  ///< if a kernel is not, the rank that needs it is to compile it
   std::string content;
 };
-auto fields_of(Answer& answer) { return std::tie(answer.is_found, answer.content); }
 
 }  // namespace
 
@@ -20,19 +19,17 @@ enum class Kind : std::uint8_t { find, need, built, failed };
 struct SharedCache::Note {
   Kind kind = Kind::find;
   std::string key, content;
-
-  friend auto fields_of(Note& note) { return std::tie(note.kind, note.key, note.content); }
 };
 
 SharedCache::SharedCache(Post& post) : post_(post) {
   post.set_handler(Topic::cache_request,
-                   [this](int rank, const std::string& bytes) { keep_books(rank, unpack<Note>(bytes)); });
+                   [this](int rank, const std::string& bytes) { keep_books(rank, unpacked<Note>(bytes)); });
 }
 
-std::optional<std::string> SharedCache::ask(Note note) {
+std::optional<std::string> SharedCache::ask(const Note& note) {
   const std::scoped_lock lock(one_question_);
-  post_.send(0, Topic::cache_request, pack(std::move(note)));
-  auto answer = unpack<Answer>(post_.receive(0, Topic::cache_answer));
+  post_.send(0, Topic::cache_request, packed(note));
+  auto answer = unpacked<Answer>(post_.receive(0, Topic::cache_answer));
   return answer.is_found ? std::optional(std::move(answer.content)) : std::nullopt;
 }
 
@@ -42,16 +39,16 @@ std::string SharedCache::build_once(const std::string& key, const std::function<
   if (std::optional<std::string> content = ask({Kind::need, key})) return std::move(*content);
   try {
     std::string content = build();
-    post_.send(0, Topic::cache_request, pack(Note{Kind::built, key, content}));
+    post_.send(0, Topic::cache_request, packed(Note{Kind::built, key, content}));
     return content;
   } catch (...) {
-    post_.send(0, Topic::cache_request, pack(Note{Kind::failed, key}));
+    post_.send(0, Topic::cache_request, packed(Note{Kind::failed, key}));
     throw;
   }
 }
 
 void SharedCache::answer(int rank, const std::optional<std::string>& content) {
-  post_.send(rank, Topic::cache_answer, pack(Answer{content.has_value(), content.value_or("")}));
+  post_.send(rank, Topic::cache_answer, packed(Answer{content.has_value(), content.value_or("")}));
 }
 
 void SharedCache::keep_books(int rank, Note note) {

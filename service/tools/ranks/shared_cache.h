@@ -27,7 +27,7 @@ class SharedCache final : public jit::CachePeers {
     std::deque<int> waiting;
   };
 
-  std::optional<std::string> ask(Note note);
+  std::optional<std::string> ask(const Note& note);
   void keep_books(int rank, Note note);
   void answer(int rank, const std::optional<std::string>& content);
 

@@ -3,7 +3,7 @@
 #include <spdlog/sinks/sink.h>
 #include <spdlog/spdlog.h>
 
-#include "service/tools/ranks/packing.h"
+#include "ir/support/packing.h"
 
 namespace feynjit::ranks {
 namespace {
@@ -12,7 +12,6 @@ struct Message {
   spdlog::level::level_enum level = spdlog::level::info;
   std::string text;
 };
-auto fields_of(Message& message) { return std::tie(message.level, message.text); }
 
 }  // namespace
 
@@ -25,9 +24,9 @@ class SharedLog::Sink final : public spdlog::sinks::sink {
     if (message.level < spdlog::level::info) {
       shared_.own_->log(message.level, "rank {}: {}", post_.rank(), message.text);
     } else if (post_.rank() == 0) {
-      shared_.log_if_new(pack(message));
+      shared_.log_if_new(packed(message));
     } else {
-      post_.send(0, Topic::log, pack(message));
+      post_.send(0, Topic::log, packed(message));
     }
   }
   void flush() override {}
@@ -51,7 +50,7 @@ SharedLog::~SharedLog() { spdlog::set_default_logger(own_); }
 void SharedLog::log_if_new(const std::string& packed) {
   const std::scoped_lock lock(mutex_);
   if (!seen_.insert(packed).second) return;
-  const auto message = unpack<Message>(packed);
+  const auto message = unpacked<Message>(packed);
   own_->log(message.level, "{}", message.text);
 }
 

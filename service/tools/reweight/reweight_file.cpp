@@ -14,7 +14,6 @@ struct WeighedChunk {
   std::string text;
   std::vector<double> old_weights, new_weights;
 };
-auto fields_of(WeighedChunk& chunk) { return std::tie(chunk.text, chunk.old_weights, chunk.new_weights); }
 
 /// Event by event, so that the sums depend neither on the chunks nor on the ranks.
 void add_to(Totals& totals, const WeighedChunk& chunk) {

@@ -5,15 +5,6 @@
 
 #include <spdlog/spdlog.h>
 
-namespace feynjit::lhe {
-
-static auto fields_of(Header& header) {
-  auto& [file, text] = header;
-  return std::tie(file, text);
-}
-
-}  // namespace feynjit::lhe
-
 namespace feynjit::reweight {
 
 SharedReader::SharedReader(const std::filesystem::path& file, const ranks::Ranks& ranks)

@@ -10,15 +10,6 @@
 #include "service/formats/lhe/reader.h"
 #include "service/tools/ranks/ranks.h"
 
-namespace feynjit::lhe {
-
-inline auto fields_of(Chunk& chunk) {
-  auto& [file, text, first, events] = chunk;
-  return std::tie(file, text, first, events);
-}
-
-}  // namespace feynjit::lhe
-
 namespace feynjit::reweight {
 
 class SharedReader {

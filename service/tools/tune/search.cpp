@@ -193,9 +193,8 @@ class Search {
     for (std::size_t before = SIZE_MAX; before != from;) {
       before = from;
       const Dialect dialect = dialect_of(options_.backend);
-      const Scheduler& tables = dialect == Dialect::cpp ? cpu_tables_scheduler() : gpu_tiles_scheduler();
-      for (const Axis axis :
-           (trials()[from].summary.unrolled ? unrolled_scheduler() : tables).axes(dialect)) {
+      const Scheduler* scheduler = schedulers_for(dialect).at(trials()[from].summary.scheduler);
+      for (const Axis axis : scheduler->axes(dialect)) {
         for (std::size_t last = SIZE_MAX; last != from;) last = std::exchange(from, step(from, axis));
       }
     }

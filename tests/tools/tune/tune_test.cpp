@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "kernels/schedules/scheduler.h"
 #include "service/tools/tune/search.h"
 #include "tests/engine/cases.h"
 
@@ -17,6 +18,7 @@ struct Imagined final : tune::Testbed {
     const std::uint64_t size = schedule.diagrams_per_group == 0 ? 64 : schedule.diagrams_per_group;
     summary = {.groups = std::vector<std::uint64_t>(64 / size, size),
                .fusion = schedule.fusion == Fusion::split ? Fusion::split : Fusion::fused,
+               .scheduler = schedulers_for(Dialect::cpp).size() - 1,
                .shape = {.tile = schedule.shape.tile == 0 ? 4 : schedule.shape.tile},
                .operations = 1'000'000};
     return summary;
