@@ -47,6 +47,11 @@ Event::Event(const Device& device) : device_(device) {
 
 void Event::synchronise() const { call(device_, "finish its work", &Driver::event_synchronise, handle()); }
 
+void Event::settle() const noexcept {
+  const Device::Scope scope(device_);
+  device_.driver().event_synchronise(handle());
+}
+
 Graph::Graph(const Device& device, const std::function<void(const Stream&)>& work) {
   const Device::Scope scope(device);
   const Driver& driver = device.driver();

@@ -54,6 +54,9 @@ class Event {
   [[nodiscard]] void* handle() const { return event_.get(); }
 
   void synchronise() const;
+  /// The same for a destructor. It reports no fault: at the end of a program the driver and the log may be
+  /// gone.
+  void settle() const noexcept;
 
  private:
   Device device_;

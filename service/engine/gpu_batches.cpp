@@ -3,8 +3,6 @@
 #include <numeric>
 #include <utility>
 
-#include <spdlog/spdlog.h>
-
 #include "kernels/emit/entry.h"
 #include "service/engine/runner.h"
 
@@ -48,13 +46,7 @@ GpuBatches::GpuBatches(const GpuContext& card)
   card.default_stream.synchronise();
 }
 
-GpuBatches::~GpuBatches() {
-  try {
-    last_use_.synchronise();
-  } catch (const SystemError& error) {
-    spdlog::debug("while freeing a batch: {}", error.what());
-  }
-}
+GpuBatches::~GpuBatches() { last_use_.settle(); }
 
 void GpuBatches::finish(const gpu::Stream& stream) const {
   stream.record(last_use_);

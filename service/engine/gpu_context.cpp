@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include <spdlog/spdlog.h>
-
 #include "service/engine/gpu_batches.h"
 
 namespace feynjit {
@@ -48,13 +46,7 @@ GpuBatches& GpuContext::batches() {
   return *batches_;
 }
 
-GpuContext::~GpuContext() {
-  try {
-    last_work.synchronise();
-  } catch (const SystemError& error) {
-    spdlog::debug("while closing a device: {}", error.what());
-  }
-}
+GpuContext::~GpuContext() { last_work.settle(); }
 
 std::vector<int> resolve_devices(const Options& options) {
   if (options.devices != std::vector{current_card}) return options.devices;
