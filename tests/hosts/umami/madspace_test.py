@@ -7,6 +7,7 @@ import math
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -227,4 +228,7 @@ class MadspaceOnGpu(Madspace):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    is_right = unittest.main(exit=False).result.wasSuccessful()
+    # madspace 0.2.1 crashes in its own exit handler once its default CUDA context has been used.
+    sys.stdout.flush()
+    os._exit(0 if is_right else 1)
