@@ -58,19 +58,83 @@ class Splitter {
   std::map<std::vector<Join>, int> parts_;
 };
 
-}  // namespace
+/// The terms that have the same node as their largest branch. That becomes their pivot, so they share their
+/// products, and the colour flows in which its legs are neighbours.
+struct Family {
+  LegSet legs = 0;
+  std::uint64_t diagrams = 0;
+  std::vector<ClosingTerm> terms = {};
+};
 
-std::vector<Group> group_diagrams(DiagramGraph& graph, std::uint64_t limit) {
-  FJ_CHECK(limit > 0);
-  Splitter splitter(graph);
-  std::vector<Group> groups(1);
+/// Of branches with equally many legs, a term takes the one that the most terms could.
+std::vector<Family> families_of(const DiagramGraph& graph) {
+  const auto legs_of = [&](int node) { return std::popcount(graph.nodes[node].legs); };
+  std::vector<int> uses(graph.nodes.size());
   for (const ClosingTerm& term : graph.terms) {
+    for (const int branch : term.join.branches) ++uses[branch];
+  }
+  std::map<int, Family> by_node;
+  for (const ClosingTerm& term : graph.terms) {
+    const int largest = std::ranges::max(
+        term.join.branches, {}, [&](int node) { return std::tuple(legs_of(node), uses[node], node); });
+    Family& family = by_node.try_emplace(largest, Family{graph.nodes[largest].legs}).first->second;
+    family.diagrams += graph.diagrams(term.join);
+    family.terms.push_back(term);
+  }
+  std::vector<Family> families;
+  for (auto& [node, family] : by_node) {
+    // Where a family must be cut, the terms that stay together have their next largest branch in common too.
+    std::ranges::stable_sort(family.terms, {}, [&](const ClosingTerm& term) {
+      std::vector<std::pair<int, int>> branches;
+      for (const int branch : term.join.branches) branches.emplace_back(-legs_of(branch), branch);
+      std::ranges::sort(branches);
+      return branches;
+    });
+    families.push_back(std::move(family));
+  }
+  return families;
+}
+
+/// Continues the last group.
+void append_runs(const std::vector<ClosingTerm>& terms, std::uint64_t limit, Splitter& splitter,
+                 const DiagramGraph& graph, std::vector<Group>& groups) {
+  for (const ClosingTerm& term : terms) {
     for (Join& piece : splitter.split(term.join, limit)) {
       const std::uint64_t count = graph.diagrams(piece);
       if (count > limit - groups.back().diagrams) groups.emplace_back();
       groups.back().diagrams += count;
       groups.back().terms.push_back({std::move(piece), term.order_class});
     }
+  }
+}
+
+}  // namespace
+
+std::vector<Group> single_diagrams(DiagramGraph& graph, const std::vector<Group>& groups) {
+  Splitter splitter(graph);
+  std::vector<Group> singles(1);
+  for (const Group& group : groups) append_runs(group.terms, 1, splitter, graph, singles);
+  return singles;
+}
+
+// A group goes on with the family that fits and cuts the legs in two most like its last.
+std::vector<Group> group_diagrams(DiagramGraph& graph, std::uint64_t limit) {
+  FJ_CHECK(limit > 0);
+  if (graph.diagrams() <= limit) return {{graph.terms, graph.diagrams()}};
+  Splitter splitter(graph);
+  std::vector<Group> groups(1);
+  const int legs = static_cast<int>(graph.legs.size());
+  LegSet last = 0;
+  for (std::vector<Family> left = families_of(graph); !left.empty();) {
+    const std::uint64_t room = limit - groups.back().diagrams;
+    const auto next = std::ranges::min_element(left, {}, [&](const Family& family) {
+      const int differing = std::popcount(family.legs ^ last);
+      return std::tuple(family.diagrams > room, std::min(differing, legs - differing), ~family.diagrams);
+    });
+    if (next->diagrams > room && next->diagrams <= limit) groups.emplace_back();
+    append_runs(next->terms, limit, splitter, graph, groups);
+    last = next->legs;
+    left.erase(next);
   }
   return groups;
 }

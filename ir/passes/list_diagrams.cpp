@@ -44,11 +44,7 @@ DiagramList list_single_diagrams(DiagramGraph& graph, const std::vector<Group>& 
     throw UserError({}, "the process has {} diagrams, and at most {} can be numbered", graph.diagrams(),
                     most_listed);
   }
-  std::vector<ClosingTerm> whole = std::exchange(graph.terms, {});
-  for (const Group& group : groups)
-    graph.terms.insert(graph.terms.end(), group.terms.begin(), group.terms.end());
-  std::vector<Group> singles = group_diagrams(graph, 1);
-  graph.terms = std::move(whole);
+  std::vector<Group> singles = single_diagrams(graph, groups);
 
   DiagramList list;
   for (std::size_t group = 0; group < groups.size(); ++group) {
