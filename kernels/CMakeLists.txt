@@ -20,6 +20,7 @@ feynjit_add_library(feynjit_kernels
     schedules/tiles/tile_plan.cpp
     schedules/tiles/tiler.cpp
     schedules/tiles/turns.cpp
+    schedules/tiles/weight_page.cpp
     schedules/unrolled.cpp
   LIBRARIES feynjit_ir)
 feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR} FILES
@@ -52,11 +53,13 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/portability.h
   kernels/runtime/rambo.h
   kernels/runtime/rest_frame.h
+  kernels/runtime/rotator.h
   kernels/runtime/spin_axes.h
   kernels/runtime/spin_correlations.h
   kernels/runtime/tables.h
   kernels/runtime/team.h
   kernels/runtime/terms.h
+  kernels/runtime/tile_events.h
   kernels/runtime/tile_steps.h
   kernels/runtime/transpose.h
   kernels/runtime/wishes.h)

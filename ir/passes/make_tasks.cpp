@@ -16,9 +16,15 @@ class TaskMaker {
 
   void run() && {
     lay_out_amplitudes();
+    // The first group to write amplitudes writes all, if only with zeros, and the others add.
+    for (int row = 0; row < program_.colour.rows(); ++row) {
+      for (int sector = 0; std::cmp_less(sector, currents_.sectors.size()); ++sector)
+        calls_[{row, sector}] = {};
+    }
     for (int group = 0; const std::vector<Amplitude>& amplitudes : currents_.groups) {
-      pool_.enter_group(group);
-      add_amplitudes(amplitudes, group++ == 0);
+      pool_.enter_group(group++);
+      add_products(amplitudes);
+      if (!program_.layout.products_last || std::cmp_equal(group, currents_.groups.size())) add_amplitudes();
     }
     program_.counts.colour_operations =
         program_.colour.operations() * program_.amplitudes.columns * program_.amplitudes.slices;
@@ -69,17 +75,11 @@ class TaskMaker {
     return product;
   }
 
-  void add_amplitudes(const std::vector<Amplitude>& amplitudes, bool is_first) {
+  void add_products(const std::vector<Amplitude>& amplitudes) {
     const AmplitudeLayout& layout = program_.amplitudes;
-    std::map<std::pair<int, int>, std::vector<Call>> calls;  // by row and sector
-    // The first group writes every amplitude, if only with zeros, and the others add.
-    for (int row = 0; is_first && row < program_.colour.rows(); ++row) {
-      for (int sector = 0; std::cmp_less(sector, currents_.sectors.size()); ++sector)
-        calls[{row, sector}] = {};
-    }
     for (const Amplitude& amplitude : amplitudes) {
       std::vector<Call>& list =
-          calls[{program_.colour.row(amplitude.order_class, amplitude.flow), amplitude.sector}];
+          calls_[{program_.colour.row(amplitude.order_class, amplitude.flow), amplitude.sector}];
       for (const Product& given : amplitude.products) {
         const Product product = in_usual_order(given);
         const unsigned tile_bits = maps_.tile_bits(currents_.currents[product.pivot].legs);
@@ -97,7 +97,12 @@ class TaskMaker {
         program_.counts.amplitude_operations += use.operations * layout.states * layout.slices;
       }
     }
-    for (auto& [place, list] : calls) {
+  }
+
+  void add_amplitudes() {
+    const AmplitudeLayout& layout = program_.amplitudes;
+    const bool is_first = !std::exchange(has_amplitudes_, true);
+    for (auto& [place, list] : std::exchange(calls_, {})) {
       pool_.add({.kind = StepKind::amplitudes,
                  .states = static_cast<unsigned>(layout.states),
                  .calls = std::move(list),
@@ -112,6 +117,8 @@ class TaskMaker {
   const Currents& currents_ = pool_.currents();
   Program& program_ = pool_.program();
   StateMaps& maps_ = pool_.maps();
+  std::map<std::pair<int, int>, std::vector<Call>> calls_;  // by row and sector, until they have their task
+  bool has_amplitudes_ = false;
   Parts parts_;  // that any amplitude has
 };
 

@@ -122,7 +122,8 @@ void place_tasks(TaskPool& pool, std::uint64_t denominator) {
   if (program.result_cells > 0) stored.allocate(program.result_cells, 1);
   for (std::vector<Item*>& items : groups) {
     sort_by_level(items);
-    if (program.amplitudes.states >= layout.states_in_lockstep && groups.size() == 1) {
+    if (program.amplitudes.states >= layout.states_in_lockstep &&
+        (groups.size() == 1 || layout.products_last)) {
       sort_by_sharing({std::ranges::find(items, StepKind::amplitudes, &Item::kind), items.end()});
     }
     Arena local(layout);

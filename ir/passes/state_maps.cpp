@@ -37,7 +37,7 @@ StateMaps::StateMaps(const Currents& currents, Layout layout) : currents_(curren
     double sum = currents.states[leg] == 2 || !layout.states_side_by_side ? 0 : HUGE_VAL;
     for (const auto& [legs, count] : loads)
       sum += contains(legs, leg) ? count * static_cast<double>(currents.state_count(legs)) : 0;
-    return sum;
+    return std::pair(layout.rotated_legs_lowest && !is_vector_or_tensor(currents.spins[leg]), sum);
   });
   if (!layout.states_side_by_side) return;
   const auto others = std::ranges::find_if(digits_, [&](int leg) { return currents.states[leg] != 2; });

@@ -295,6 +295,8 @@ class Summation {
 
   /// For one state of the rest, if all the branches' components are there at once.
   double vertex_cost(const Meeting& meeting) {
+    constexpr double usual_cost = 32;
+    if (options_.vertices_cost_alike) return usual_cost;
     const std::vector<int> place = places(meeting);
     std::vector<Shape> shapes(place.size());
     for (std::size_t leg = 0; leg < place.size(); ++leg) {

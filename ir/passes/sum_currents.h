@@ -15,6 +15,8 @@ struct SummationOptions {
   /// If there are any, they replace the graph's, and each has one state: see StateRequest::is_chosen.
   const std::vector<Leg>* chosen_legs = nullptr;
   bool has_movable_states = false;
+  /// In the choice of pivots. That takes more operations, and often less memory.
+  bool vertices_cost_alike = false;
   VariedInputs varied;
 };
 

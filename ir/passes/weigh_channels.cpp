@@ -25,7 +25,7 @@ class ChannelWeights {
     const std::span channels(currents_.channels);
     pool_.enter_group(static_cast<int>(currents_.groups.size()) - 1);
     const int first_cell = pool_.add_result_cells(channels.size());
-    if (is_on_demand_) {
+    if (layout_.channels_on_demand) {
       add_result(channels, pool_.add_result_cells(2), 2);
       pool_.begin_optional_tasks();
     }
@@ -44,7 +44,7 @@ class ChannelWeights {
         for (std::size_t i = 0; i < products.size(); ++i) {
           const Product& product = products[i];
           for (std::size_t j = 0; j < i; ++j) add_interference(product, products[j], item.calls);
-          if (is_on_demand_ && currents_.currents[product.pivot].spin <= Spin::vector) {
+          if (layout_.channels_by_densities && currents_.currents[product.pivot].spin <= Spin::vector) {
             squares[densities_.kind_of(product.pivot)].push_back(
                 {{product.pivot, product.rest}, weight(product, product)});
           } else if (currents_.all_states() == 1) {
@@ -111,7 +111,7 @@ class ChannelWeights {
   TaskPool& pool_;
   const Currents& currents_;
   Densities densities_;
-  bool is_on_demand_ = pool_.program().layout.channels_on_demand;
+  const Layout& layout_ = pool_.program().layout;
   int lowest_power_ = INT32_MAX;
 };
 

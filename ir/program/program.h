@@ -43,8 +43,15 @@ struct Layout {
   /// A product is summed by itself, and then added to its amplitude. With few sums in a tile, each step would
   /// otherwise wait for the one before.
   bool products_apart = false;
-  /// A page of few events weighs only their own channels, and the sum over all. See weigh_channels.
+  /// The states of vectors and tensors are the lowest digits, so that slices keep their rotations together.
+  bool rotated_legs_lowest = false;
+  /// Densities pass through the vertices of a channel in place of states. See weigh_channels.
+  bool channels_by_densities = false;
+  /// With those, a page of few events weighs only their own channels, and the sum over all.
   bool channels_on_demand = false;
+  /// The groups leave their currents, and the last takes the products of all. That writes each amplitude
+  /// once.
+  bool products_last = false;
   /// A call may add to several tasks, which must then run one after the other. See share_calls.
   bool shares_calls = false;
 

@@ -17,6 +17,17 @@ FJ_INLINE void walsh_hadamard(Number* values) {
   }
 }
 
+/// In place, of `size` numbers that are `distance` apart.
+template <int size, class Number, class Distance>
+FJ_INLINE void transform_orbit(Number* first, Distance distance) {
+  Number rows[size];
+  FJ_UNROLL
+  for (int g = 0; g < size; ++g) rows[g] = first[g * distance];
+  walsh_hadamard<size>(rows);
+  FJ_UNROLL
+  for (int g = 0; g < size; ++g) first[g * distance] = rows[g];
+}
+
 /// A block's triangle is stored in panels of `rows` rows. A panel lists its columns, up to its diagonal.
 template <class Entry, int rows>
 struct alignas(rows * sizeof(Entry) % 16 == 0 ? 16 : sizeof(Entry)) PanelColumn {

@@ -5,6 +5,7 @@
 #include "kernels/runtime/colour.h"
 #include "kernels/runtime/page_cells.h"
 #include "kernels/runtime/picks.h"
+#include "kernels/runtime/rotator.h"
 
 namespace feynjit::runtime {
 
@@ -57,7 +58,7 @@ struct EventOutputs : PageCells<K> {
       const HelicityTotals totals{lane_of<K>(sum, lane), lane_of<K>(sizes, lane),
                                   static_cast<int>(lane_of<K>(picked, lane))};
       write_event<K>(job, first + lane, factors[lane], status[lane], totals, Team<1>(),
-                     [&](Count k) { return in_lane(cell(k), lane); });
+                     StoredWeights(job, [&](Count k) { return in_lane(cell(k), lane); }));
     }
   }
 
@@ -129,64 +130,19 @@ struct EventOutputs : PageCells<K> {
         ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
   }
 
-  /// A rotation is a sum and a difference. Its twist decides where they go, and one factor for each corner
-  /// holds the signs and roots of all.
   template <int size>
   FJ_INLINE void rotate(const RotationPass& pass, unsigned first_row, unsigned count) const {
     if constexpr (size > 1) {
       if (pass.size < size) return rotate<size - 1>(pass, first_row, count);
     }
-    constexpr int corners = 1 << size;
-    unsigned sources[corners] = {}, targets[corners] = {};
-    Scalar factors[corners] = {1};
-    FJ_UNROLL
-    for (int k = 0; k < size; ++k) {
-      constexpr Scalar root_half = 0.70710678118654752440;
-      const auto [distance, twist, first_sign, second_sign] = pass.rotations[k];
-      FJ_UNROLL
-      for (int a = 0; a < 1 << k; ++a) {
-        const int b = a + (1 << k);
-        sources[b] = sources[a] + distance;
-        targets[b] = targets[a] + (twist > 0 ? distance : 0);
-        targets[a] += twist > 0 ? 0 : distance;
-        factors[b] = factors[a] * root_half * (twist > 0 ? second_sign : first_sign);
-        factors[a] *= root_half * (twist > 0 ? first_sign : second_sign);
-      }
-    }
+    const Rotator<K, size> rotator(pass);
     const unsigned* const columns = job.rotated_columns + pass.first;
     Real* const cells = &amplitude(first_row, 0);
     const unsigned stride = job.row_stride, imaginary = job.imaginary_offset;
     for_each(count, pass.count, [&](unsigned row, unsigned number) {
-      Real *const real_parts = cells + Count{row * stride + columns[number]} * K::cell,
-                  *const imaginary_parts = real_parts + Count{imaginary} * K::cell;
-      Real re[corners], im[corners];
-      FJ_UNROLL
-      for (int a = 0; a < corners; ++a) {
-        re[a] = real_parts[Count{sources[a]} * K::cell];
-        im[a] = imaginary_parts[Count{sources[a]} * K::cell];
-      }
-      FJ_UNROLL
-      for (int k = 0; k < size; ++k) {
-        FJ_UNROLL
-        for (int a = 0; a < corners; ++a) {
-          if (const int b = a | 1 << k; b != a) rotate_pair(re[a], im[a], re[b], im[b]);
-        }
-      }
-      FJ_UNROLL
-      for (int a = 0; a < corners; ++a) {
-        real_parts[Count{targets[a]} * K::cell] = factors[a] * re[a];
-        imaginary_parts[Count{targets[a]} * K::cell] = factors[a] * im[a];
-      }
+      Real* const real_parts = cells + Count{row * stride + columns[number]} * K::cell;
+      rotator.apply(real_parts, real_parts + Count{imaginary} * K::cell);
     });
-  }
-
-  /// Makes a + i b and a - i b.
-  static FJ_INLINE void rotate_pair(Real& a_re, Real& a_im, Real& b_re, Real& b_im) {
-    const Real re = a_re, im = a_im, other_re = b_re, other_im = b_im;
-    a_re = re - other_im;
-    a_im = im + other_re;
-    b_re = re + other_im;
-    b_im = im - other_re;
   }
 
   FJ_INLINE void write_amplitudes(const double* factors) const {
@@ -194,30 +150,17 @@ struct EventOutputs : PageCells<K> {
       const int row = job.flow_rows[flow], column = job.helicity_columns[helicity];
       const Real re = row >= 0 && column >= 0 ? of_all_classes(row, column) : Real(0);
       const Real im = row >= 0 && column >= 0 ? of_all_classes(row, column + job.imaginary_offset) : Real(0);
-      for (int lane = 0; lane < lanes(); ++lane) {
-        const double root = FJ_SCALAR_SQRT(factors[lane]), x = root * in_lane(re, lane),
-                     y = root * in_lane(im, lane);
-        const Count entry = 2 * (Count{helicity} * job.flows + flow);
-        put(job.out.amplitudes, first + lane, entry,
-            job.amplitude_factor[0] * x - job.amplitude_factor[1] * y);
-        put(job.out.amplitudes, first + lane, entry + 1,
-            job.amplitude_factor[0] * y + job.amplitude_factor[1] * x);
-      }
+      for (int lane = 0; lane < lanes(); ++lane)
+        put_amplitude(job, first + lane, helicity, flow, factors[lane], in_lane(re, lane), in_lane(im, lane));
     });
   }
 
   FJ_INLINE void transform(unsigned first_tile, unsigned tiles) const {
-    constexpr int orbit_size = 1 << K::symmetries;
     const unsigned begin = first_tile * K::column_tile, wanted = tiles * K::column_tile;
     for_each(job.orbits, wanted < job.columns - begin ? wanted : job.columns - begin,
              [&](unsigned orbit, unsigned number) {
-               const unsigned column = begin + number;
-               Real rows[orbit_size];
-               FJ_UNROLL
-               for (int g = 0; g < orbit_size; ++g) rows[g] = amplitude(g * job.orbits + orbit, column);
-               walsh_hadamard<orbit_size>(rows);
-               FJ_UNROLL
-               for (int g = 0; g < orbit_size; ++g) amplitude(g * job.orbits + orbit, column) = rows[g];
+               transform_orbit<1 << K::symmetries>(&amplitude(orbit, begin + number),
+                                                   Count{job.orbits} * job.row_stride * K::cell);
              });
   }
 

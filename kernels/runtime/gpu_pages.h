@@ -99,8 +99,9 @@ FJ_INLINE void write_gpu_events(const Work& work) {
         job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
     if (other.event >= job.count) return;
     const Normalisation<K> normalisation = other.normalisation();
-    write_event<K>(job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
-                   [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); });
+    write_event<K>(
+        job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
+        StoredWeights(job, [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); }));
   }
 }
 

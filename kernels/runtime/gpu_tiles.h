@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/runtime/gpu_pages.h"
+#include "kernels/runtime/tile_events.h"
 #include "kernels/runtime/tile_steps.h"
 
 namespace feynjit::runtime {
@@ -234,8 +235,8 @@ struct TilePage : PageEvent<K> {
   }
 };
 
-/// After the part of shared memory that all pages have come the slots, the result cells, and the rows of
-/// chunks.
+/// After the part of shared memory that all pages have come the slots, the result cells unless there are
+/// per-event outputs, and the rows of chunks.
 template <class K>
 FJ_INLINE void run_gpu_tiles(const Job& job, double* shared) {
   using Real = typename K::Real;
@@ -247,8 +248,8 @@ FJ_INLINE void run_gpu_tiles(const Job& job, double* shared) {
   Real* const rows = results + K::result_room;
   for (unsigned k = FJ_THREAD; k < K::slots; k += K::threads)
     slots[k] = static_cast<const Slot*>(job.slots)[k];
-  const TileMemory<K> memory{SharedAddress(reinterpret_cast<char*>(rows) + own * chunk_bytes), rows + own,
-                             results + own, slots};
+  TileMemory<K> memory{SharedAddress(reinterpret_cast<char*>(rows) + own * chunk_bytes), rows + own,
+                       results + own, slots};
   const WordPair* const first_step = StepCursor<K>::first_step(job);
   StepCursor<K> cursor;
   cursor.move_to(first_step);
@@ -266,8 +267,15 @@ FJ_INLINE void run_gpu_tiles(const Job& job, double* shared) {
         cursor,
         {job, first + FJ_BLOCKS * K::cell, pages.inputs(turn ^ 1U)}};
     if constexpr (K::for_events) {
-      write_gpu_events<K>(work);
-      if (K::overwrites) FJ_BARRIER();
+      Real* const weights = weight_page<K>(job, first);
+      memory.results = weights + own;
+      FJ_NO_UNROLL
+      for (unsigned slice = 0; slice < K::slices; ++slice) {
+        work.run_steps(slice);
+        if ((job.phases & phase_colour_sum) == 0) continue;
+        SliceWeigher<K>{job, rows + lane, weights + lane, work.event, slice}.run(
+            [&] { return work.normalisation().factor; });
+      }
     } else {
       write_gpu_values<K>(work, {job, rows, rows, nullptr}, pages.shares());
     }

@@ -8,23 +8,26 @@
 
 namespace feynjit::runtime {
 
-/// In two chains, since each addition waits for the one before.
-template <int size, class Weight>
-FJ_INLINE double total_of(Team<size> team, int count, Weight weight) {
-  double even = 0, odd = 0;
+/// In several chains, since each addition waits for the one before, and for its load.
+template <int size, int spacing, class Weight>
+FJ_INLINE double total_of(Team<size, spacing> team, int count, Weight weight) {
+  constexpr int chains = FJ_ON_GPU ? 4 : 2;
+  double sums[chains] = {};
   int k = team.rank;
-  for (; k + size < count; k += 2 * size) {
-    even += weight(k);
-    odd += weight(k + size);
+  for (; k + (chains - 1) * size < count; k += chains * size) {
+    FJ_UNROLL
+    for (int chain = 0; chain < chains; ++chain) sums[chain] += weight(k + chain * size);
   }
-  if (k < count) even += weight(k);
-  return team.total(even + odd);
+  for (; k < count; k += size) sums[0] += weight(k);
+  FJ_UNROLL
+  for (int chain = 1; chain < chains; ++chain) sums[0] += sums[chain];
+  return team.total(sums[0]);
 }
 
 /// The first entry at which the running sum exceeds `random` times the total, else the last that has a
 /// weight.
-template <int size, class Weight>
-FJ_INLINE int pick(Team<size> team, int count, double total, double random, Weight weight) {
+template <int size, int spacing, class Weight>
+FJ_INLINE int pick(Team<size, spacing> team, int count, double total, double random, Weight weight) {
   if (!(total > 0 && total * 0 == 0)) return no_number;
   const double threshold = random * total;
   double sum = 0;
@@ -41,17 +44,36 @@ FJ_INLINE int pick(Team<size> team, int count, double total, double random, Weig
   return picked;
 }
 
+/// `read(place)`, unless the place is negative. Without a branch, several such loads can be on their way.
+template <class Read>
+FJ_INLINE double zero_if_absent(int place, Read read) {
+  const double number = read(place < 0 ? 0 : place);
+  return place < 0 ? 0 : number;
+}
+
+/// An event's weights among its stored cells, which `cell(k)` reads.
 template <class Cell>
-FJ_INLINE double flow_weight(const Job& job, int flow, Cell cell) {
-  return job.flow_rows[flow] >= 0 ? cell(job.flow_weights_at + job.flow_rows[flow]) : 0.0;
+struct StoredWeights {
+  const Job& job;
+  Cell cell;
+
+  FJ_INLINE StoredWeights(const Job& own_job, Cell read) : job(own_job), cell(read) {}
+  [[nodiscard]] FJ_INLINE double flow(int row) const { return cell(job.flow_weights_at + row); }
+  [[nodiscard]] FJ_INLINE double helicity(int number) const { return cell(job.helicity_weights_at + number); }
+};
+
+template <class Weights>
+FJ_INLINE double flow_weight(const Job& job, int flow, const Weights& weights) {
+  return zero_if_absent(job.flow_rows[flow], [&](int row) { return weights.flow(row); });
 }
 
 /// The colour flow of an event in this channel: among those that it allows, or else among all.
-template <int size, class Cell>
-FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size> team, Cell cell) {
+template <int size, int spacing, class Weights>
+FJ_INLINE int pick_colour(const Job& job, int channel, double random, Team<size, spacing> team,
+                          const Weights& weights) {
   const int* allowed = job.allowed_flows + job.allowed_starts[channel];
   const int count = job.allowed_starts[channel + 1] - job.allowed_starts[channel];
-  const auto of_flow = [&](int f) { return flow_weight(job, f, cell); };
+  const auto of_flow = [&](int f) { return flow_weight(job, f, weights); };
   const auto of_allowed = [&](int k) { return of_flow(allowed[k]); };
   const int picked = pick(team, count, total_of(team, count, of_allowed), random, of_allowed);
   if (picked != no_number) return allowed[picked];
@@ -73,16 +95,17 @@ struct HelicityTotals {
   int picked;
 };
 
-/// Writes all results of an event but its amplitudes and orders. `cell(k)` reads its stored cell k, and
+/// Writes all results of an event but its amplitudes and orders. `weights` are like StoredWeights, and
 /// `factor` makes values of the helicities' weights.
-template <class K, int size, class Cell>
+template <class K, int size, int spacing, class Weights>
 FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
-                           const HelicityTotals& totals, Team<size> team, Cell cell) {
+                           const HelicityTotals& totals, Team<size, spacing> team, const Weights& weights) {
   const Wishes wishes(job, event);
+  const auto cell = [&](Count k) { return weights.cell(k); };
   const double fault = status_of_input != 0 ? status_of_input : as_number(wishes.status(job));
   const bool is_good = fault == 0;
   if (!is_good) factor = FJ_NAN;
-  const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };
+  const auto part = [&](int h) { return weights.helicity(h); };
   const double sum = totals.sum, value = factor * sum;
   const bool vanishes = !(totals.sizes * factor > 0);
   for (int h = team.rank; job.out.helicity_values.data != nullptr && h < job.helicities; h += size)
@@ -92,7 +115,7 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
   int channel = is_good ? wishes.channel : no_number;
   double share = 1;
   if (job.channels > 0) {
-    const auto square = [&](int d) { return job.channel_cells[d] >= 0 ? cell(job.channel_cells[d]) : 0.0; };
+    const auto square = [&](int d) { return zero_if_absent(job.channel_cells[d], cell); };
     // Rounding can leave a vanishing square just below zero.
     const auto weight = [&](int d) { return square(d) < 0 ? 0.0 : square(d); };
     double total = factor;
@@ -109,13 +132,13 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
   for (int f = team.rank; job.out.flow_values.data != nullptr && f < job.flows; f += size) {
     const double* unit = job.amplitude_factor;
     put(job.out.flow_values, event, f,
-        factor * (unit[0] * unit[0] + unit[1] * unit[1]) * flow_weight(job, f, cell));
+        factor * (unit[0] * unit[0] + unit[1] * unit[1]) * flow_weight(job, f, weights));
   }
 
   const int colour_channel = wishes.colour_channel != no_number ? wishes.colour_channel : channel;
   const bool has_colour = job.out.colour.data != nullptr && colour_channel != no_number && !vanishes;
   const int colour =
-      has_colour ? pick_colour(job, colour_channel, wishes.random_colour, team, cell) : no_number;
+      has_colour ? pick_colour(job, colour_channel, wishes.random_colour, team, weights) : no_number;
 
   if (team.rank != 0) return;
   put(job.out.values, event, 0, value);
@@ -134,17 +157,17 @@ FJ_INLINE void write_event(const Job& job, Count event, double factor, double st
 }
 
 /// The same for a team that finds the totals itself.
-template <class K, int size, class Cell>
+template <class K, int size, int spacing, class Weights>
 FJ_INLINE void write_event(const Job& job, Count event, double factor, double status_of_input,
-                           Team<size> team, Cell cell) {
-  const auto part = [&](int h) { return cell(job.helicity_weights_at + h); };
+                           Team<size, spacing> team, const Weights& weights) {
+  const auto part = [&](int h) { return weights.helicity(h); };
   const auto size_of_part = [&](int h) { return part(h) < 0 ? -part(h) : part(h); };
   HelicityTotals totals{total_of(team, job.helicities, part), total_of(team, job.helicities, size_of_part),
                         no_number};
   if (job.out.helicity.data != nullptr)
     totals.picked =
         pick(team, job.helicities, totals.sizes, Wishes(job, event).random_helicity, size_of_part);
-  write_event<K>(job, event, factor, status_of_input, totals, team, cell);
+  write_event<K>(job, event, factor, status_of_input, totals, team, weights);
 }
 
 }  // namespace feynjit::runtime

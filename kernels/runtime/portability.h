@@ -24,13 +24,13 @@
 #define FJ_BARRIER() void()
 #endif
 
-// The value that another of 32 neighbouring threads has. All of them must ask.
+// The value that another of 32 neighbouring threads has. All in the mask `askers` must ask.
 #if defined(__CUDA_ARCH__)
-#define FJ_SHUFFLE(value, thread) __shfl_sync(~0U, value, thread)
+#define FJ_SHUFFLE(askers, value, thread) __shfl_sync(askers, value, thread)
 #elif FJ_ON_GPU
-#define FJ_SHUFFLE(value, thread) __shfl(value, thread, 32)
+#define FJ_SHUFFLE(askers, value, thread) __shfl(value, thread, 32)
 #else
-#define FJ_SHUFFLE(value, thread) (value)
+#define FJ_SHUFFLE(askers, value, thread) (value)
 #endif
 
 // Reads a record of 8 or 16 bytes in one instruction. The compiler would fetch the members where each is

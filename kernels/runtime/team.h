@@ -6,8 +6,8 @@ namespace feynjit::runtime {
 
 constexpr int warp_threads = 32;
 
-/// `members` threads of one warp, `spacing` apart, which call each function together. A team of one runs on
-/// any device.
+/// `members` threads of one warp, `spacing` apart, which call each function together. Other teams of the warp
+/// may go their own ways. A team of one runs on any device.
 template <int members, int spacing = 1>
 struct Team {
   static constexpr int size = members;
@@ -40,7 +40,8 @@ struct Team {
     } else if constexpr (sizeof(Number) > sizeof(double)) {
       return {of_member(own.high, member), of_member(own.low, member)};
     } else {
-      return FJ_SHUFFLE(own, member * spacing + static_cast<int>(FJ_THREAD % spacing));
+      [[maybe_unused]] const int first = static_cast<int>(FJ_THREAD % spacing);
+      return FJ_SHUFFLE(~0U / ((1U << spacing) - 1) << first, own, member * spacing + first);
     }
   }
 };

@@ -20,14 +20,13 @@ class CpuTables final : public Scheduler {
     constexpr int row_unit = 8;
     const int tile = spec.schedule.shape.tile;
     const bool has_one_state = ir.currents.all_states() == 1 && ir.currents.sectors.size() == 1;
-    // That carries densities through the vertices, which loses more digits than single precision can spare,
-    // or than a rescue may. With one state it saves nothing.
-    const bool on_demand = spec.request.precision == Precision::fp64 && !has_one_state;
+    const bool by_densities = passes_densities(ir.currents, spec);
     return Mapping{.layout = {.tile = tile > 0 ? tile : usual_tile,
                               .slices = slices(ir, spec),
                               .row_unit = has_one_state ? 2 : row_unit,
                               .products_apart = has_one_state,
-                              .channels_on_demand = on_demand,
+                              .channels_by_densities = by_densities,
+                              .channels_on_demand = by_densities,
                               .shares_calls = true},
                    .unrolls_colour_sum = spec.request.precision != Precision::quad};
   }

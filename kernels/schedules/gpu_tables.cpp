@@ -57,6 +57,18 @@ bool outlasts_a_launch(const Schedule& schedule) {
   return schedule.fusion == Fusion::split || schedule.colour_sum == ColourSum::blas;
 }
 
+/// The currents of a group are usually fewer numbers than the amplitudes that they add to. But all groups'
+/// must be kept, which many small groups of a large process can't afford.
+bool takes_products_last(const Currents& currents, const ColourPlan& colour) {
+  constexpr std::uint64_t affordable_cells = 500'000;
+  const std::uint64_t cells_of_an_amplitude = 2 * currents.all_states();
+  std::uint64_t added = 0;
+  for (const std::vector<Amplitude>& group : currents.groups) added += group.size() * cells_of_an_amplitude;
+  const std::uint64_t amplitudes = cells_of_an_amplitude * currents.sectors.size() * colour.rows();
+  return currents.groups.size() > 1 &&
+         currents.cells() <= std::min(added, std::max(affordable_cells, amplitudes));
+}
+
 // Shared memory holds, by preference, all of a page of many events, or the currents of two pages. A warp
 // should lie within one row of amplitudes.
 Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const KernelSpec& spec) {
@@ -67,7 +79,9 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Kern
   const std::uint64_t whole_pages =
       room / (currents.cells() + 2 * states * currents.sectors.size() * colour.rows() + 1);
   std::uint64_t events = whole_pages >= many_events ? whole_pages : room / 2 / (currents.cells() + 1);
-  events = std::max({events, 4 * warp_size / states, row / 16});
+  const bool products_last = takes_products_last(currents, colour);
+  // A small group has too little work for a block with one event.
+  events = std::max({events, 4 * warp_size / states, row / (products_last ? 8 : 16)});
   const bool on_tensor_cores = colour_method(colour.orbits, spec) == ColourMethod::tensor;
   events =
       std::bit_floor(std::min<std::uint64_t>(events, on_tensor_cores ? most_events_on_tensor_cores : row));
@@ -83,7 +97,8 @@ Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const Kern
           .slices = outlasts_a_launch(spec.schedule) ? 1 : std::max(1, spec.schedule.shape.slices),
           .signs_in_slots = whole_pages < many_events && (tile > 4 || states * events < 4 * warp_size),
           .states_side_by_side = true,
-          .states_in_lockstep = static_cast<int>(warp_size / events)};
+          .states_in_lockstep = static_cast<int>(warp_size / events),
+          .products_last = products_last};
 }
 
 KernelShape gpu_shape(const Program& program, const KernelSpec& spec) {

@@ -1,6 +1,7 @@
 // Tiles of states on a GPU. A block keeps a few events in shared memory, and each warp goes through a list of
 // steps that is made beforehand. It takes what fits there, and leaves the rest to the loops over tables.
 #include "ir/passes/unroll_colour_sum.h"
+#include "kernels/emit/entry.h"
 #include "kernels/emit/kernel_text.h"
 #include "kernels/schedules/tiles/move_code.h"
 #include "kernels/schedules/tiles/tile_plan.h"
@@ -24,8 +25,10 @@ class TileText {
     part(Part::currents, "make_current", "Real* sums");
     part(Part::amplitudes, "make_amplitude", "Real* sums");
     part(Part::overwriting, "overwrite", "Real* sums");
-    return std::move(text_).with_entry(
+    if (plan_.weights) weights(*plan_.weights);
+    const std::string source = std::move(text_).with_entry(
         "  extern __shared__ __align__(16) double shared[];\n  run_gpu_tiles<Kernel>(job, shared);");
+    return plan_.weights ? source + picks_entry() : source;
   }
 
  private:
@@ -38,10 +41,35 @@ class TileText {
     text_.line("  static constexpr int slots = {}, slot_room = {}, result_room = {};", program_.slots.size(),
                memory.slot_room, memory.result_room);
     text_.line("  static constexpr int input_pages = {}, pairs_ahead = {};", tiles::input_pages,
-               std::min(plan_.pairs, runtime::most_pairs_ahead));
+               plan_.pairs_ahead);
     text_.line("  static constexpr bool overwrites = {}, for_events = {}, stores_currents = false;",
                memory.overwrites, program_.events.has_value());
     text_.line("  static constexpr unsigned workers = threads / cell, part_stride = {};", memory.part_stride);
+  }
+
+  void weights(const tiles::WeightPage& page) {
+    text_.line("  static constexpr unsigned orbits = {}, orbits_of_a_class = {}, weight_cells = {};",
+               program_.colour.orbits, program_.colour.orbits_of_a_class, page.cells);
+    text_.line(
+        "  static constexpr unsigned flows_at = {}, flow_parts = {}, states_at = {}, state_parts = {};",
+        page.flows_at, page.flow_parts, page.states_at, page.state_parts);
+    text_.line("  static constexpr int pickers = {};", page.pickers);
+    text_.line("  template <class Weigher>\n  static FJ_INLINE void rotate(const Weigher& weigher) {{");
+    for (const RotationPass& pass : page.rotation_passes) {
+      std::string rotations;
+      for (const auto& [distance, twist, first_sign, second_sign] : pass.rotations)
+        rotations += fmt::format("{{{}, {}, {}, {}}}, ", distance, twist, first_sign, second_sign);
+      text_.line("    weigher.template rotate<{0}>({{{1}, {2}, {0}, {{{3}}}}});", pass.size, pass.first,
+                 pass.count, rotations);
+    }
+    text_.line("  }}");
+  }
+
+  static std::string picks_entry() {
+    return fmt::format(
+        "\nextern \"C\" __global__ void __launch_bounds__({}) {}(const FJ_IN_PLACE Job job) {{\n"
+        "  run_picks<Kernel>(job, {});\n}}\n",
+        threads_of_picks, picks_entry_name, threads_of_picks);
   }
 
   void colour_sum() {
@@ -154,31 +182,29 @@ class GpuTiles final : public Scheduler {
     const Schedule& schedule = spec.schedule;
     if (schedule.fusion == Fusion::split || schedule.colour_sum == ColourSum::blas ||
         spec.request.precision == Precision::quad || spec.request.needs.has_correlations() ||
-        !spec.request.event_inputs.empty() || (spec.request.needs.helicities && ir.groups.size() > 1) ||
+        !spec.request.event_inputs.empty() ||
         ir.currents.cells() * real_bytes(spec.request.precision) > most_saved * spec.shared_memory())
       return std::nullopt;
-    if (!spec.request.needs.helicities) return Mapping{};
-    return Mapping{.layout = {.states_side_by_side = true, .row_unit = 1}, .unrolls_colour_sum = true};
+    return Mapping{.layout = {.rotated_legs_lowest = spec.request.needs.helicities,
+                              .channels_by_densities = passes_densities(ir.currents, spec)}};
   }
 
   [[nodiscard]] bool accepts(const Lowering& ir, const KernelSpec& spec) const override {
     constexpr std::size_t most_routines = 512, most_slots = runtime::slot_mask;
     const Program& program = ir.program;
-    // The weights of channels have no states to tile, and leave room for few events.
-    const Program::Counts& counts = program.counts;
-    if (program.channels > 0 && counts.current_operations > 4 * counts.amplitude_operations) return false;
     if (program.slots.size() > most_slots ||
         program.seeds.size() + program.terms.size() + program.finishes.size() + program.products.size() >
             most_routines)
       return false;
     const std::optional<tiles::FieldGraph> graph = tiles::field_graph(program);
-    return graph && tiles::fits_in_a_block(program, *graph, spec);
+    return graph && tiles::suits_tiles(program, *graph, spec);
   }
 
   [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
     const std::optional<tiles::FieldGraph> graph = tiles::field_graph(program);
     FJ_CHECK(graph.has_value());
-    const auto plan = std::make_shared<const tiles::TilePlan>(tiles::plan_tiles(program, *graph, spec));
+    const auto plan =
+        std::make_shared<const tiles::TilePlan>(tiles::plan_tiles(program, *graph, spec).value());
     KernelShape shape{.dialect = spec.target.dialect,
                       .cell = plan->block.rows.events,
                       .block_events = plan->block.rows.events,
@@ -186,11 +212,15 @@ class GpuTiles final : public Scheduler {
                       .shared_bytes = plan->memory.bytes,
                       .blocks_per_multiprocessor = plan->block.blocks,
                       .local_is_shared = true,
-                      .page_is_shared = true,
+                      .page_is_shared = !plan->weights,
                       .colour_method = plan->colour_method,
                       .tiles = plan};
     choose_colour_tile(program, plan->memory.columns, shape);
     return shape;
+  }
+
+  [[nodiscard]] std::optional<Estimate> estimate(const KernelShape& shape) const override {
+    return Estimate{shape.tiles->cycles, shape.tiles->turns > 1};
   }
 
   [[nodiscard]] LaunchShape chosen(const Program& /*program*/, const KernelShape& shape) const override {

@@ -20,12 +20,25 @@ struct KernelSpec {
   Target target;
   Schedule schedule;
   KernelRequest request;
+  bool vertices_cost_alike = false;  ///< see SummationOptions
 
   /// What a kernel may take of a multiprocessor's.
   [[nodiscard]] std::size_t shared_memory() const {
     const std::size_t asked = schedule.shape.shared_kib * kib;
     return asked > 0 ? std::min(asked, target.shared_memory()) : target.shared_memory();
   }
+};
+
+/// For Layout::channels_by_densities. That loses more digits than single precision can spare, or than a
+/// rescue may. With one state it saves nothing.
+inline bool passes_densities(const Currents& currents, const KernelSpec& spec) {
+  return spec.request.precision == Precision::fp64 &&
+         (currents.all_states() > 1 || currents.sectors.size() != 1);
+}
+
+struct Estimate {
+  double cycles = 0;          ///< for one event
+  bool lacks_memory = false;  ///< so that some currents are computed more than once
 };
 
 class Scheduler {
@@ -41,6 +54,10 @@ class Scheduler {
     return true;
   }
   [[nodiscard]] virtual KernelShape shape(const Program& program, const KernelSpec& spec) const = 0;
+  /// None if it has no model of the time.
+  [[nodiscard]] virtual std::optional<Estimate> estimate(const KernelShape& /*shape*/) const {
+    return std::nullopt;
+  }
   /// The value that each knob has come to, or zero if it doesn't apply.
   [[nodiscard]] virtual LaunchShape chosen(const Program& program, const KernelShape& shape) const = 0;
   [[nodiscard]] virtual std::string source(const Program& program, const KernelShape& shape) const = 0;

@@ -19,6 +19,9 @@ using runtime::Job;
 constexpr std::size_t most_graphs = 8, most_blocks = 1U << 24;
 /// Pages that outlast a launch take no more than this, unless that would leave part of the card idle.
 constexpr std::size_t usual_scratch = std::size_t{1} << 30U;
+/// Each launch begins and ends with an idle card, so with several the pages take up to this many times as
+/// much.
+constexpr std::size_t most_shares_of_scratch = 6;
 
 std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
 
@@ -53,6 +56,12 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   if (plan.program.gradient) return;
   if (plan.shape.tiles) {
     tables_.warp_steps = upload(plan.shape.tiles->steps, arrays_);
+    if (const std::optional<tiles::WeightPage>& weights = plan.shape.tiles->weights) {
+      picks_.emplace(gpu::Module(context.device, source), std::string(picks_entry_name));
+      tables_.rotated_columns = upload(weights->rotated_states, arrays_);
+      tables_.page_cells = weights->cells;
+      tables_.keeps_pages = true;
+    }
     return;
   }
   const BundleData work = make_bundles(plan.program, plan.shape);
@@ -62,13 +71,7 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   if (plan.shape.colour_method == ColourMethod::blas && !context.blas) context.blas.emplace(context.device);
 }
 
-GpuCard::~GpuCard() {
-  try {
-    context_.last_work.synchronise();
-  } catch (const SystemError& error) {
-    spdlog::debug("while unloading a kernel: {}", error.what());
-  }
-}
+GpuCard::~GpuCard() { context_.last_work.settle(); }
 
 template <class T>
 const T* GpuCard::upload(const std::vector<T>& array, std::vector<gpu::Buffer>& owner) {
@@ -108,7 +111,8 @@ void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
 
   std::size_t pages = std::min(divide_up(job.count, plan_.shape.block_events), most_blocks);
   if (job.keeps_pages) {
-    const std::size_t waves = std::min(fitting, usual_scratch / page_bytes) / resident_blocks_;
+    const std::size_t shares = std::min(plan_.summary.launches, most_shares_of_scratch);
+    const std::size_t waves = std::min(fitting, shares * usual_scratch / page_bytes) / resident_blocks_;
     pages = std::min(pages, std::max<std::size_t>(waves, 1) * resident_blocks_);
   }
   const std::size_t blocks = std::min(pages, resident_blocks_);
@@ -136,6 +140,11 @@ void GpuCard::launch(const Job& job, const gpu::Stream& stream) const {
   kernel_.launch(
       stream, {{static_cast<unsigned>(blocks)}, {static_cast<unsigned>(plan_.shape.threads)}, shared_bytes_},
       job);
+  if (picks_ && (job.phases & runtime::phase_colour_sum) != 0) {
+    const std::size_t threads = job.count * plan_.shape.tiles->weights->pickers;
+    picks_->launch(stream,
+                   {{static_cast<unsigned>(divide_up(threads, threads_of_picks))}, {threads_of_picks}}, job);
+  }
 }
 
 void GpuCard::launch_sequence(const Job& job, const gpu::Stream& stream) const {

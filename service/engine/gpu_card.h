@@ -39,6 +39,7 @@ class GpuCard {
   const Plan& plan_;
   GpuContext& context_;
   jit::gpu::Kernel kernel_;
+  std::optional<jit::gpu::Kernel> picks_;
   bool uses_graphs_;
   std::size_t shared_bytes_, resident_blocks_;
   runtime::Tables tables_;

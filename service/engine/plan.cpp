@@ -45,6 +45,7 @@ LoweringOptions lowering_options(const Options& options, const KernelSpec& spec,
                         .gauge_shifted = options.gauge_shifted,
                         .widths = {options.bwcutoff, options.small_width_treatment},
                         .has_movable_states = spec.request.needs.has_gradient(),
+                        .vertices_cost_alike = spec.vertices_cost_alike,
                         .varied = std::move(varied)},
           .in_rest_frame = options.rest_frame != Switch::off,
           .legs_are_on_shell = !options.allow_off_shell,
@@ -125,6 +126,22 @@ Plan finish_plan(PlanStart& start, const KernelSpec& spec, bool names_orders) {
   return plan;
 }
 
+/// The cheapest pivots may need so much memory that others are faster.
+void try_other_pivots(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
+                      Plan& plan) {
+  constexpr double least_gain = 1.03;
+  const std::optional<Estimate> first = plan.scheduler->estimate(plan.shape);
+  // The estimate of the errors follows the pivots, and is not to depend on the other outputs.
+  if (!first || !first->lacks_memory || plan.spec.request.needs.errors) return;
+  KernelSpec spec = plan.spec;
+  spec.vertices_cost_alike = true;
+  PlanStart start(subprocess, parameters, options, spec);
+  lower(start.ir, stages().front(), last_keyed_stage);
+  Plan other = finish_plan(start, spec, options.split_orders);
+  const std::optional<Estimate> second = other.scheduler->estimate(other.shape);
+  if (second && least_gain * second->cycles < first->cycles) plan = std::move(other);
+}
+
 Plan find_or_make_plan(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
                        const KernelSpec& spec, StoredPlans* stored) {
   std::optional<PlanStart> start(std::in_place, subprocess, parameters, options, spec);
@@ -135,6 +152,9 @@ Plan find_or_make_plan(const Subprocess& subprocess, const Parameters& parameter
     return *std::move(found);
   Plan plan = finish_plan(*start, spec, options.split_orders);
   start.reset();  // the packed plan then takes no more memory than the passes did
+  try_other_pivots(subprocess, parameters, options, plan);
+  if (const std::optional<Estimate> estimate = plan.scheduler->estimate(plan.shape))
+    spdlog::debug("{} operations should take {:.0f} cycles", plan.summary.operations, estimate->cycles);
   if (key) StoredPlans::store(*key, plan);
   return plan;
 }
@@ -217,10 +237,13 @@ ListedGraph list_subprocess(const Subprocess& subprocess, const Parameters& para
 
 std::string stage_text(const Subprocess& subprocess, const Parameters& parameters, const Options& options,
                        const KernelRequest& request, Stage stage) {
-  const KernelSpec spec = spec_for(options, request);
+  const std::vector<Stage> all = stages();
+  KernelSpec spec = spec_for(options, request);
+  // Only a GPU's finished plan tells which pivots it takes.
+  if (spec.target.is_gpu() && std::ranges::find(all, stage) > std::ranges::find(all, last_keyed_stage))
+    spec = find_or_make_plan(subprocess, parameters, options, spec, nullptr).spec;
   PlanStart start(subprocess, parameters, options, spec);
   Lowering& ir = start.ir;
-  const std::vector<Stage> all = stages();
   const bool needs_mapping = std::ranges::find(all, stage) > std::ranges::find(all, last_unmapped_stage);
   if (needs_mapping) {
     lower(ir, all.front(), last_keyed_stage);

@@ -43,6 +43,15 @@ std::vector<Trial> for_target(std::vector<Trial> list, Backend backend, const st
   return list;
 }
 
+Values momenta_for(const Plan& plan, const Sample& sample, std::size_t event) {
+  Values momenta;
+  for (const int position : plan.positions) {
+    const double* leg = &sample.momenta[event * sample.width + 4 * position];
+    momenta.insert(momenta.end(), leg, leg + 4);
+  }
+  return momenta;
+}
+
 std::string interpret_plan(const Trial& trial) {
   const Planned planned(trial);
   const Plan& plan = *planned.plan;
@@ -51,12 +60,8 @@ std::string interpret_plan(const Trial& trial) {
   const Sample& sample = planned.reference.sample;
   Values values;
   for (std::size_t event = 0; event < sample.size(); ++event) {
-    Values momenta;
-    for (const int position : plan.positions) {
-      const double* leg = &sample.momenta[event * sample.width + 4 * position];
-      momenta.insert(momenta.end(), leg, leg + 4);
-    }
-    values.push_back(plan.shape.tiles ? walk_tiles(plan, slots, momenta, sample.alpha_s[event])
+    const Values momenta = momenta_for(plan, sample, event);
+    values.push_back(plan.shape.tiles ? walk_tiles(plan, slots, momenta, sample.alpha_s[event]).value
                                       : interpreter->evaluate(momenta, sample.alpha_s[event], nullptr).value);
     // The walk is slow.
     if (plan.shape.tiles && event == 1) break;
@@ -96,6 +101,41 @@ TEST_CASE("the steps of tiles give the right values, and no warp needs a number 
   });
 }
 
+TEST_CASE("tiles weigh the channels, and their slices keep each rotation together") {
+  const std::vector<Options> layouts = {{}, {.diagrams_per_group = 5, .shape = {.slices = 64}}};
+  check_each(for_target(trials({"gg_ttg", "gg_ttgg", "cms_top"}, layouts), Backend::cuda, "sm_90"),
+             [](const Trial& trial) -> std::string {
+               const Planned planned(trial, {.helicities = true, .diagrams = true});
+               const Plan& plan = *planned.plan;
+               if (!plan.shape.tiles) return "it has no tiles";
+               // Only the helicities of the two top quarks need no rotation.
+               if (trial.name != "cms_top" && trial.options.shape.slices > 0 && plan.shape.tiles->turns != 4)
+                 return "it has other slices";
+               const Values slots = plan.program.slot_values(planned.parameters, planned.parameters.model());
+               const Sample& sample = planned.reference.sample;
+               const Values momenta = momenta_for(plan, sample, 0);
+               const Walked found = walk_tiles(plan, slots, momenta, sample.alpha_s[0]);
+               const Values stored =
+                   Interpreter::of(plan.program, slots)->evaluate(momenta, sample.alpha_s[0], nullptr).stored;
+               if (found.results.empty() ||
+                   !(distance(found.results, std::span(stored).first(plan.program.channels)) < 1e-10))
+                 return "other weights";
+               return std::abs(found.value / planned.reference.expected[0] - 1) < 1e-10 ? ""
+                                                                                        : "another value";
+             });
+}
+
+TEST_CASE("a GPU's groups cost no further products, and write each amplitude once") {
+  const auto program_for = [](const Options& options) {
+    return Planned(for_target({{"gg_ttggg", options}}, Backend::cuda, "sm_90")[0]).plan->program;
+  };
+  const Program whole = program_for({.fusion = Fusion::split}),
+                cut = program_for({.diagrams_per_group = 100, .fusion = Fusion::split});
+  CHECK(cut.group_starts.size() > 13);
+  CHECK(cut.counts.amplitude_operations == whole.counts.amplitude_operations);
+  CHECK(std::ranges::count(cut.steps, StepKind::amplitudes, &Step::kind) == 1);
+}
+
 TEST_CASE("tiles keep within the shared memory of each card") {
   for (const auto& [architecture, kibibytes] :
        {std::pair{"sm_90", 48}, {"sm_75", 64}, {"sm_120", 99}, {"sm_80", 163}}) {
@@ -109,6 +149,13 @@ TEST_CASE("tiles keep within the shared memory of each card") {
     CHECK(planned.plan->shape.shared_bytes <= kibibytes * kib);
     CHECK(interpret_plan(trial) == "");
   }
+}
+
+TEST_CASE("tiles that would compute the currents many times over are left to the tables, unless asked for") {
+  Trial trial{"gg_ttggg", {.backend = Backend::cuda, .gpu_arch = "sm_120"}};
+  CHECK(Planned(trial).plan->shape.tiles == nullptr);
+  trial.options.shape.slices = 32;
+  CHECK(Planned(trial).plan->shape.tiles != nullptr);
 }
 
 TEST_CASE("a GPU's order of straight-line code keeps fewer numbers alive, and the same bits") {

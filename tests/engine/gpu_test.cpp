@@ -451,6 +451,26 @@ TEST_CASE("per-event outputs on the card") {
   }
 }
 
+TEST_CASE("per-event outputs in slices, and with each kind of colour sum") {
+  if (!has_card()) return;
+  const Options sliced{.backend = Backend::cuda, .shape = {.slices = 4}};
+  check_per_event_reference(sliced);
+  check_combined_outputs(sliced);
+  check_flow_values(sliced);
+  // Their colour sums are one piece of code, a piece for each block, and loops.
+  for (const char* card : {"generate g g > t t~ g", "generate g g > t t~ g g g", "generate g g > g g g g"}) {
+    INFO(std::string(card));
+    Process on_card = load(card, {.backend = Backend::cuda}), on_host = load(card, interpreted);
+    PerEvent found(on_host, random_sample(on_host, 5), {0}), expected = found;
+    on_card.evaluate(0, found.events(), found.results());
+    on_host.evaluate(0, expected.events(), expected.results());
+    CHECK(distance(found.weighted, expected.weighted) < 1e-10);
+    CHECK((found.helicity == expected.helicity));
+    CHECK((found.colour == expected.colour));
+    CHECK((found.diagram == expected.diagram));
+  }
+}
+
 TEST_CASE("correlations on the card") {
   if (has_card()) check_correlations(Backend::cuda, 20'001);
 }

@@ -53,7 +53,7 @@ class TileWalk {
     for (int warp = 0; warp < plan_.block.warps; ++warp) places_.push_back(plan_.steps[warp].word[0]);
   }
 
-  double value() {
+  Walked run() {
     const Code column_sum = column_sum_code(program_, plan_.memory.pitch(events_));
     std::vector<double> outputs(program_.outputs), factor(1);
     run_level(Part::seeds);
@@ -80,7 +80,7 @@ class TileWalk {
         factor);
     double sum = 0;
     for (const double output : outputs) sum += output;
-    return sum * factor[0];
+    return {sum * factor[0], results_};
   }
 
  private:
@@ -175,6 +175,7 @@ class TileWalk {
     std::vector<double> out(move.states * move.size);
     run_code(is_seed ? program_.seeds[move.routine].code : move_code(move, program_), load,
              out.empty() ? sums : out);
+    if (move.kind == Move::Kind::result) results_.at(entries[0]) = out[0];
     for (int k = 0; move.kind != Move::Kind::result && std::cmp_less(k, out.size()); ++k)
       write(place_of(entries.last(move.states)[k / move.size], k % move.size), out[k]);
   }
@@ -194,6 +195,7 @@ class TileWalk {
   int events_ = plan_.block.rows.events, level_ = 0;
   std::span<const double> slots_, momenta_;
   std::array<double, input_legs> inputs_{};
+  std::vector<double> results_ = std::vector<double>(program_.result_cells, NAN);
   std::vector<Cell> memory_;
   std::vector<std::vector<double>> sums_;  // of each thread
   std::vector<std::size_t> places_;        // of each warp
@@ -201,9 +203,9 @@ class TileWalk {
 
 }  // namespace
 
-double walk_tiles(const Plan& plan, std::span<const double> slots, std::span<const double> momenta,
+Walked walk_tiles(const Plan& plan, std::span<const double> slots, std::span<const double> momenta,
                   double alpha_s) {
-  return TileWalk(plan, slots, momenta, alpha_s).value();
+  return TileWalk(plan, slots, momenta, alpha_s).run();
 }
 
 }  // namespace feynjit::testing

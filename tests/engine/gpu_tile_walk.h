@@ -5,9 +5,14 @@
 
 namespace feynjit::testing {
 
-/// The value, in double precision, for momenta in the order of the program's legs. Throws if a number is read
+struct Walked {
+  double value = 0;
+  std::vector<double> results;  ///< see Program::result_cells
+};
+
+/// In double precision, for momenta in the order of the program's legs. Throws if a number is read
 /// and written between the same two barriers, or lies outside the block's memory.
-double walk_tiles(const Plan& plan, std::span<const double> slots, std::span<const double> momenta,
+Walked walk_tiles(const Plan& plan, std::span<const double> slots, std::span<const double> momenta,
                   double alpha_s);
 
 }  // namespace feynjit::testing

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/emit/kernel_data.h"
+#include "kernels/schedules/tiles/weight_page.h"
 
 namespace feynjit::tiles {
 namespace {
@@ -19,7 +20,6 @@ double cycles_of_an_operation(const Program& program, const Target& target) {
 
 /// Its rows must fit in registers.
 ColourCode colour_code(const Program& program, ColourSum asked) {
-  if (program.events) return program.column_sum ? ColourCode::column : ColourCode::none;
   const ColourPlan& plan = program.colour;
   constexpr int most_rows = 48;
   constexpr std::uint64_t most_operations = 3000;
@@ -41,20 +41,26 @@ class BlockSearch {
   /// The fewest first.
   [[nodiscard]] std::vector<int> turn_counts() const {
     const int states = graph_.sectors * graph_.amplitude_states;
-    if (program_.events) return {1};
-    if (asked_.slices > 0) return {std::gcd(states, asked_.slices)};
+    const auto is_possible = [&](int count) {
+      return !program_.events || rotates_within_slices(program_, count);
+    };
+    if (int count = std::gcd(states, asked_.slices); asked_.slices > 0) {
+      while (!is_possible(count)) count /= 2;
+      return {count};
+    }
     std::vector<int> counts;
     for (int count = 1; count <= most_turns; ++count) {
-      if (states % count == 0 && (graph_.sectors % count == 0 || count % graph_.sectors == 0))
+      if (states % count == 0 && (graph_.sectors % count == 0 || count % graph_.sectors == 0) &&
+          is_possible(count))
         counts.push_back(count);
     }
     return counts;
   }
 
   /// Those that fit, with the most events that do and a little fewer.
-  [[nodiscard]] std::vector<BlockChoice> choices(int count, Keeping keeping) const {
+  [[nodiscard]] std::vector<BlockChoice> choices(int count, Habits habits) const {
     constexpr int most_halvings = 2;
-    const auto turns = std::make_shared<const Turns>(plan_turns(graph_, count, keeping));
+    const auto turns = std::make_shared<const Turns>(plan_turns(graph_, count, habits));
     std::vector<BlockChoice> found;
     for (int events = warp_size; events > 0; events /= 2) {
       if (asked_.events_per_block > 0 && events != asked_.events_per_block) continue;
@@ -72,12 +78,12 @@ class BlockSearch {
 
   /// Infinite if the amplitudes can't wait in registers. The second turn stands for all later ones.
   [[nodiscard]] double cycles(const BlockChoice& choice, Dealer& dealer) const {
-    constexpr double end_of_a_page = 600;
+    constexpr double end_of_a_page = 600, passes_for_events = 3;
     const std::vector<Turn>& turns = choice.turns->turns;
     const BlockShape& block = choice.block;
     double sum = end_of_a_page;
     for (std::size_t turn = 0; turn < std::min<std::size_t>(turns.size(), 2); ++turn) {
-      double own = colour_cost(choice).cycles(block.blocks);
+      double own = colour_cost(choice).cycles(block.blocks) * (program_.events ? passes_for_events : 1);
       for (const std::vector<Piece>& level : turns[turn].levels) {
         if (level.empty()) continue;
         const std::optional<Deal> deal = deal_level(
@@ -105,25 +111,20 @@ class BlockSearch {
   }
 
   [[nodiscard]] BlockMemory lay_out_amplitudes(int turns, RowShape rows, bool on_tensor_cores) const {
-    const AmplitudeLayout& layout = program_.amplitudes;
     const int events = rows.events;
-    BlockMemory memory{.columns = layout.columns / turns,
+    BlockMemory memory{.columns = program_.amplitudes.columns / turns,
                        .slot_room = static_cast<int>(round_up(program_.slots.size(), 4))};
-    if (program_.events) {
-      // The per-event outputs go by the program's own page.
-      const runtime::Tables page = table_outline(program_, {.dialect = spec_.target.dialect});
-      memory.row_padding = (layout.row_stride - layout.columns) * events;
-      memory.part_stride = layout.sum_stride * events;
-      memory.result_room = static_cast<int>(page.amplitudes_at) * events;
-      memory.amplitude_room = (page.page_cells - page.amplitudes_at) * events;
-      return memory;
-    }
     // The padding moves a row on by the numbers that its tiles write at once.
     const int at_once = events * std::max(1, memory.columns / graph_.parts / most_tile);
     memory.row_padding = on_tensor_cores ? static_cast<int>(runtime::stage_padding)
                                          : at_once % (runtime::chunks_in_banks * rows.chunk_numbers);
-    memory.part_stride = memory.columns / graph_.parts * events;
     memory.result_room = static_cast<int>(round_up(program_.result_cells * events, 4));
+    if (program_.events) {
+      // Neighbouring threads then take neighbouring rows, and the results go to global memory.
+      memory.row_padding = events;
+      memory.result_room = 0;
+    }
+    memory.part_stride = memory.columns / graph_.parts * events;
     memory.amplitude_room = static_cast<std::size_t>(program_.colour.rows()) * memory.pitch(events);
     return memory;
   }
@@ -171,9 +172,16 @@ class BlockSearch {
   int resident_threads_;
 };
 
-std::vector<Keeping> keepings(int turns) {
-  if (turns == 1) return {Keeping::all};
-  return {Keeping::all, Keeping::inner, Keeping::whole};
+/// The last needs the least memory.
+std::vector<Habits> habits_for(const Program& program, int turns) {
+  std::vector<Habits> list;
+  for (const bool results_first : {false, true}) {
+    if (results_first && program.channels == 0) break;
+    for (const Keeping keeping : {Keeping::all, Keeping::inner, Keeping::whole}) {
+      if (turns > 1 || keeping == Keeping::all) list.push_back({keeping, results_first});
+    }
+  }
+  return list;
 }
 
 }  // namespace
@@ -198,9 +206,20 @@ std::optional<Deal> deal_level(Dealer& dealer, const std::vector<Piece>& level, 
 bool fits_in_a_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
   const BlockSearch search(program, graph, spec, register_choices(program.precision)[0].threads);
   return std::ranges::any_of(search.turn_counts(), [&](int count) {
-    return std::ranges::any_of(search.choices(count, keepings(count).back()),
+    return std::ranges::any_of(search.choices(count, habits_for(program, count).back()),
                                [](const BlockChoice& choice) { return !choice.memory.overwrites; });
   });
+}
+
+bool loses_to_tables(const Program& program, const BlockChoice& choice) {
+  // Cycles for each operation, as measured on an H100. They are more for processes that need only one turn.
+  constexpr double loads_in_double = 0.065, loads_in_single = 0.045, for_events = 3, for_groups = 1.6;
+  double loads = program.precision == Precision::fp32 ? loads_in_single : loads_in_double;
+  if (program.events) loads *= for_events;
+  if (program.group_starts.size() > 2) loads *= for_groups;
+  const double arithmetic = choice.block.cycles_of_an_operation / warp_size;
+  return choice.turns->turns.size() > 1 &&
+         choice.cycles > static_cast<double>(program.operations()) * (loads + arithmetic);
 }
 
 BlockChoice choose_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec,
@@ -211,8 +230,8 @@ BlockChoice choose_block(const Program& program, const FieldGraph& graph, const 
   BlockChoice best{.cycles = HUGE_VAL};
   int misses = 0;
   for (const int count : search.turn_counts()) {
-    for (const Keeping keeping : keepings(count)) {
-      for (BlockChoice& choice : search.choices(count, keeping)) {
+    for (const Habits habits : habits_for(program, count)) {
+      for (BlockChoice& choice : search.choices(count, habits)) {
         if (choice.memory.overwrites && !may_overwrite) continue;
         choice.cycles = search.cycles(choice, dealer);
         if (choice.cycles >= best.cycles) continue;
@@ -222,7 +241,6 @@ BlockChoice choose_block(const Program& program, const FieldGraph& graph, const 
     }
     if (best.turns && misses++ == patience) break;
   }
-  FJ_CHECK(best.turns != nullptr);
   return best;
 }
 

@@ -38,10 +38,13 @@ struct BlockChoice {
 /// The most threads first.
 std::array<Registers, 2> register_choices(Precision precision);
 
-/// Whether some block has the memory for it.
+/// Whether some block has the memory for it, with the amplitudes beside the currents.
 bool fits_in_a_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
 
-/// The program fits in a block.
+/// Whether the loops over tables, which compute no current twice, would be faster.
+bool loses_to_tables(const Program& program, const BlockChoice& choice);
+
+/// It has no turns if none fits.
 BlockChoice choose_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec,
                          Dealer& dealer, bool may_overwrite);
 

@@ -41,6 +41,9 @@ struct Deal {
   [[nodiscard]] bool has_one_round() const;
 };
 
+/// Up to so many threads of a multiprocessor have 168 registers each.
+constexpr int threads_with_many_registers = 384;
+
 /// How a multiprocessor's registers are shared out.
 struct Registers {
   int threads = 0;

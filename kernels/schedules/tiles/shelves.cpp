@@ -87,27 +87,32 @@ class ColumnSearch {
 }  // namespace
 
 Store build_shelves(const std::vector<Stay>& stays, RowShape shape, int amplitude_rows, bool overwrite) {
-  // In each turn the longest stays come first, and then the highest.
-  std::map<std::array<int, 3>, std::vector<int>> classes;
-  for (int id = 0; const Stay& stay : stays)
-    classes[{stay.first_turn, -stay.last_turn, -shape.rows_of(stay.size)}].push_back(id++);
+  // At each moment the longest stays come first, and then the highest.
+  std::map<std::tuple<Moment, Moment, int>, std::vector<int>> classes;
+  for (int id = 0; std::cmp_less(id, stays.size()); ++id) {
+    const auto [first, last, size] = stays[id];
+    if (size > 0) classes[{first, {-last.turn, -last.level}, -shape.rows_of(size)}].push_back(id);
+  }
   Store store;
-  std::vector<int> free_from(amplitude_rows);
+  constexpr Moment never{-1, 0};
+  std::vector<Moment> taken_until(amplitude_rows, never);
   for (auto& [key, members] : classes) {
-    const int first_turn = key[0], last_turn = -key[1], height = -key[2];
+    const auto [first, last, size] = stays[members.front()];
+    const int height = shape.rows_of(size);
     Shelves shelves{.stays = std::move(members)};
-    int row = overwrite && first_turn == last_turn ? 0 : amplitude_rows;
+    const bool is_gone_in_time = first.turn == last.turn && (overwrite || last.level != Moment::amplitudes);
+    int row = is_gone_in_time ? 0 : amplitude_rows;
     for (int run = 0; shelves.first_rows.size() * shape.columns() < shelves.stays.size(); ++row) {
-      if (std::cmp_equal(row, free_from.size())) free_from.push_back(0);
-      run = free_from[row] <= first_turn ? run + 1 : 0;
+      if (std::cmp_equal(row, taken_until.size())) taken_until.push_back(never);
+      run = taken_until[row] < first ? run + 1 : 0;
       if (run < height) continue;
       shelves.first_rows.push_back(row + 1 - height);
-      std::fill_n(free_from.begin() + shelves.first_rows.back(), height, last_turn + 1);
+      std::fill_n(taken_until.begin() + shelves.first_rows.back(), height, last);
       run = 0;
     }
     store.shelves.push_back(std::move(shelves));
   }
-  store.rows = static_cast<int>(free_from.size());
+  store.rows = static_cast<int>(taken_until.size());
   return store;
 }
 

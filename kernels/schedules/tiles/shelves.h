@@ -30,8 +30,8 @@ struct Store {
   int rows = 0;
 };
 
-/// The first `amplitude_rows` take the amplitudes. If those `overwrite`, the fields that no later turn reads
-/// may lie there before.
+/// The first `amplitude_rows` take the amplitudes. Fields that are not read any more by then may lie there
+/// before; if the amplitudes `overwrite`, so may those that they read themselves.
 Store build_shelves(const std::vector<Stay>& stays, RowShape shape, int amplitude_rows, bool overwrite);
 
 /// Stays that the threads which share the banks read or write at once.

@@ -45,7 +45,6 @@ class StepWriter {
   void choose_whole_rounds(const Draft& draft, const Program& program) {
     // Whole rounds are longer than their estimate. Long moves together need many registers.
     constexpr std::uint64_t most_with_whole_rounds = 5000, longest_short_move = 140;
-    constexpr int threads_with_many_registers = 384;
     const bool has_registers =
         plan_.block.blocks * plan_.block.warps * plan_.block.lanes <= threads_with_many_registers;
     std::map<std::vector<int>, double> savings;
@@ -101,9 +100,20 @@ class StepWriter {
       for (int k = 0; k < runtime::most_pairs_ahead * plan_.block.tiles(); ++k)
         steps.push_back(steps[start + k]);
     }
+    plan_.pairs_ahead = pairs_ahead();
   }
 
  private:
+  /// Each pair costs every step three instructions, and a thread four registers. That pays if many steps are
+  /// long, or single precision leaves the registers.
+  [[nodiscard]] int pairs_ahead() const {
+    constexpr int few = 2, many = runtime::most_pairs_ahead;
+    const auto long_steps = std::ranges::count_if(lengths_, [](int pairs) { return pairs >= many; });
+    const bool is_single = plan_.block.rows.chunk_numbers * sizeof(float) == runtime::chunk_bytes;
+    return std::min(std::ranges::max(lengths_),
+                    is_single || 5 * long_steps >= std::ssize(lengths_) ? many : few);
+  }
+
   [[nodiscard]] unsigned pairs_of(const std::vector<int>& moves) const {
     unsigned pairs = 0;
     for (const int move : moves) pairs += runtime::pairs_for(tiler_.move(move).entries());
@@ -124,7 +134,7 @@ class StepWriter {
     const std::vector moves(some.begin(), some.end());
     const unsigned number = number_of(round.part, moves), pairs = pairs_of(moves);
     FJ_CHECK(pairs <= runtime::pairs_mask);
-    plan_.pairs = std::max(plan_.pairs, static_cast<int>(pairs));
+    lengths_.push_back(static_cast<int>(pairs));
     const std::size_t start = plan_.steps.size();
     for (std::size_t k = first;
          UsedMove & used : plan_.runs[static_cast<std::size_t>(round.part)][number - 1]) {
@@ -160,6 +170,7 @@ class StepWriter {
   const std::vector<int>& chunks_;
   const Tiler& tiler_;
   TilePlan& plan_;
+  std::vector<int> lengths_;  // of the steps, in pairs
   std::set<std::vector<int>> whole_rounds_;
   std::map<std::vector<int>, unsigned> numbers_;  // of the runs, within their part
 };

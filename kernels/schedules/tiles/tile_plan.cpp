@@ -46,6 +46,7 @@ class Drafter {
     const std::vector<int> chunks = place_stays(choice_.store, plan_.block.rows, choice_.turns->stays,
                                                 accesses_of(draft_, plan_.block.rows));
     write_steps(draft_, chunks, dealer_.tiler(), program_, plan_);
+    if (program_.events) plan_.weights = lay_out_weights(program_, choice_);
     return std::move(plan_);
   }
 
@@ -84,7 +85,7 @@ class Drafter {
 
   /// Of the real part, for a state of the turn.
   [[nodiscard]] int column_of(int state) const {
-    if (program_.events) return state + state / graph_.amplitude_states * graph_.amplitude_states;
+    if (program_.events) return state;
     std::vector<int> falling = low_weights_;
     std::ranges::sort(falling, std::greater());
     int column = state;
@@ -177,25 +178,32 @@ class Drafter {
   TilePlan plan_;
 };
 
-/// With its cycles for an event. The tiles are halved until the code is short enough to compile in a few
-/// seconds.
-std::pair<TilePlan, double> plan_with(Registers registers, const Program& program, const FieldGraph& graph,
-                                      const KernelSpec& spec) {
+int largest_tile(Registers registers, const KernelSpec& spec) {
+  return spec.schedule.shape.tile > 0 ? spec.schedule.shape.tile : registers.amplitude_sums / 2;
+}
+
+/// The tiles are halved until the code is short enough to compile in a few seconds.
+std::optional<TilePlan> plan_with(Registers registers, const Program& program, const FieldGraph& graph,
+                                  const KernelSpec& spec) {
   constexpr std::uint64_t most_instructions = 30'000;
-  const int asked = spec.schedule.shape.tile;
   bool may_overwrite = true;
-  for (int states = asked > 0 ? asked : registers.amplitude_sums / 2;;) {
+  for (int states = largest_tile(registers, spec);;) {
     Dealer dealer(program, graph, registers, states);
     const BlockChoice choice = choose_block(program, graph, spec, dealer, may_overwrite);
+    if (!choice.turns) return std::nullopt;
     std::optional<TilePlan> plan = Drafter(program, graph, choice, dealer).write();
     if (!plan) {
       may_overwrite = false;
     } else if (states > 1 && plan->instructions > most_instructions) {
       states /= 2;
     } else {
-      const double saving = plan->has_only_whole_rounds ? 0.95 : 1;
+      const double saving = plan->has_only_whole_rounds ? 0.97 : 1;
       const double misses = std::max(1.0, static_cast<double>(plan->instructions) / cached_instructions);
-      return {std::move(*plan), choice.cycles * misses * saving};
+      // With the fewer registers, the vertices of densities spill some.
+      const double spills =
+          program.channels > 0 && registers.threads > threads_with_many_registers ? 1.03 : 1;
+      plan->cycles = choice.cycles * misses * saving * spills;
+      return plan;
     }
   }
 }
@@ -215,14 +223,24 @@ int TilePlan::sums(Part part) const {
   return most;
 }
 
-TilePlan plan_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
-  std::pair<TilePlan, double> best({}, HUGE_VAL);
+std::optional<TilePlan> plan_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
+  std::optional<TilePlan> best;
   for (const Registers registers : register_choices(program.precision)) {
-    if (auto next = plan_with(registers, program, graph, spec); next.second < best.second)
-      best = std::move(next);
+    std::optional<TilePlan> next = plan_with(registers, program, graph, spec);
+    if (!next) continue;
+    for (const std::vector<Run>& runs : next->runs) FJ_CHECK(runs.size() <= runtime::run_mask);
+    if (!best || next->cycles < best->cycles) best = std::move(next);
   }
-  for (const std::vector<Run>& runs : best.first.runs) FJ_CHECK(runs.size() <= runtime::run_mask);
-  return std::move(best.first);
+  return best;
+}
+
+bool suits_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
+  const Registers registers = register_choices(program.precision)[0];
+  Dealer dealer(program, graph, registers, largest_tile(registers, spec));
+  const BlockChoice choice = choose_block(program, graph, spec, dealer, true);
+  if (!choice.turns || (spec.schedule.shape.slices == 0 && loses_to_tables(program, choice))) return false;
+  // Only the steps tell whether the amplitudes of every turn can wait in registers.
+  return fits_in_a_block(program, graph, spec) || plan_tiles(program, graph, spec);
 }
 
 }  // namespace feynjit::tiles

@@ -1,7 +1,7 @@
 // All that a tiled kernel's text and its table of steps are made of.
 #pragma once
 
-#include "kernels/schedules/tiles/choose_blocks.h"
+#include "kernels/schedules/tiles/weight_page.h"
 
 namespace feynjit::tiles {
 
@@ -25,9 +25,11 @@ struct TilePlan {
   int turns = 1;
   bool has_only_whole_rounds = false;
   std::uint64_t instructions = 0;        ///< of the runs, roughly
-  int pairs = 1;                         ///< of the longest step
+  int pairs_ahead = 1;                   ///< that a thread fetches of its next step
   std::array<std::vector<Run>, 4> runs;  ///< by part. A step counts them from 1
   std::vector<runtime::WordPair> steps;  ///< see kernels/runtime/tile_steps.h
+  std::optional<WeightPage> weights;     ///< if there are per-event outputs
+  double cycles = 0;                     ///< the estimate for one event
 
   [[nodiscard]] const std::vector<Run>& runs_of(Part part) const {
     return runs[static_cast<std::size_t>(part)];
@@ -37,7 +39,9 @@ struct TilePlan {
   [[nodiscard]] int sums(Part part) const;
 };
 
-/// The program fits in a block.
-TilePlan plan_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
+/// None if the program doesn't fit in a block.
+std::optional<TilePlan> plan_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
+/// Whether there is such a plan, and it is worth having.
+bool suits_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
 
 }  // namespace feynjit::tiles

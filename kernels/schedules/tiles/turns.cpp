@@ -1,6 +1,7 @@
 #include "kernels/schedules/tiles/turns.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace feynjit::tiles {
 namespace {
@@ -19,9 +20,9 @@ unsigned free_bits_of(const FieldTask& task, const std::vector<int>& states) {
 
 class TurnPlanner {
  public:
-  TurnPlanner(const FieldGraph& graph, int count, Keeping keeping)
+  TurnPlanner(const FieldGraph& graph, int count, Habits habits)
       : graph_(graph),
-        keeping_(keeping),
+        habits_(habits),
         width_(graph.sectors * graph.amplitude_states / count),
         held_(graph.fields, -1) {
     for (; turn_ < count; ++turn_) add_turn();
@@ -40,12 +41,10 @@ class TurnPlanner {
       }
       const int field = task.first_field + state;
       if (needed_[field] == 0 && (turn_ > 0 || (task.kind != StepKind::seeds && task.result < 0))) continue;
-      if (held_[field] < 0) {
-        states.push_back(state);
-        held_[field] = static_cast<int>(plan_.stays.size());
-        plan_.stays.push_back({turn_, turn_, task.size});
-      }
-      plan_.stays[held_[field]].last_turn = turn_;
+      if (held_[field] >= 0) continue;
+      states.push_back(state);
+      held_[field] = static_cast<int>(plan_.stays.size());
+      plan_.stays.push_back({.size = task.result < 0 ? task.size : 0});
     }
     return states;
   }
@@ -73,29 +72,69 @@ class TurnPlanner {
 
   [[nodiscard]] bool is_kept(const Piece& piece) const {
     const FieldTask& task = graph_.tasks[piece.task];
-    return keeping_ == Keeping::all || std::cmp_equal(piece.states.size(), task.states) ||
-           (keeping_ == Keeping::inner && task.feeds_currents);
+    return habits_.keeping == Keeping::all || std::cmp_equal(piece.states.size(), task.states) ||
+           (habits_.keeping == Keeping::inner && task.feeds_currents);
+  }
+
+  /// Of each task that is among the pieces, and no amplitude.
+  [[nodiscard]] std::vector<int> levels_of(const std::vector<Piece>& pieces) const {
+    std::vector<int> levels(graph_.tasks.size());
+    const auto place = [&](int id, int earliest) {
+      const FieldTask& task = graph_.tasks[id];
+      if (task.kind != StepKind::currents) return;
+      levels[id] = earliest;
+      for_each_operand(
+          task, [&](const FieldOperand& read) { levels[id] = std::max(levels[id], levels[read.task] + 1); });
+    };
+    std::vector<char> goes_first(graph_.tasks.size());
+    for (const Piece& piece : pieces | std::views::reverse) {
+      const FieldTask& task = graph_.tasks[piece.task];
+      if (habits_.results_first && task.result >= 0) goes_first[piece.task] = 1;
+      if (goes_first[piece.task] != 0)
+        for_each_operand(task, [&](const FieldOperand& read) { goes_first[read.task] = 1; });
+    }
+    for (const Piece& piece : pieces) {
+      if (goes_first[piece.task] != 0) place(piece.task, 1);
+    }
+    // The last level only multiplies densities, and leaves warps and memory for the smallest currents.
+    const int earliest = std::max(1, std::ranges::max(levels) - 1);
+    for (const Piece& piece : pieces) {
+      if (goes_first[piece.task] == 0) place(piece.task, earliest);
+    }
+    return levels;
+  }
+
+  void note_stays(const Piece& piece, Moment now, const std::vector<int>& stay_of_field) {
+    const FieldTask& task = graph_.tasks[piece.task];
+    for (const int state : piece.states) {
+      if (task.kind != StepKind::amplitudes) {
+        Stay& stay = plan_.stays[stay_of_field[task.first_field + state]];
+        stay.first = stay.last = now;
+      }
+      for_each_operand(task, [&](const FieldOperand& read) {
+        for (const int stay : std::span(stay_of_field).subspan(read.fields[state], read.span))
+          plan_.stays[stay].last = std::max(plan_.stays[stay].last, now);
+      });
+    }
   }
 
   void add_turn() {
     std::vector<Piece> pieces = due_pieces(), amplitudes;
     std::ranges::reverse(pieces);
     Turn turn{std::vector<std::vector<Piece>>(2), held_};
-    std::vector<std::size_t> levels(graph_.tasks.size());
+    const std::vector<int> levels = levels_of(pieces);
     for (Piece& piece : pieces) {
       const FieldTask& task = graph_.tasks[piece.task];
-      if (task.kind == StepKind::amplitudes) {
+      const int level = task.kind == StepKind::amplitudes ? Moment::amplitudes : levels[piece.task];
+      note_stays(piece, {turn_, level}, turn.stay_of_field);
+      if (level == Moment::amplitudes) {
         amplitudes.push_back(std::move(piece));
         continue;
       }
-      std::size_t& level = levels[piece.task];
-      level = task.kind == StepKind::seeds ? 0 : 1;
-      for_each_operand(task,
-                       [&](const FieldOperand& read) { level = std::max(level, levels[read.task] + 1); });
       if (!is_kept(piece)) {
         for (const int state : piece.states) held_[task.first_field + state] = -1;
       }
-      turn.levels.resize(std::max(turn.levels.size(), level + 1));
+      turn.levels.resize(std::max<std::size_t>(turn.levels.size(), level + 1));
       turn.levels[level].push_back(std::move(piece));
     }
     turn.levels.push_back(std::move(amplitudes));
@@ -103,7 +142,7 @@ class TurnPlanner {
   }
 
   const FieldGraph& graph_;
-  Keeping keeping_;
+  Habits habits_;
   int width_, turn_ = 0;
   std::vector<int> held_;  // the stay of each field that is in memory
   std::vector<char> needed_;
@@ -112,8 +151,8 @@ class TurnPlanner {
 
 }  // namespace
 
-Turns plan_turns(const FieldGraph& graph, int count, Keeping keeping) {
-  return TurnPlanner(graph, count, keeping).take();
+Turns plan_turns(const FieldGraph& graph, int count, Habits habits) {
+  return TurnPlanner(graph, count, habits).take();
 }
 
 }  // namespace feynjit::tiles

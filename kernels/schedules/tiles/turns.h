@@ -13,6 +13,12 @@ enum class Keeping : std::uint8_t {
   whole,  ///< those whose task one turn needs in all its states
 };
 
+struct Habits {
+  Keeping keeping = Keeping::all;
+  /// The currents that no result needs wait until the results are complete, and take their memory.
+  bool results_first = false;
+};
+
 /// The states of a task that a turn computes.
 struct Piece {
   int task = 0;
@@ -26,12 +32,17 @@ struct Turn {
   std::vector<int> stay_of_field;
 };
 
-/// The time of a field in memory.
-struct Stay {
-  int first_turn = 0, last_turn = 0;
-  int size = 0;
+struct Moment {
+  static constexpr int amplitudes = INT32_MAX;
+  int turn = 0, level = 0;
 
-  auto operator<=>(const Stay&) const = default;
+  auto operator<=>(const Moment&) const = default;
+};
+
+/// The time of a field in memory, from its writing to its last reading.
+struct Stay {
+  Moment first, last;
+  int size = 0;  ///< zero for a result, which has a place of its own
 };
 
 struct Turns {
@@ -40,6 +51,6 @@ struct Turns {
 };
 
 /// `count` divides the states of all sectors together.
-Turns plan_turns(const FieldGraph& graph, int count, Keeping keeping);
+Turns plan_turns(const FieldGraph& graph, int count, Habits habits);
 
 }  // namespace feynjit::tiles
