@@ -46,6 +46,21 @@ int take_own_build_id(dl_phdr_info* object, std::size_t /*size*/, void* id) {
   return 1;
 }
 
+std::filesystem::path find_own_folder() {
+  Dl_info symbol;
+  link_map* entry = nullptr;
+  FJ_CHECK(dladdr1(reinterpret_cast<void*>(&find_own_folder), &symbol, reinterpret_cast<void**>(&entry),
+                   RTLD_DL_LINKMAP) != 0);
+  // The loader has no name for the program itself.
+  const char* file = entry->l_name[0] != '\0' ? entry->l_name : "/proc/self/exe";
+  std::error_code unreadable;  // it is reported as a missing plug-in, if one is needed
+  return std::filesystem::weakly_canonical(file, unreadable).parent_path();
+}
+
+/// The loader's name may be relative, and a plug-in may first be needed after a change of the working folder,
+/// or after an update has replaced the program.
+const std::filesystem::path folder_at_start = find_own_folder();
+
 }  // namespace
 
 SharedLibrary::SharedLibrary(const std::vector<std::filesystem::path>& candidates, std::string_view complaint,
@@ -73,15 +88,7 @@ void* SharedLibrary::address(const std::string& name) const {
   return found;
 }
 
-std::filesystem::path own_folder() {
-  Dl_info symbol;
-  link_map* entry = nullptr;
-  FJ_CHECK(dladdr1(reinterpret_cast<void*>(&own_folder), &symbol, reinterpret_cast<void**>(&entry),
-                   RTLD_DL_LINKMAP) != 0);
-  // The loader has no name for the program itself.
-  const char* file = entry->l_name[0] != '\0' ? entry->l_name : "/proc/self/exe";
-  return std::filesystem::weakly_canonical(file).parent_path();
-}
+std::filesystem::path own_folder() { return folder_at_start; }
 
 // It is read from memory, since an update may have replaced the file.
 const std::string& own_build_id() {

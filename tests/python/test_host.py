@@ -10,7 +10,7 @@ import threading
 
 import feynjit
 import pytest
-from feynjit._library import library
+from feynjit._library import PREFIX, library
 
 
 def test_other_threads_run_during_a_call():
@@ -119,3 +119,14 @@ def test_a_run_with_a_full_cache_does_not_open_clang(tmp_path):
     environment = {**os.environ, "FEYNJIT_CACHE_DIR": str(tmp_path)}
     runs = [subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) for _ in "12"]
     assert runs == ["True\n", "False\n"]
+
+
+def test_the_plugins_are_found_after_a_change_of_folder(tmp_path):
+    """The library is named by a relative path, and opens them only when it needs them."""
+    script = (
+        "import os, feynjit; os.chdir(os.environ['FEYNJIT_CACHE_DIR']);"
+        "process = feynjit.load('e+ e- > mu+ mu-'); process(*process.random_events(1))"
+    )
+    environment = {**os.environ, "FEYNJIT_CACHE_DIR": str(tmp_path), "FEYNJIT_PREFIX": PREFIX.name}
+    subprocess.run([sys.executable, "-c", script], env=environment, cwd=PREFIX.parent, check=True)
+    assert any(tmp_path.glob("*.cpu"))
