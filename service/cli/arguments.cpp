@@ -82,7 +82,8 @@ std::variant<Request, std::string> parse_arguments(int argc, const char* const* 
       "Example:\n"
       "  feynjit eval 'g g > t t~' --random 5\n\n"
       "`feynjit VERB --help` lists a verb's options.\n"
-      "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels and tunings),\n"
+      "Environment: FEYNJIT_MODEL_PATH (folders of UFO models), FEYNJIT_CACHE_DIR (kernels, plans, "
+      "tunings),\n"
       "FEYNJIT_CACHE_LIMIT (its size), FEYNJIT_MPI=off (under mpirun or srun, each rank works alone),\n"
       "FEYNJIT_TOKEN or FEYNJIT_TOKEN_FILE (for a server).\n"
       "Exit status: 0 done, 2 a fault in the input, 1 any other failure.");

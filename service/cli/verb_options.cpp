@@ -367,7 +367,7 @@ const std::vector<VerbRow>& verbs() {
       {Verb::tune, add_tune_options, "Search for the fastest schedule, and store it for later runs",
        "  feynjit tune proc_card.dat --plot rates.svg\n"
        "  feynjit tune proc_card.dat --backend cuda --fusion split --seconds 300"},
-      {Verb::cache, add_cache_options, "List or clear the cache of compiled kernels and tunings",
+      {Verb::cache, add_cache_options, "List or clear the cache of compiled kernels, plans and tunings",
        "  feynjit cache\n"
        "  feynjit cache --clear --tunings"},
       {Verb::compile, add_json_flag, "Compile the subprocesses into the cache, for this machine or another",
