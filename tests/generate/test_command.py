@@ -12,6 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import feynjit
+import numpy as np
 import pytest
 import toy
 from toy import command, run
@@ -69,6 +70,17 @@ def test_the_lines_after_launch_win_over_the_run_card_and_reweight_reads_the_ban
     assert "&lt;init&gt; &amp;" in page and "rapidity of t~" in page and "e+ e- &gt; z(" in page
     table = run("reweight", "a.lhe", "-o", "b.lhe", "--set", "WZ=2.441404").stdout
     assert float(table.split()[-2]) == pytest.approx(1)
+
+
+def test_a_width_that_is_set_to_auto_follows_the_last_mass():
+    settings = [word for each in ("WT=Auto", "MT=150", "mt=170", "MT=160") for word in ("--set", each)]
+    run(*TOPS, *settings, "-o", "a.lhe")
+    feynjit.generate(TOPS[1], settings={"WT": "auto", "MT": np.int64(160)}, nevents=1, output="b.lhe")
+    expected = feynjit.load(TOPS[1], parameters={"MT": 160}).widths("t")[6].width
+    for name in ("a.lhe", "b.lhe"):
+        width = re.search(r"DECAY +6 (\S+)", Path(name).read_text())[1]
+        assert float(width) == pytest.approx(expected, rel=1e-12)
+    assert "ptj must be a number" in run(*TOPS, "--set", "ptj=Auto", "-o", "a.lhe", status=2).stderr
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -53,9 +53,19 @@ class _Console:
             self.say(f"warning: {message}")
 
 
+def _settings(given: list[tuple[str, float | None]]) -> dict[str, float | str]:
+    """A name that is set again moves to the end, since a pattern or a shortcut may lie between."""
+    settings: dict[str, float | str] = {}
+    for name, value in given:
+        settings.pop(name, None)
+        # The number that stands for Auto is not finite, and so is null in JSON.
+        settings[name] = "Auto" if value is None else value
+    return settings
+
+
 def main(request: str) -> int:
     arguments = json.loads(request)
-    arguments["settings"] = dict(arguments["settings"])
+    arguments["settings"] = _settings(arguments["settings"])
     console = _Console(arguments.pop("verbosity"))
     warnings.showwarning = console.warn
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGXCPU):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 
 from .._library import InputError
@@ -35,14 +36,18 @@ def from_cards(
     if energy is not None:
         apply_setting(run, "ebeam", str(energy / 2), "the energy")
     inputs = {name.lower() for name in card.process.inputs}
-    parameters = {}
+    parameters: dict[str, float | str] = {}
     for name, value in settings.items():
         if is_setting(name) and name.lower() not in inputs:
             apply_setting(run, name, str(value).removesuffix(".0"), "the settings")
-        elif isinstance(value, int | float):
-            parameters[name] = value
+        elif isinstance(value, Real):
+            parameters[name] = float(value)
+        elif str(value).lower() == "auto":
+            parameters[name] = "auto"
         else:
-            raise InputError(f"{name} is no entry of the run card, and a parameter's value must be a number")
+            raise InputError(
+                f"{name} is no entry of the run card, and a parameter's value must be a number or Auto"
+            )
     card.process.set_parameters(parameters)
     set_default_beams(run, card)
     return run
