@@ -1,5 +1,7 @@
 """Cross sections and scales against closed forms, in which only a photon is exchanged."""
 
+from xml.etree import ElementTree
+
 import feynjit
 import numpy as np
 import pytest
@@ -40,6 +42,16 @@ def test_channels_with_few_events_are_integrated_anew(generate, monkeypatch):
     assert second.cross_section != first.cross_section
     assert np.array_equal(second.events["particles"], first.events["particles"])
     assert second.events["weight"] == pytest.approx(second.cross_section)
+
+
+def test_a_rare_process_gets_points_of_its_own_there(generate, monkeypatch):
+    monkeypatch.setattr("feynjit._generate.run._EVENTS_OF_A_CHANNEL", 10_000)
+    card = f"generate {MUONS} @1\nadd process e+ e- > mu+ mu- a / z @2"
+    sample = generate(card, 10, "a.lhe", ebeam=50, pta=30)
+    init = ElementTree.parse("a.lhe").find("init").text.strip().splitlines()
+    (common, _, _, _), (rare, error, _, _) = np.loadtxt(init[1:])
+    assert rare < 0.02 * common and error < 0.03 * rare
+    assert common + rare == pytest.approx(sample.cross_section)
 
 
 def test_polarised_beams(generate):

@@ -80,6 +80,7 @@ class Run:
             self._batch,
             saved.grids if saved else None,
             not saved and events < _EVENTS_OF_A_CHANNEL * len(integrands),
+            [each.channel.tag for each in integrands],
         )
 
         def watch(status: dict[str, Any]) -> None:

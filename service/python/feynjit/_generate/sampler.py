@@ -37,6 +37,8 @@ class Job:
     grids: list[Any] | None
     """Those of an earlier run, which then stay as they are."""
     integrates_anew: bool
+    processes: list[int]
+    """Each channel's number in the event file's <init> block."""
 
 
 def _config(job: Job, share: float = 0.4) -> Any:
@@ -84,12 +86,22 @@ def _integrate_anew(job: Job, channels: list[Any], statuses: list[Any], context:
 
     While events are made, a channel stops early unless it has met a large weight, and is then too low.
     """
-    points = _SHARE_ANEW * sum(each.count for each in statuses) / sum(each.mean_abs for each in statuses)
+
+    def points_per_picobarn(some: list[Any]) -> float:
+        size = sum(each.mean_abs for each in some) or np.inf
+        return float(_SHARE_ANEW * sum(each.count for each in some) / size)
+
+    # Each process has a cross section of its own in the file, so a small one needs points too.
+    own: dict[int, list[Any]] = {}
+    for process, status in zip(job.processes, statuses, strict=True):
+        own.setdefault(process, []).append(status)
+    points = {key: max(map(points_per_picobarn, (statuses, some))) for key, some in own.items()}
     config = _config(job)
     config.survey_min_iters = config.survey_max_iters = 1
     for number, status in enumerate(statuses):
         least = _LEAST_ANEW * status.count / max(status.count_after_cuts, 1)
-        config.start_batch_size = config.max_batch_size = round(max(points * status.mean_abs, least))
+        count = round(max(points[job.processes[number]] * status.mean_abs, least))
+        config.start_batch_size = config.max_batch_size = count
         channels[number].save("channel.json")
         files = f"unused_events{number}.npy", f"unused_weights{number}.npy"
         channels[number] = ms.ChannelEventGenerator.load("channel.json", [context], *files, config)
