@@ -84,10 +84,9 @@ class Unrolled final : public Scheduler {
   static std::uint64_t most_operations(const Lowering& ir, const KernelSpec& spec) {
     constexpr std::uint64_t on_cpu = 8'000, on_gpu = 3'000, on_request = 2'000'000;
     constexpr std::uint64_t instructions_in_quad = 16;  // for one operation
-    // Loops over few states spend much of their time on finding the next call.
-    const std::uint64_t states = ir.currents.all_states();
-    const std::uint64_t for_short_loops = states <= 4 ? on_cpu : (states <= 8 ? on_cpu / 2 : 0);
-    const std::uint64_t usual = spec.target.is_gpu() ? on_gpu : on_cpu + for_short_loops;
+    // Loops over so few states spend much of their time on finding the next call.
+    const bool has_short_loops = ir.currents.all_states() <= 4;
+    const std::uint64_t usual = spec.target.is_gpu() ? on_gpu : on_cpu * (has_short_loops ? 2 : 1);
     constexpr std::uint64_t cost_of_a_gradient = 3;
     return (is_forced(ir, spec) ? on_request : usual) /
            (spec.request.needs.has_gradient() ? cost_of_a_gradient : 1) /

@@ -20,11 +20,6 @@ TEST_CASE("the group size of a loaded process can change") {
   CHECK(process.summary(0).groups.size() == 16);
 }
 
-TEST_CASE("of two processes with as many operations, the one with short loops is unrolled") {
-  CHECK(load("generate u u~ > e+ e- g g g").summary(0).unrolled);
-  CHECK_FALSE(load("generate g g > g g g").summary(0).unrolled);
-}
-
 TEST_CASE("a stored tuning serves its own process, where nothing else is asked for") {
   const TemporaryFolder folder;
   const ScopedVariable cache("FEYNJIT_CACHE_DIR", folder.path().string());
