@@ -117,19 +117,17 @@ std::vector<Group> single_diagrams(DiagramGraph& graph, const std::vector<Group>
   return singles;
 }
 
-// A group goes on with the family that fits and cuts the legs in two most like its last.
+// A group goes on with the family that fits and differs in the fewest legs from its last.
 std::vector<Group> group_diagrams(DiagramGraph& graph, std::uint64_t limit) {
   FJ_CHECK(limit > 0);
   if (graph.diagrams() <= limit) return {{graph.terms, graph.diagrams()}};
   Splitter splitter(graph);
   std::vector<Group> groups(1);
-  const int legs = static_cast<int>(graph.legs.size());
   LegSet last = 0;
   for (std::vector<Family> left = families_of(graph); !left.empty();) {
     const std::uint64_t room = limit - groups.back().diagrams;
     const auto next = std::ranges::min_element(left, {}, [&](const Family& family) {
-      const int differing = std::popcount(family.legs ^ last);
-      return std::tuple(family.diagrams > room, std::min(differing, legs - differing), ~family.diagrams);
+      return std::tuple(family.diagrams > room, std::popcount(family.legs ^ last), ~family.diagrams);
     });
     if (next->diagrams > room && next->diagrams <= limit) groups.emplace_back();
     append_runs(next->terms, limit, splitter, graph, groups);

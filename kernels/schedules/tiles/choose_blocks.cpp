@@ -212,14 +212,15 @@ bool fits_in_a_block(const Program& program, const FieldGraph& graph, const Kern
 }
 
 bool loses_to_tables(const Program& program, const BlockChoice& choice) {
-  // Cycles for each operation, as measured on an H100. They are more for processes that need only one turn.
+  // Cycles for an event and for each operation, as measured on an H100.
+  constexpr double fixed = 2000;
   constexpr double loads_in_double = 0.065, loads_in_single = 0.045, for_events = 3, for_groups = 1.6;
   double loads = program.precision == Precision::fp32 ? loads_in_single : loads_in_double;
   if (program.events) loads *= for_events;
   if (program.group_starts.size() > 2) loads *= for_groups;
   const double arithmetic = choice.block.cycles_of_an_operation / warp_size;
   return choice.turns->turns.size() > 1 &&
-         choice.cycles > static_cast<double>(program.operations()) * (loads + arithmetic);
+         choice.cycles > fixed + static_cast<double>(program.operations()) * (loads + arithmetic);
 }
 
 BlockChoice choose_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec,
