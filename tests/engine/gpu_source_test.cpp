@@ -126,7 +126,9 @@ TEST_CASE("tiles weigh the channels, and their slices keep each rotation togethe
 }
 
 TEST_CASE("a GPU's groups cost no further products, and write each amplitude once") {
-  const auto program_for = [](const Options& options) {
+  const auto program_for = [](Options options) {
+    // The layout has a say in the count of operations.
+    options.shape = {.events_per_block = 2, .tile = 4};
     return Planned(for_target({{"gg_ttggg", options}}, Backend::cuda, "sm_90")[0]).plan->program;
   };
   const Program whole = program_for({.fusion = Fusion::split}),
