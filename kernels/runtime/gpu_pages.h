@@ -2,10 +2,8 @@
 #pragma once
 
 #include "kernels/runtime/colour_correlations.h"
-#include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/events.h"
 #include "kernels/runtime/gpu_colour.h"
-#include "kernels/runtime/spin_correlations.h"
 
 namespace feynjit::runtime {
 
@@ -75,34 +73,6 @@ FJ_INLINE void write_gpu_values(const Work& work, const ColourRows<K>& rows, typ
   for (int k = 0; k < K::outputs; ++k) results[k] = outputs[k];
   append_results<K>(work.page, results);
   store_results<K>(work.job, work.event, results, work.normalisation());
-}
-
-/// A warp makes the picks of an event. The last ones do, while the first start on the next page.
-template <class K, class Work>
-FJ_INLINE void write_gpu_events(const Work& work) {
-  const Job& job = work.job;
-  work.run_steps(0);
-  if ((job.phases & phase_colour_sum) == 0) return;
-  const bool needs_factor = K::correlates_colours || K::correlates_spins ||
-                            job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
-  const double factor = needs_factor ? work.normalisation().factor : 0;
-  if constexpr (K::correlates_colours) ColourCorrelator<K>{work.cells()}.run(factor);
-  EventOutputs<K>{work.cells()}.weigh(&factor);
-  if constexpr (K::correlates_spins) {
-    SpinCorrelator<K>{work.cells()}.run(
-        factor, [&](int leg, int mu) { return work.inputs[(4 * leg + mu) * K::cell]; });
-  }
-  constexpr int warps = K::threads / warp_threads;
-  for (int lane = warps - 1 - static_cast<int>(FJ_THREAD / warp_threads); lane < K::cell; lane += warps) {
-    const int shift = lane - static_cast<int>(FJ_THREAD % K::cell);
-    const PageEvent<K> other{
-        job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
-    if (other.event >= job.count) return;
-    const Normalisation<K> normalisation = other.normalisation();
-    write_event<K>(
-        job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
-        StoredWeights(job, [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); }));
-  }
 }
 
 }  // namespace feynjit::runtime

@@ -3,7 +3,9 @@
 // one multiprocessor, and a few hundred events fill a card.
 #pragma once
 
+#include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/gpu_pages.h"
+#include "kernels/runtime/spin_correlations.h"
 
 namespace feynjit::runtime {
 
@@ -80,6 +82,34 @@ struct GpuPage : PageEvent<K> {
     for (int k = 0; k < K::amplitude_sums; ++k) out[k * stride] = sums[k];
   }
 };
+
+/// A warp makes the picks of an event. The last ones do, while the first start on the next page.
+template <class K>
+FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
+  const Job& job = work.job;
+  work.run_steps(0);
+  if ((job.phases & phase_colour_sum) == 0) return;
+  const bool needs_factor = K::correlates_colours || K::correlates_spins ||
+                            job.out.amplitudes.data != nullptr || job.out.orders.data != nullptr;
+  const double factor = needs_factor ? work.normalisation().factor : 0;
+  if constexpr (K::correlates_colours) ColourCorrelator<K>{work.cells()}.run(factor);
+  EventOutputs<K>{work.cells()}.weigh(&factor);
+  if constexpr (K::correlates_spins) {
+    SpinCorrelator<K>{work.cells()}.run(
+        factor, [&](int leg, int mu) { return work.inputs[(4 * leg + mu) * K::cell]; });
+  }
+  constexpr int warps = K::threads / warp_threads;
+  for (int lane = warps - 1 - static_cast<int>(FJ_THREAD / warp_threads); lane < K::cell; lane += warps) {
+    const int shift = lane - static_cast<int>(FJ_THREAD % K::cell);
+    const PageEvent<K> other{
+        job, {nullptr, work.page.stored + shift}, work.inputs + shift, work.event + shift};
+    if (other.event >= job.count) return;
+    const Normalisation<K> normalisation = other.normalisation();
+    write_event<K>(
+        job, other.event, normalisation.factor, normalisation.status, Team<warp_threads>(),
+        StoredWeights(job, [&](Count k) -> double { return leading(other.page.stored[k * K::cell]); }));
+  }
+}
 
 /// After the part of shared memory that all pages have comes what K puts there of the colour sum's stage, the
 /// local cells and the page.
