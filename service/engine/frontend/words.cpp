@@ -4,6 +4,7 @@
 
 #include "ir/lower.h"
 #include "ir/support/text.h"
+#include "service/engine/arrays.h"
 
 namespace feynjit {
 
@@ -32,9 +33,13 @@ const Words<Needs>& detail_words() {
 }
 
 static const Words<Needs>& correlation_words() {
-  static const Words<Needs> words{{{"colour_correlated", {.colour_correlated = true}},
-                                   {"density", {.helicities = true, .density = true}},
-                                   {"spin_correlated", {.helicities = true, .spin_correlated = true}}}};
+  static const Words<Needs> words = [] {
+    Words<Needs> all;
+    for (const OutputInfo& output : output_table()) {
+      if (output.needs.has_correlations()) all.known.emplace_back(output.name, output.needs);
+    }
+    return all;
+  }();
   return words;
 }
 
