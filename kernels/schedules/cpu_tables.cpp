@@ -19,12 +19,12 @@ class CpuTables final : public Scheduler {
     // The colour sum reads this many columns down the rows, which must not fall into one cache set.
     constexpr int row_unit = 8;
     const int tile = spec.schedule.shape.tile;
-    const bool has_one_state = ir.currents.all_states() == 1 && ir.currents.sectors.size() == 1;
+    const bool is_single = has_one_state(ir.currents);
     const bool by_densities = passes_densities(ir.currents, spec);
     return Mapping{.layout = {.tile = tile > 0 ? tile : usual_tile,
                               .slices = slices(ir, spec),
-                              .row_unit = has_one_state ? 2 : row_unit,
-                              .products_apart = has_one_state,
+                              .row_unit = is_single ? 2 : row_unit,
+                              .products_apart = is_single,
                               .channels_by_densities = by_densities,
                               .channels_on_demand = by_densities,
                               .shares_calls = true},

@@ -29,11 +29,14 @@ struct KernelSpec {
   }
 };
 
+inline bool has_one_state(const Currents& currents) {
+  return currents.all_states() == 1 && currents.sectors.size() == 1;
+}
+
 /// For Layout::channels_by_densities. That loses more digits than single precision can spare, or than a
 /// rescue may. With one state it saves nothing.
 inline bool passes_densities(const Currents& currents, const KernelSpec& spec) {
-  return spec.request.precision == Precision::fp64 &&
-         (currents.all_states() > 1 || currents.sectors.size() != 1);
+  return spec.request.precision == Precision::fp64 && !has_one_state(currents);
 }
 
 struct Estimate {

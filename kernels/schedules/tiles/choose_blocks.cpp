@@ -187,8 +187,8 @@ std::vector<Habits> habits_for(const Program& program, int turns) {
 }  // namespace
 
 std::array<Registers, 2> register_choices(Precision precision) {
-  if (precision == Precision::fp32) return {{{512, 32, 64}, {384, 32, 64}}};
-  return {{{512, 16, 32}, {384, 32, 32}}};
+  if (precision == Precision::fp32) return {{{512, 32, 64}, {threads_with_many_registers, 32, 64}}};
+  return {{{512, 16, 32}, {threads_with_many_registers, 32, 32}}};
 }
 
 std::optional<Deal> deal_level(Dealer& dealer, const std::vector<Piece>& level, const BlockShape& block,
