@@ -10,7 +10,9 @@ feynjit_add_library(feynjit_kernels
     schedules/gpu_tables.cpp
     schedules/gpu_tiles.cpp
     schedules/gradient_tables.cpp
+    schedules/staging.cpp
     schedules/tiles/choose_blocks.cpp
+    schedules/tiles/column_order.cpp
     schedules/tiles/dealer.cpp
     schedules/tiles/field_graph.cpp
     schedules/tiles/move_code.cpp
@@ -42,6 +44,7 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/events.h
   kernels/runtime/gpu_colour.h
   kernels/runtime/gpu_pages.h
+  kernels/runtime/gpu_staging.h
   kernels/runtime/gpu_tables.h
   kernels/runtime/gpu_tiles.h
   kernels/runtime/gradient.h
@@ -60,6 +63,7 @@ feynjit_embed(feynjit_kernels FUNCTION runtime_headers BASE ${PROJECT_SOURCE_DIR
   kernels/runtime/team.h
   kernels/runtime/terms.h
   kernels/runtime/tile_events.h
+  kernels/runtime/tile_inputs.h
   kernels/runtime/tile_steps.h
   kernels/runtime/transpose.h
   kernels/runtime/wishes.h)

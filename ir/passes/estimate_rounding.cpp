@@ -8,7 +8,8 @@
 namespace feynjit {
 namespace {
 
-constexpr std::size_t longest_run = 16;
+/// A GPU's block waits for the longest task of each level, and a call takes it about as long as 16 loads.
+constexpr std::size_t longest_run = 4, widest_sum = 16;
 
 RoundingModel model_of(const Program& program, bool interferes) {
   constexpr double single = 0x1p-24, plain = 0x1p-53, twofold = 0x1p-104;
@@ -39,7 +40,7 @@ class RoundingEstimate {
   using Calls = std::vector<tasks::Call>;
 
   Item* measure(int id);
-  /// Calls of the sums of short runs, which workers can share.
+  /// Fewer calls with the same sum. They add up those of short runs, which workers can share.
   Calls in_runs(const Calls& calls);
   /// A task that adds them up.
   Item* total(Calls calls, int result = -1);
@@ -89,24 +90,36 @@ tasks::Item* RoundingEstimate::measure(int id) {
 }
 
 void RoundingEstimate::add(const std::vector<Amplitude>& amplitudes) {
-  std::map<int, Calls> products;
+  // Many flows have the same product.
+  std::map<std::array<int, 4>, Number> weights;
   for (const Amplitude& amplitude : amplitudes) {
-    for (const Product& product : amplitude.products) {
-      products[amplitude.order_class].push_back(pool_.call(routines_.product(product), [&](int k) {
-        return k == 2 ? pool_.strong_power(product.strong_power)
-                      : measure(k == 0 ? product.pivot : product.rest);
-      }));
+    for (const auto& [pivot, rest, factor, strong_power] : amplitude.products) {
+      Number& weight = weights[{amplitude.order_class, pivot, rest, strong_power}];
+      weight = weight + factor * factor.conjugate();
     }
+  }
+  std::map<int, Calls> products;
+  for (const auto& [key, weight] : weights) {
+    const auto [order_class, pivot, rest, strong_power] = key;
+    products[order_class].push_back(pool_.call(
+        routines_.product({pivot, rest, weight, strong_power}),
+        [&](int k) { return k == 2 ? pool_.strong_power(strong_power) : measure(k == 0 ? pivot : rest); }));
   }
   for (const auto& [order_class, calls] : products)
     std::ranges::move(in_runs(calls), std::back_inserter(noises_[order_class]));
 }
 
 RoundingEstimate::Calls RoundingEstimate::in_runs(const Calls& calls) {
-  Calls sums;
+  std::vector<Item*> runs;
   for (auto first = calls.begin(), last = first; first != calls.end(); first = last) {
     last += std::min<std::ptrdiff_t>(longest_run, calls.end() - first);
-    sums.push_back(pool_.call(routines_.number(), [&](int) { return total({first, last}); }));
+    runs.push_back(total({first, last}));
+  }
+  Calls sums;
+  for (std::size_t first = 0, count = 0; first < runs.size(); first += count) {
+    count = std::min(widest_sum, runs.size() - first);
+    sums.push_back(
+        pool_.call(routines_.numbers(static_cast<int>(count)), [&](int k) { return runs[first + k]; }));
   }
   return sums;
 }

@@ -214,7 +214,7 @@ const Use& RoundingRoutines::finish(const Current& current) {
 
 const Use& RoundingRoutines::product(const Product& product) {
   const Current &pivot = currents_.currents[product.pivot], &rest = currents_.currents[product.rest];
-  const Number weight = product.factor * product.factor.conjugate();
+  const Number weight = product.factor;
   return memoised(products_, {pivot.spin, pivot.shape, rest.shape, weight, product.strong_power != 0}, [&] {
     RoutineWriter out = library_.writer();
     const auto parts = [](Shape shape, int k) {
@@ -245,9 +245,11 @@ const Use& RoundingRoutines::condition(int line) {
   });
 }
 
-Use RoundingRoutines::number() {
+Use RoundingRoutines::numbers(int count) {
   RoutineWriter out = library_.writer();
-  return add_to_sum(out, 0, out.builder().load({SourceKind::operand, 0, 0}));
+  Value sum;
+  for (int k = 0; k < count; ++k) sum = sum + out.builder().load({SourceKind::operand, k, 0});
+  return add_to_sum(out, 0, sum);
 }
 
 Use RoundingRoutines::geometric_mean() {

@@ -23,11 +23,12 @@ class RoundingRoutines {
   const Use& finish(const Current& current);
 
   // These add to one number.
-  /// On offer: the measures of the pivot and of the rest, then the power of g_s.
+  /// On offer: the measures of the pivot and of the rest, then the power of g_s. The factor is that
+  /// of the square.
   const Use& product(const Product& product);
   /// On offer: the momentum, then the denominator.
   const Use& condition(int line);
-  Use number();
+  Use numbers(int count);
   Use geometric_mean();
 
  private:

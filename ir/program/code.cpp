@@ -50,6 +50,16 @@ std::vector<bool> Code::fused_products() const {
   return fused;
 }
 
+int Code::cells_read(int operand) const {
+  int end = 1;
+  for (const Instruction& instruction : instructions) {
+    const auto [kind, number, index] = instruction.source;
+    if (instruction.op == Instruction::Op::load && kind == Source::Kind::operand && number == operand)
+      end = std::max(end, index + 1);
+  }
+  return end;
+}
+
 std::uint64_t Code::operations() const {
   const std::vector<bool> fused = fused_products();
   std::uint64_t count = 0;

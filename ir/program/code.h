@@ -79,6 +79,8 @@ struct Code {
   [[nodiscard]] std::vector<bool> fused_products() const;
   /// Arithmetic instructions, with a fused multiply-add as one.
   [[nodiscard]] std::uint64_t operations() const;
+  /// From the start of an operand to the end of the last cell that is loaded; at least one.
+  [[nodiscard]] int cells_read(int operand) const;
   /// The instructions listed in `order`, which must hold each one's operands before it.
   [[nodiscard]] Code reordered(const std::vector<int>& order) const;
   /// Moves the sign of a result into the sum or product that makes it, where it costs nothing.

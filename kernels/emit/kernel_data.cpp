@@ -21,9 +21,13 @@ void append_matrix(const ColourPlan::Block& block, const KernelShape& shape, dou
   }
   const int rows = shape.panel_rows;
   for (int first = 0; first < block.size; first += rows) {
-    const int end =
-        shape.colour_method == ColourMethod::tensor ? first + rows : std::min(first + rows, block.size);
-    for (int k = 0; k < end * rows; ++k) append(first + k % rows, k / rows);
+    if (shape.colour_method != ColourMethod::tensor) {
+      for (int k = 0; k < std::min(first + rows, block.size) * rows; ++k) append(first + k % rows, k / rows);
+      continue;
+    }
+    // See ColourRows::sum_on_tensor_cores.
+    for (int k = 0; k < (first + rows) * rows; ++k)
+      append(first + k % 2 * 8 + k / 2 % 2 * 4 + k % rows / 4, k / rows);
   }
 }
 

@@ -133,8 +133,7 @@ void KernelText::tables() {
   CodeStyle seeding = writing;
   seeding.has_narrow_slots = false;
   line("  static constexpr bool has_column_sum = {};", program_.column_sum.has_value());
-  if (program_.column_sum)
-    function("column_sum", "Real* sums, const Real* const* operands", *program_.column_sum, adding);
+  if (program_.column_sum) column_sum(*program_.column_sum, program_.amplitudes.columns);
   family({"Seed", "seed", "Real* out, const Wide* inputs, const WideSlot* wide_slots", program_.seeds,
           seeding, reverse(&GradientCode::seeds),
           "Real* const* operands, const Wide* inputs, const WideSlot* wide_slots"});
@@ -144,6 +143,18 @@ void KernelText::tables() {
           "Real* const* operands, const Real* sums, const Slot* slots"});
   family(
       {"Product", "product", adds, program_.products, adding, reverse(&GradientCode::products), takes_back});
+}
+
+void KernelText::column_sum(const Code& code, int columns) {
+  function(
+      "column_sum", "Real* sums, const Real* const* operands", code,
+      {.results = "sums", .operand_stride = shape_.tiles ? 1 : shape_.cell, .precision = program_.precision});
+  if (shape_.dialect == Dialect::cpp) return;
+  // A short sum waits for its loads, unless a thread has several on their way.
+  constexpr int most_instructions = 300;
+  const int of_a_thread = (columns * shape_.cell + shape_.threads - 1) / shape_.threads;
+  line("  static constexpr int columns_together = {};",
+       std::clamp(most_instructions / static_cast<int>(code.instructions.size()), 1, of_a_thread));
 }
 
 void KernelText::family(const Family& family) {

@@ -23,6 +23,8 @@ class KernelText {
     text_ += '\n';
   }
   void function(std::string_view name, std::string_view parameters, const Code& code, const CodeStyle& style);
+  /// The colour sum of one column, of which a page has so many.
+  void column_sum(const Code& code, int columns);
   /// The sizes and the routines that the program's tables refer to.
   void tables();
   /// Ends the struct. `body` is that of the entry, whose argument is `job`.

@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/colour.h"
 #include "kernels/runtime/tables.h"
+#include "kernels/runtime/team.h"
 #include "kernels/runtime/terms.h"
 
 namespace feynjit::runtime {
@@ -23,49 +24,81 @@ struct ColourRows {
       transformed;  ///< a stage in shared memory, or the amplitudes' own place if the precision is the same
   const Number* products;
 
-  /// Adds this thread's share of each output.
+  /// Adds this thread's share of each output of its event. Others may still be reading when it returns.
   FJ_INLINE void add_to(Wide* outputs) const {
     if constexpr (K::has_column_sum) {
-      if ((job.phases & phase_colour_sum) == 0) return;
-      typename K::Real sums[K::outputs] = {};
-      for (unsigned place = FJ_THREAD; place < K::columns * K::cell; place += K::threads) {
-        const typename K::Real* column = amplitudes + place;
-        K::column_sum(sums, &column);
-      }
-      FJ_UNROLL
-      for (int output = 0; output < K::outputs; ++output) outputs[output] += sums[output];
-      if (K::slices > 1) FJ_BARRIER();
+      if ((job.phases & phase_colour_sum) != 0) add_by_columns(outputs);
+    } else if constexpr (K::has_half_sums) {
+      if ((job.phases & phase_colour_sum) != 0) add_by_halves(outputs);
     } else {
       add_by_blocks(outputs);
     }
   }
 
+ private:
+  FJ_INLINE void add_by_columns(Wide* outputs) const {
+    constexpr unsigned all = K::columns * K::cell, together = K::columns_together * K::threads;
+    typename K::Real sums[K::outputs] = {};
+    FJ_NO_UNROLL
+    for (unsigned first = 0; first < all; first += together) {
+      FJ_UNROLL
+      for (unsigned k = 0; k < together; k += K::threads) {
+        const typename K::Real* column = amplitudes + first + k + FJ_THREAD;
+        if (all % together == 0 || first + k + FJ_THREAD < all) K::column_sum(sums, &column);
+      }
+    }
+    FJ_UNROLL
+    for (int output = 0; output < K::outputs; ++output) outputs[output] += sums[output];
+  }
+
+  /// A thread reads a whole column, and keeps in its registers one half of its transform.
+  FJ_INLINE void add_by_halves(Wide* outputs) const {
+    using Real = typename K::Real;
+    constexpr unsigned size = (K::orbits << K::symmetries) / 2;
+    Real sums[K::outputs] = {};
+    FJ_NO_UNROLL
+    for (unsigned item = FJ_THREAD; item < 2 * width; item += K::threads) {
+      const Real* const column = amplitudes + item % width;
+      const Real sign = item < width ? 1 : -1;
+      Real rows[size];
+      FJ_UNROLL
+      for (unsigned row = 0; row < size; ++row)
+        rows[row] = column[row * pitch] + sign * column[(size + row) * pitch];
+      walsh_hadamard<size, K::orbits>(rows);
+      const Real* const half = rows;
+      K::half_sum(item / width, sums, &half);
+    }
+    FJ_UNROLL
+    for (int output = 0; output < K::outputs; ++output) outputs[output] += sums[output];
+  }
+
+  /// They come from the card's memory while the stage before them is summed.
+  FJ_INLINE void prefetch_columns(const typename K::Real* source) const {
+    constexpr unsigned step = line_bytes / sizeof(*source), lines = (width + step - 1) / step;
+    for (unsigned k = FJ_THREAD; k < (job.orbits << K::symmetries) * lines; k += K::threads)
+      prefetch(source + k / lines * (K::columns * K::cell) + k % lines * step);
+  }
+
   FJ_INLINE void add_by_blocks(Wide* outputs) const {
     FJ_NO_UNROLL
     for (unsigned first = 0; first < K::columns * K::cell; first += width) {
+      if (first > 0) FJ_BARRIER();
       if ((job.phases & phase_transform) != 0) {
         transform(amplitudes + first);
         FJ_BARRIER();
       }
       if ((job.phases & phase_colour_sum) == 0) continue;
+      if (K::stage_size > 0 && first + width < K::columns * K::cell)
+        prefetch_columns(amplitudes + first + width);
       if constexpr (K::has_block_sums) {
         add_block_sums(outputs);
       } else {
         FJ_NO_UNROLL
         for (int output = 0; output < K::outputs; ++output) outputs[output] += sum(output);
       }
-      if (K::slices > 1 || K::staged_columns < K::columns) FJ_BARRIER();
     }
   }
 
-  /// Where the share goes: a place whose remainder by K::cell is its event.
-  [[nodiscard]] static FJ_INLINE unsigned share_place() {
-    const unsigned thread = FJ_THREAD;
-    return K::colour_method == ColourMethod::tensor ? thread / 32 * 32 + thread % 4 * 8 + thread % 32 / 4
-                                                    : thread;
-  }
-
- private:
   FJ_INLINE void transform(const typename K::Real* source) const {
     constexpr unsigned orbit_size = 1 << K::symmetries, row = K::columns * K::cell + K::row_padding;
     for (unsigned place = FJ_THREAD; place < job.orbits * width; place += K::threads) {
@@ -137,56 +170,49 @@ struct ColourRows {
     for (unsigned item = FJ_THREAD / 32; item < count * tiles; item += K::threads / 32) {
       const ColourBlock block = blocks[item / tiles];
       const unsigned first_column = item % tiles * 32 + across;
-      const auto load = [&](unsigned row, unsigned eighth) {
-        const unsigned column = first_column + 8 * eighth;
-        const bool inside = row < block.size && (width % 32 == 0 || column < width);
-        return inside ? double(transformed[(block.first_row + row) * pitch + column]) : 0.0;
-      };
-      const double* panel = static_cast<const double*>(job.matrix) + block.matrix + along * 16 + across;
+      const Number* const rows = transformed + block.first_row * pitch + first_column;
+      const auto* panel = reinterpret_cast<const PanelColumn<double, 2>*>(
+                              static_cast<const double*>(job.matrix) + block.matrix) +
+                          along * 8 + across;
       for (unsigned first = 0; first < block.size; first += 16) {
         double sums[2][2][4] = {};  // by half of the rows, and half of the columns
-        for (unsigned j = 0; j < first + 16; j += 4, panel += 64) {
-          const double x[4] = {load(j + along, 0), load(j + along, 1), load(j + along, 2),
-                               load(j + along, 3)};
+        double x[4][4];             // by quarter of the rows, and of the columns
+        for (unsigned j = 0; j <= first; j += 16) {
           FJ_UNROLL
-          for (int k = 0; k < 4; ++k) {
-            const double entry = panel[k / 2 * 8];
-            FJ_TENSOR_16x8x4(sums[k / 2][k % 2], x[k % 2 * 2], x[k % 2 * 2 + 1], entry);
+          for (unsigned quarter = 0; quarter < 4; ++quarter, panel += 32) {
+            // The entries beyond the block are zero.
+            const unsigned row = j + 4 * quarter + along < block.size ? j + 4 * quarter + along : 0;
+            FJ_UNROLL
+            for (unsigned k = 0; k < 4; ++k)
+              x[quarter][k] =
+                  width % 32 == 0 || first_column + 8 * k < width ? double(rows[row * pitch + 8 * k]) : 0.0;
+            const PanelColumn<double, 2> entries = load_whole(*panel);
+            FJ_UNROLL
+            for (int k = 0; k < 4; ++k)
+              FJ_TENSOR_16x8x4(sums[k / 2][k % 2], x[quarter][k % 2 * 2], x[quarter][k % 2 * 2 + 1],
+                               entries.entry[k / 2]);
           }
         }
+        // The rows of a panel are in such an order that a thread gets the sums of those that it read last.
         FJ_UNROLL
-        for (int k = 0; k < 16; ++k) {
-          total += sums[k / 8][k / 4 % 2][k % 4] * load(first + k / 8 * 8 + 2 * along + k % 2, k / 2 % 4);
-        }
+        for (int k = 0; k < 16; ++k) total += sums[k / 8][k / 4 % 2][k % 4] * x[k / 8 * 2 + k % 2][k / 2 % 4];
       }
     }
-    return total;
+    // Four neighbours have the same event here.
+    return FJ_SHUFFLE(~0U, total, FJ_THREAD % 8 * 4 + FJ_THREAD % 32 / 8);
   }
 };
 
-/// Counts from the start of the last warp, which has the least to do at the start of the next page.
-template <class K>
-FJ_INLINE unsigned late_rank() {
-  return (FJ_THREAD + 32) % K::threads;
-}
-
-/// Adds up the threads' shares for each event, in a fixed order. The first K::cell by `late_rank` get the
-/// sums.
+/// Adds up the threads' shares for each event, in a fixed order. Only the threads that ask get the sum.
 template <class K, class Wide>
-FJ_INLINE Wide add_shares(Wide share, unsigned place, Wide* shares) {
-  constexpr unsigned parts = K::threads / K::cell > 64 ? 16 : K::threads / K::cell, middle = parts * K::cell;
-  const unsigned thread = late_rank<K>();
-  shares[place] = share;
+FJ_INLINE Wide add_shares(Wide share, bool asks, Wide* shares) {
+  Wide* const own = shares + FJ_THREAD % K::cell;
+  own[FJ_THREAD / warp_threads * K::cell] = Team<warp_threads / K::cell, K::cell>().total(share);
   FJ_BARRIER();
-  if constexpr (middle < K::threads) {
-    for (unsigned k = thread + middle; thread < middle && k < K::threads; k += middle)
-      shares[thread] += shares[k];
-    FJ_BARRIER();
-  }
   Wide sum = 0;
-  if (thread < K::cell) {
+  if (asks) {
     FJ_UNROLL
-    for (unsigned k = 0; k < parts; ++k) sum += shares[thread + k * K::cell];
+    for (unsigned warp = 0; warp < K::threads / warp_threads; ++warp) sum += own[warp * K::cell];
   }
   if (K::outputs > 1) FJ_BARRIER();
   return sum;

@@ -35,28 +35,32 @@ struct PageEvent {
   }
 };
 
-/// Shared memory begins with a wide number for each thread, and the inputs of a few pages.
+/// Shared memory begins with a wide number for each warp and event, and the inputs of `input_pages` pages.
 template <class K>
 struct PageMemory {
   static constexpr unsigned input_count = (4 * K::legs + 1) * K::cell,
-                            input_room = (input_count + 15) / 16 * 16;
+                            input_room = (input_count + 15) / 16 * 16,
+                            share_room = (K::threads / warp_threads * K::cell + 15) / 16 * 16;
   double* shared;
 
   [[nodiscard]] FJ_INLINE typename K::Wide* shares() const {
     return reinterpret_cast<typename K::Wide*>(shared);
   }
   [[nodiscard]] FJ_INLINE double* inputs(unsigned turn) const {
-    return reinterpret_cast<double*>(shares() + K::threads) + turn * input_room;
+    return reinterpret_cast<double*>(shares() + share_room) + turn * input_room;
   }
   [[nodiscard]] FJ_INLINE double* end_of_memory() const { return inputs(K::input_pages); }
 };
 
-/// `Work` is a PageEvent with `run_steps(slice)`, which leaves that slice of the amplitudes.
-template <class K, class Work>
-FJ_INLINE void write_gpu_values(const Work& work, const ColourRows<K>& rows, typename K::Wide* shares) {
+/// `Work` is a PageEvent with `run_steps(slice)`, which leaves that slice of the amplitudes. The threads that
+/// ask call `take` with their event's outputs, before the normalisation, and then its result cells.
+template <class K, class Work, class Take>
+FJ_INLINE void sum_page(const Work& work, const ColourRows<K>& rows, typename K::Wide* shares, bool asks,
+                        Take take) {
   typename K::Wide outputs[K::outputs] = {};
   FJ_NO_UNROLL
   for (unsigned slice = 0; slice < K::slices; ++slice) {
+    if (slice > 0) FJ_BARRIER();
     work.run_steps(slice);
     if constexpr (K::correlates_colours) {
       if ((work.job.phases & phase_colour_sum) != 0)
@@ -66,13 +70,22 @@ FJ_INLINE void write_gpu_values(const Work& work, const ColourRows<K>& rows, typ
   }
   if ((work.job.phases & phase_colour_sum) == 0) return;
   FJ_NO_UNROLL
-  for (auto& output : outputs) output = add_shares<K>(output, rows.share_place(), shares);
-  if (late_rank<K>() >= K::cell || work.event >= work.job.count) return;
-  typename K::Wide results[K::outputs + rounding_cells];
+  for (auto& output : outputs) output = add_shares<K>(output, asks, shares);
+  if (!asks) return;
+  typename K::Wide sums[K::outputs + rounding_cells];
   FJ_UNROLL
-  for (int k = 0; k < K::outputs; ++k) results[k] = outputs[k];
-  append_results<K>(work.page, results);
-  store_results<K>(work.job, work.event, results, work.normalisation());
+  for (int k = 0; k < K::outputs; ++k) sums[k] = outputs[k];
+  append_results<K>(work.page, sums);
+  take(sums);
+}
+
+/// The last warp stores them, since it has the least to do at the start of the next page.
+template <class K, class Work>
+FJ_INLINE void write_page(const Work& work, const ColourRows<K>& rows, typename K::Wide* shares) {
+  const bool stores = FJ_THREAD >= K::threads - K::cell && work.event < work.job.count;
+  sum_page<K>(work, rows, shares, stores, [&](const typename K::Wide* sums) FJ_INLINE_LAMBDA {
+    store_results<K>(work.job, work.event, sums, work.normalisation());
+  });
 }
 
 }  // namespace feynjit::runtime

@@ -5,6 +5,7 @@
 
 #include "kernels/runtime/event_outputs.h"
 #include "kernels/runtime/gpu_pages.h"
+#include "kernels/runtime/gpu_staging.h"
 #include "kernels/runtime/spin_correlations.h"
 
 namespace feynjit::runtime {
@@ -15,19 +16,22 @@ struct GpuPage : PageEvent<K> {
   using Real = typename K::Real;
   using PageEvent<K>::job;
   using PageEvent<K>::page;
+  Quad* stage;
 
   /// All steps for the first slice, and the amplitudes alone for the others.
   FJ_INLINE void run_steps(unsigned slice) const {
     for (unsigned id = slice == 0 ? job.first_step : job.end_step - 1; id != job.end_step; ++id) {
       const Step level = job.steps[id];
       const unsigned phase = level.kind == StepKind::amplitudes ? phase_amplitudes : phase_currents;
-      if (level.ends_level == 0 || (job.phases & phase) == 0) continue;
+      if ((job.phases & phase) == 0) continue;
+      run_staged(id, level.kind);
+      if (level.ends_level == 0) continue;
       const unsigned place = FJ_THREAD % K::bundle_threads / K::cell;
       for (unsigned k = FJ_THREAD / K::bundle_threads; k < level.tasks; k += K::threads / K::bundle_threads) {
         const Bundle bundle = load_whole(job.bundles[level.first_task + k]);
         if (place >= bundle.items) continue;
         const unsigned item = bundle.first_state + place;
-        if (level.kind == StepKind::amplitudes) {
+        if (!K::stages_amplitudes && level.kind == StepKind::amplitudes) {
           run_amplitude(job.tasks[bundle.first_task + item / K::amplitude_states], item % K::amplitude_states,
                         slice);
         } else if (level.kind == StepKind::currents) {
@@ -48,38 +52,66 @@ struct GpuPage : PageEvent<K> {
     run_seed<K>(job, page, task, own);
   }
 
-  /// `with_routine` is K::with_term or K::with_product.
-  template <class WithRoutine>
-  FJ_INLINE void add_calls(const Task& task, unsigned state, Real* sums, WithRoutine with_routine) const {
-    Quad next = job.calls[task.first_quad];
-    for (unsigned quad = task.first_quad; quad != task.end_quad;) {
-      with_routine(routine_of(next.word[0]), [&](auto routine) {
-        using Decoded = Call<K, decltype(routine)>;
-        const Decoded call(job, page, next, job.calls + quad);
-        quad += Decoded::quads;
-        next = job.calls[quad];
-        call.add_to(sums, state);
-      });
+  struct WithTerm {
+    template <class Visit>
+    FJ_INLINE void operator()(unsigned routine, Visit visit) const {
+      K::with_term(routine, visit);
+    }
+  };
+  struct WithProduct {
+    template <class Visit>
+    FJ_INLINE void operator()(unsigned routine, Visit visit) const {
+      K::with_product(routine, visit);
+    }
+  };
+
+  FJ_INLINE void run_staged([[maybe_unused]] unsigned step, [[maybe_unused]] StepKind kind) const {
+    if constexpr (K::stages_currents) {
+      const auto finish = [this](const Quad* run, const Real* sums, unsigned state) {
+        const Quad last = run[1];
+        finish_current({run->word[run_out], 0, 0, last.word[0], {last.word[1], last.word[2]}}, sums, state);
+      };
+      if (kind == StepKind::currents)
+        run_staged_step<K, StepKind::currents, K::sum_size>(job, page, step, stage, WithTerm(), finish);
+    }
+    if constexpr (K::stages_amplitudes) {
+      const auto finish = [this](const Quad* run, const Real* sums, unsigned state) {
+        store_amplitude(run->word[run_out] + state, sums);
+      };
+      if (kind == StepKind::amplitudes)
+        run_staged_step<K, StepKind::amplitudes, K::amplitude_sums>(job, page, step, stage, WithProduct(),
+                                                                    finish);
     }
   }
 
   FJ_INLINE void run_current(const Task task, unsigned state) const {
     Real sums[K::sum_size] = {};
-    add_calls(task, state, sums, [](unsigned routine, auto visit) { K::with_term(routine, visit); });
+    add_calls<K>(job, page, job.calls, task.first_quad, task.end_quad, state, sums, WithTerm());
+    finish_current(task, sums, state);
+  }
+
+  FJ_INLINE void finish_current(const Task& task, const Real* sums, unsigned state) const {
     K::with_finish(routine_of(task.head),
                    [&](auto routine) { finish_state<K, decltype(routine)>(job, page, task, sums, state); });
   }
 
   FJ_INLINE void run_amplitude(const Task task, unsigned state, unsigned slice) const {
-    constexpr unsigned stride = K::amplitude_states * K::cell;
-    Real* out = page.amplitudes + Count{task.out + state} * K::cell;
     Real sums[K::amplitude_sums];
     FJ_UNROLL
-    for (int k = 0; k < K::amplitude_sums; ++k) sums[k] = task.head != 0 ? out[k * stride] : Real(0);
-    add_calls(task, slice * K::amplitude_states + state, sums,
-              [](unsigned routine, auto visit) { K::with_product(routine, visit); });
+    for (int k = 0; k < K::amplitude_sums; ++k)
+      sums[k] = task.head != 0 ? amplitude(task.out + state, k) : Real(0);
+    add_calls<K>(job, page, job.calls, task.first_quad, task.end_quad, slice * K::amplitude_states + state,
+                 sums, WithProduct());
+    store_amplitude(task.out + state, sums);
+  }
+
+  [[nodiscard]] FJ_INLINE Real& amplitude(unsigned cell, int sum) const {
+    return (page.amplitudes + Count{cell} * K::cell)[sum * K::amplitude_states * K::cell];
+  }
+
+  FJ_INLINE void store_amplitude(unsigned cell, const Real* sums) const {
     FJ_UNROLL
-    for (int k = 0; k < K::amplitude_sums; ++k) out[k * stride] = sums[k];
+    for (int k = 0; k < K::amplitude_sums; ++k) amplitude(cell, k) = sums[k];
   }
 };
 
@@ -145,7 +177,8 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
                                    (job.keeps_pages ? number : FJ_BLOCK) * job.page_cells * K::cell;
     const auto part = [memory](Count cell) { return memory + cell * K::cell; };
     const GpuPage<K> work{
-        {job, {local, memory + lane, part(job.amplitudes_at) + lane}, inputs, number * K::cell + lane}};
+        {job, {local, memory + lane, part(job.amplitudes_at) + lane}, inputs, number * K::cell + lane},
+        reinterpret_cast<Quad*>(stage)};
     if constexpr (K::parameters > 0) {
       if (FJ_THREAD < K::cell) write_own_slots<K>(job, work.page, work.event);
       FJ_BARRIER();
@@ -155,7 +188,7 @@ FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
     } else {
       Colour* const transformed =
           K::stage_size > 0 ? stage : reinterpret_cast<Colour*>(part(job.transformed_at));
-      write_gpu_values<K>(
+      write_page<K>(
           work, {job, part(job.amplitudes_at), transformed, reinterpret_cast<Colour*>(part(job.products_at))},
           pages.shares());
     }

@@ -5,6 +5,7 @@
 
 #include "kernels/runtime/gpu_pages.h"
 #include "kernels/runtime/tile_events.h"
+#include "kernels/runtime/tile_inputs.h"
 #include "kernels/runtime/tile_steps.h"
 
 namespace feynjit::runtime {
@@ -84,15 +85,21 @@ struct TileMove {
 
   FJ_INLINE void store_result(Real number) const { memory.results[entry(0) * K::cell] = number; }
 
-  /// The entries are the place of the first state, and the distance that each bit makes.
+  /// The entries are the place of the first state, and then what each bit does to it: it adds a distance, and
+  /// flips those bits of the place that are in K::flipped_place.
   template <int parts>
   FJ_INLINE void store_amplitudes(const Real* sums) const {
     FJ_UNROLL
-    for (int k = 0; k < parts << (entries - 1); ++k) {
-      Real* place = memory.amplitudes + entry(0);
+    for (int state = 0; state < 1 << (entries - 1); ++state) {
+      unsigned place = entry(0);
       FJ_UNROLL
-      for (int bit = 0; bit < entries - 1; ++bit) place += (k / parts >> bit & 1) != 0 ? entry(1 + bit) : 0;
-      place[k % parts * K::part_stride] = sums[k];
+      for (int bit = entries - 2; bit >= 0; --bit) {
+        if ((state >> bit & 1) != 0)
+          place = (place + (entry(1 + bit) & ~K::flipped_place)) ^ (entry(1 + bit) & K::flipped_place);
+      }
+      FJ_UNROLL
+      for (int part = 0; part < parts; ++part)
+        memory.amplitudes[place + part * K::part_stride] = sums[state * parts + part];
     }
   }
 
@@ -123,10 +130,10 @@ struct StepCursor {
     return k < K::pairs_ahead ? pairs[k % K::pairs_ahead] : load_whole(place[k * K::tiles]);
   }
 
-  /// The table begins with the place of each warp's steps.
-  static FJ_INLINE const WordPair* first_step(const Job& job) {
+  /// The table begins with the place of each warp's steps, and of the first that makes seeds.
+  static FJ_INLINE const WordPair* first_step(const Job& job, bool of_seeds) {
     const unsigned warp = FJ_THREAD / (K::tiles * K::cell);
-    return job.warp_steps + job.warp_steps[warp].word[0] + tile_of_thread<K>();
+    return job.warp_steps + job.warp_steps[warp].word[of_seeds ? 1 : 0] + tile_of_thread<K>();
   }
 
   FJ_INLINE void move_to(const WordPair* step) {
@@ -137,8 +144,7 @@ struct StepCursor {
 
   /// Calls `make(run, fetched)` for each step up to the end of a level, and gives the last head.
   template <class Make>
-  FJ_INLINE unsigned run_level(bool is_wanted, Make make) {
-    const unsigned mask = hidden_from_compiler(is_wanted ? ~0U : ~run_mask);
+  FJ_INLINE unsigned run_level(unsigned mask, Make make) {
     for (;;) {
       // The mask also frees the head's register for the next, which else would be awaited at once, and moved.
       StepCursor fetched = *this;
@@ -150,44 +156,15 @@ struct StepCursor {
   }
 };
 
-/// Copies the inputs of a page to shared memory, while the threads go on with their work.
+/// Of the page whose inputs have been copied.
 template <class K>
-struct NextInputs {
-  const Job& job;
-  Count first;  ///< event
-  double* inputs;
-
-  FJ_INLINE void begin_copy() const {
-    for_each([&](unsigned k, Count event) {
-      if (k < 4 * K::legs * K::cell && !K::boosts) {
-        const int component = 4 * job.positions[k / K::cell / 4] + k / K::cell % 4;
-        begin_copy_to_shared(inputs + k,
-                             job.momenta + component * job.component_stride + event * job.event_stride);
-      } else if (k >= 4 * K::legs * K::cell && job.in.alpha_s != nullptr) {
-        begin_copy_to_shared(inputs + k, job.in.alpha_s + event);
-      } else {
-        inputs[k] = load_input<K>(job, event, k / K::cell);
-      }
-    });
-  }
-
-  FJ_INLINE void end_copy() const {
-    end_copies_to_shared();
-    for_each([&](unsigned k, Count) {
-      if (k >= 4 * K::legs * K::cell && job.in.alpha_s != nullptr) inputs[k] *= four_pi;
-    });
-  }
-
- private:
-  /// Events beyond the batch repeat its last.
-  template <class Visit>
-  FJ_INLINE void for_each(Visit visit) const {
-    if (first >= job.count) return;
-    const unsigned rank = K::threads - 1 - FJ_THREAD;
-    const Count event = first + rank % K::cell < job.count ? first + rank % K::cell : job.count - 1;
-    for (unsigned k = rank; k < PageMemory<K>::input_count; k += K::threads) visit(k, event);
-  }
-};
+FJ_INLINE void run_seeds(const PageInputs<K>& page, const TileMemory<K>& memory, StepCursor<K>& cursor) {
+  const unsigned own = event_of_thread<K>();
+  const PageEvent<K> event{page.job, {}, page.inputs + own, page.first + own};
+  cursor.run_level(page.first < page.job.count ? page.job.current_mask : ~run_mask,
+                   [&](unsigned run, const auto& fetched)
+                       FJ_INLINE_LAMBDA { K::make_seed(run, memory, fetched, event); });
+}
 
 /// What a block does with one page.
 template <class K>
@@ -195,45 +172,81 @@ struct TilePage : PageEvent<K> {
   using Real = typename K::Real;
   const TileMemory<K>& memory;
   StepCursor<K>& cursor;
-  NextInputs<K> next;
+  PageInputs<K> present, next;
 
   FJ_INLINE void run_steps(unsigned slice) const {
-    const bool wants_currents = (this->job.phases & phase_currents) != 0;
-    if (slice == 0) {
-      const int shift = static_cast<int>(event_of_thread<K>() - FJ_THREAD % K::cell);
-      const PageEvent<K> own{this->job, {}, this->inputs + shift, this->event + shift};
-      cursor.run_level(wants_currents, [&](unsigned run, const auto& fetched)
-                                           FJ_INLINE_LAMBDA { K::make_seed(run, memory, fetched, own); });
+    if (!K::has_seeds_ahead && slice == 0) {
+      run_seeds<K>(present, memory, cursor);
       FJ_BARRIER();
-      // Nobody reads those of the page before any more.
-      next.begin_copy();
     }
+    // Only the seeds read the inputs.
+    if (slice == 0) next.begin_copy();
     for (unsigned head = 0; (head & last_of_currents) == 0;) {
       Real sums[K::sum_size] = {};
-      head = cursor.run_level(wants_currents, [&](unsigned run, const auto& fetched) FJ_INLINE_LAMBDA {
-        K::make_current(run, memory, fetched, sums);
-      });
+      head = cursor.run_level(this->job.current_mask,
+                              [&](unsigned run, const auto& fetched)
+                                  FJ_INLINE_LAMBDA { K::make_current(run, memory, fetched, sums); });
+      if (K::has_seeds_ahead && slice == 0 && (head & last_of_currents) != 0) next.end_copy();
       FJ_BARRIER();
     }
-    if (slice == 0) next.end_copy();
+    if (!K::has_seeds_ahead && slice == 0) next.end_copy();
+    if (K::has_seeds_ahead && slice == K::slices - 1) run_seeds<K>(next, memory, cursor);
     run_amplitudes();
   }
 
  private:
   FJ_INLINE void run_amplitudes() const {
-    const bool is_wanted = (this->job.phases & phase_amplitudes) != 0;
     Real sums[K::amplitude_sums] = {};
-    cursor.run_level(is_wanted, [&](unsigned run, const auto& fetched)
-                                    FJ_INLINE_LAMBDA { K::make_amplitude(run, memory, fetched, sums); });
+    cursor.run_level(this->job.amplitude_mask, [&](unsigned run, const auto& fetched) FJ_INLINE_LAMBDA {
+      K::make_amplitude(run, memory, fetched, sums);
+    });
     FJ_BARRIER();
     if constexpr (K::overwrites) {
       // All amplitudes are in registers now, and no current is read again.
-      cursor.run_level(is_wanted, [&](unsigned run, const auto& fetched)
-                                      FJ_INLINE_LAMBDA { K::overwrite(run, memory, fetched, sums); });
+      cursor.run_level(this->job.amplitude_mask, [&](unsigned run, const auto& fetched) FJ_INLINE_LAMBDA {
+        K::overwrite(run, memory, fetched, sums);
+      });
       FJ_BARRIER();
     }
   }
 };
+
+/// The sums of one event, which wait until each thread has some. The code that inspects and stores an event
+/// is long, and would push the steps out of the instruction cache if it ran after every page.
+template <class K>
+class WaitingSums {
+ public:
+  FJ_INLINE void keep(const typename K::Wide* sums) {
+    FJ_NO_UNROLL
+    for (int k = 0; k < size; ++k) numbers_[k] = sums[k];
+  }
+
+  /// The block's pages since the last time begin with the event `first`, and are `stride` apart.
+  FJ_INLINE void store(const Job& job, Count first, unsigned stride) const {
+    const Count event = first + Count{FJ_THREAD / K::cell} * stride + FJ_THREAD % K::cell;
+    if (event >= job.count || (job.phases & phase_colour_sum) == 0) return;
+    typename K::Wide sums[size];
+    for (int k = 0; k < size; ++k) sums[k] = numbers_[k];
+    store_results<K>(job, event, sums, {job, event, Inputs<K>(job, event)});
+  }
+
+ private:
+  static constexpr int size = K::outputs + (K::with_errors ? rounding_cells : 0);
+  volatile typename K::Wide numbers_[size];  // so that they leave the registers to the steps
+};
+
+/// Leaves what the picks need in the page's `weights`.
+template <class K>
+FJ_INLINE void weigh_page(const TilePage<K>& work, TileMemory<K>& memory, typename K::Real* weights) {
+  const Job& job = work.job;
+  memory.results = weights + event_of_thread<K>();
+  FJ_NO_UNROLL
+  for (unsigned slice = 0; slice < K::slices; ++slice) {
+    work.run_steps(slice);
+    if ((job.phases & phase_colour_sum) == 0) continue;
+    SliceWeigher<K>{job, work.page.amplitudes, weights + FJ_THREAD % K::cell, work.event, slice}.run();
+  }
+}
 
 /// After the part of shared memory that all pages have come the slots, the result cells unless there are
 /// per-event outputs, and the rows of chunks.
@@ -250,34 +263,40 @@ FJ_INLINE void run_gpu_tiles(const Job& job, double* shared) {
     slots[k] = static_cast<const Slot*>(job.slots)[k];
   TileMemory<K> memory{SharedAddress(reinterpret_cast<char*>(rows) + own * chunk_bytes), rows + own,
                        results + own, slots};
-  const WordPair* const first_step = StepCursor<K>::first_step(job);
+  const WordPair* const first_step = StepCursor<K>::first_step(job, false);
   StepCursor<K> cursor;
-  cursor.move_to(first_step);
-  const NextInputs<K> at_first{job, Count{FJ_BLOCK} * K::cell, pages.inputs(0)};
+  cursor.move_to(StepCursor<K>::first_step(job, true));
+  const PageInputs<K> at_first{job, Count{FJ_BLOCK} * K::cell, pages.inputs(0)};
   at_first.begin_copy();
   at_first.end_copy();
   FJ_BARRIER();
-  unsigned turn = 0;
-  for (Count first = at_first.first; first < job.count; first += FJ_BLOCKS * K::cell, turn ^= 1U) {
+  if constexpr (K::has_seeds_ahead) {
+    run_seeds<K>(at_first, memory, cursor);
+    cursor.move_to(first_step);
+    FJ_BARRIER();
+  }
+  const unsigned stride = FJ_BLOCKS * K::cell;
+  WaitingSums<K> waiting;
+  Count first = at_first.first;
+  for (unsigned page = 0; first < job.count; ++page, first += stride) {
     // The steps end with a copy of their start.
     cursor.place = first_step;
-    const TilePage<K> work{
-        {job, {nullptr, results + lane, rows + lane}, pages.inputs(turn) + lane, first + lane},
-        memory,
-        cursor,
-        {job, first + FJ_BLOCKS * K::cell, pages.inputs(turn ^ 1U)}};
+    double* const inputs = pages.inputs(page % K::input_pages);
+    const TilePage<K> work{{job, {nullptr, results + lane, rows + lane}, inputs + lane, first + lane},
+                           memory,
+                           cursor,
+                           {job, first, inputs},
+                           {job, first + stride, pages.inputs((page + 1) % K::input_pages)}};
     if constexpr (K::for_events) {
-      Real* const weights = weight_page<K>(job, first);
-      memory.results = weights + own;
-      FJ_NO_UNROLL
-      for (unsigned slice = 0; slice < K::slices; ++slice) {
-        work.run_steps(slice);
-        if ((job.phases & phase_colour_sum) == 0) continue;
-        SliceWeigher<K>{job, rows + lane, weights + lane, work.event, slice}.run(
-            [&] { return work.normalisation().factor; });
-      }
+      weigh_page<K>(work, memory, weight_page<K>(job, first));
+    } else if constexpr (K::stores_each_page) {
+      write_page<K>(work, {job, rows, rows, nullptr}, pages.shares());
     } else {
-      write_gpu_values<K>(work, {job, rows, rows, nullptr}, pages.shares());
+      const unsigned place = page % K::workers;
+      sum_page<K>(work, {job, rows, rows, nullptr}, pages.shares(), place == FJ_THREAD / K::cell,
+                  [&](const typename K::Wide* sums) { waiting.keep(sums); });
+      if (place + 1 == K::workers || first + stride >= job.count)
+        waiting.store(job, first - Count{place} * stride, stride);
     }
   }
 }

@@ -36,6 +36,15 @@ struct alignas(16) Bundle {
   unsigned inverse_states : 24;
 };
 
+/// A line of the cache, which a GPU copies to its stage as a whole.
+constexpr unsigned line_bytes = 128, quads_of_a_line = line_bytes / sizeof(Quad), no_line = ~0U;
+
+/// The script of a phase begins with a quad for each warp: the first of its runs' quads, and their end. A run
+/// has calls of one task, whose addresses count from the first line. Before them comes a quad with these
+/// words, and for a current another with its Task::head and Task::fixed.
+constexpr int run_length = 0, run_first_state = 1, run_out = 2, run_completes = 3;
+FJ_INLINE constexpr unsigned quads_before_calls(StepKind kind) { return kind == StepKind::currents ? 2 : 1; }
+
 /// What is the same in every call. Unrolled code needs only the slots.
 struct Tables {
   const void* wide_slots;
@@ -53,6 +62,9 @@ struct Tables {
   const unsigned* places;  ///< of the transformed rows
   unsigned first_step, end_step;
   unsigned orbits;
+  /// See Staging.
+  const unsigned *first_phases, *staged_lines;
+  const Quad* scripts;
 
   /// A page is the events that are worked on together. Its memory starts with the stored currents, and has
   /// the rest at these cells. Each GPU block has a page of memory, unless the pages must outlast the launch.
@@ -130,6 +142,9 @@ struct Job : Tables {
   /// Unless it is the sum, the outputs that usually come from that are those of one helicity.
   HelicityFrom helicity_from;
   unsigned phases;
+  /// What a tiled kernel keeps of the heads of its steps. It would work these out from the phases at each
+  /// one.
+  unsigned current_mask, amplitude_mask;
   void* pages;
   void* local;  ///< where it is not a GPU's shared memory
   int first_number;

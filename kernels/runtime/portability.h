@@ -106,17 +106,30 @@ FJ_INLINE void begin_copy_to_shared(double* target, const double* source) {
   *target = *source;
 #endif
 }
+/// The same for a record of 16 bytes, which passes by the nearest cache.
+template <class Record>
+FJ_INLINE void begin_copy_to_shared(Record* target, const Record* source) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  static_assert(sizeof(Record) == 16);
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                   static_cast<unsigned>(__cvta_generic_to_shared(target))),
+               "l"(source)
+               : "memory");
+#else
+  *target = *source;
+#endif
+}
 FJ_INLINE void end_copies_to_shared() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
 
-FJ_INLINE unsigned hidden_from_compiler(unsigned word) {
+/// Into the cache that all multiprocessors share.
+FJ_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if defined(__CUDA_ARCH__)
-  asm volatile("" : "+r"(word));
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
-  return word;
 }
 
 /// An address in shared memory that stays in a register. `plus_half` adds `unit` times the low or the high

@@ -96,6 +96,24 @@ struct Call {
   }
 };
 
+/// Makes the calls from quad `first` to `end` for one state, as a GPU's thread does. `with_routine` is
+/// K::with_term or K::with_product.
+template <class K, class WithRoutine>
+FJ_INLINE void add_calls(const Job& job, const Page<K>& page, const Quad* all, unsigned first, unsigned end,
+                         unsigned state, typename K::Real* sums, WithRoutine with_routine) {
+  Quad next = all[first];
+  unsigned quad = first;
+  while (quad != end) {
+    with_routine(routine_of(next.word[0]), [&](auto routine) {
+      using Decoded = Call<K, decltype(routine)>;
+      const Decoded call(job, page, next, all + quad);
+      quad += Decoded::quads;
+      next = all[quad];
+      call.add_to(sums, state);
+    });
+  }
+}
+
 /// Puts the result cells after the outputs, where unrolled code has them.
 template <class K>
 FJ_INLINE void append_results(const Page<K>& page, typename K::Wide* outputs) {

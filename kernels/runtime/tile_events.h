@@ -28,12 +28,10 @@ struct SliceWeigher {
   Count event;
   unsigned slice;
 
-  /// Only the output `amplitudes` needs `factor()`, the event's normalisation.
-  template <class Factor>
-  FJ_INLINE void run(Factor factor) const {
+  FJ_INLINE void run() const {
     if (job.out.colour.data != nullptr || job.out.flow_values.data != nullptr) weigh_flows();
     K::rotate(*this);
-    if (job.out.amplitudes.data != nullptr) write_amplitudes(factor());
+    if (job.out.amplitudes.data != nullptr) write_amplitudes();
     if constexpr (!K::has_column_sum && K::symmetries > 0) transform();
     weigh_states();
   }
@@ -89,7 +87,8 @@ struct SliceWeigher {
   }
 
   /// The first slice has the helicities that vanish too.
-  FJ_INLINE void write_amplitudes(double factor) const {
+  FJ_INLINE void write_amplitudes() const {
+    const double factor = event < job.count ? Normalisation<K>(job, event, Inputs<K>(job, event)).factor : 0;
     for_each(job.helicities, job.flows, [&](unsigned helicity, unsigned flow) {
       const int row = job.flow_rows[flow], column = job.helicity_columns[helicity];
       const unsigned state = column < 0 ? 0 : column / 2;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/schedules/staging.h"
+
 namespace feynjit {
 namespace {
 
@@ -22,7 +24,8 @@ BundleData make_bundles(const Program& program, const KernelShape& shape) {
   std::size_t level_start = 0;
   for (const Step& step : program.steps) {
     const auto routines = [&](unsigned task) { return routines_of(program, step.kind, program.tasks[task]); };
-    const unsigned end = step.first_task + step.tasks;
+    const bool is_staged = shape.staging && shape.staging->has(data.steps.size());
+    const unsigned end = step.first_task + (is_staged ? 0 : step.tasks);
     for (unsigned first = step.first_task, last = first; first != end; first = last) {
       for (const auto own = routines(first); last != end && routines(last) == own;) ++last;
       const unsigned items = (last - first) * step.states;

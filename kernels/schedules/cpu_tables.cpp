@@ -31,7 +31,8 @@ class CpuTables final : public Scheduler {
                    .unrolls_colour_sum = spec.request.precision != Precision::quad};
   }
 
-  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
+  [[nodiscard]] std::optional<KernelShape> shape(const Program& program,
+                                                 const KernelSpec& spec) const override {
     KernelShape shape{.lanes = lanes_of(spec.target.vector_bytes, program.precision), .column_tile = 4};
     // A single amplitude has just its two parts.
     const bool is_narrow = program.amplitudes.row_stride == 2;

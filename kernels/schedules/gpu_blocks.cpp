@@ -35,7 +35,8 @@ void check_gpu_knobs(const KernelSpec& spec) {
 
 std::size_t page_memory_bytes(const Program& program, int threads, int events, int input_pages) {
   const std::size_t inputs = input_pages * round_up((4 * program.legs + 1) * events, 16);
-  return threads * std::max(sizeof(double), real_bytes(program.precision)) + inputs * sizeof(double);
+  const std::size_t shares = round_up(threads / warp_size * events, 16);
+  return shares * std::max(sizeof(double), real_bytes(program.precision)) + inputs * sizeof(double);
 }
 
 std::string_view name_of(ColourMethod method) {

@@ -5,6 +5,7 @@
 #include "kernels/emit/kernel_data.h"
 #include "kernels/emit/kernel_text.h"
 #include "kernels/schedules/gpu_blocks.h"
+#include "kernels/schedules/staging.h"
 
 namespace feynjit {
 namespace {
@@ -26,7 +27,8 @@ std::size_t shared_bytes(const Program& program, const KernelShape& shape) {
   const std::size_t cells =
       (shape.local_is_shared ? tables.local_cells : 0) + (shape.page_is_shared ? tables.page_cells : 0);
   return page_memory_bytes(program, shape.threads, shape.cell, input_pages) +
-         stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method) +
+         std::max(stage_size(program, shape) * colour_bytes(program.precision, shape.colour_method),
+                  shape.staging ? shape.staging->bytes(shape.threads) : 0) +
          cells * shape.cell * real_bytes(program.precision);
 }
 
@@ -119,6 +121,12 @@ KernelShape gpu_shape(const Program& program, const KernelSpec& spec) {
   if (blocks_that_fit() < (has_few_events ? 2 : 1)) shape.page_is_shared = false;
   if (blocks_that_fit() == 0) shape.local_is_shared = false;
   choose_stage(program, shape, available);
+  if (!shape.local_is_shared) {
+    const std::size_t room =
+        available - kib - page_memory_bytes(program, shape.threads, shape.cell, input_pages);
+    if (std::optional<Staging> staged = plan_staging(program, shape, room))
+      shape.staging = std::make_shared<const Staging>(*std::move(staged));
+  }
   if (requested_threads == 0 && shape.local_is_shared) {
     shape.threads /= static_cast<int>(std::bit_floor(std::clamp<unsigned>(blocks_that_fit(), 1, 4)));
   }
@@ -144,7 +152,8 @@ class GpuTables final : public Scheduler {
                                          spec.request.precision != Precision::quad};
   }
 
-  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
+  [[nodiscard]] std::optional<KernelShape> shape(const Program& program,
+                                                 const KernelSpec& spec) const override {
     return gpu_shape(program, spec);
   }
 
@@ -161,11 +170,15 @@ class GpuTables final : public Scheduler {
               shape.page_is_shared);
     text.line("  static constexpr ColourMethod colour_method = ColourMethod::{};",
               name_of(shape.colour_method));
-    text.line("  static constexpr int input_pages = {};\n  static constexpr bool has_block_sums = false;",
-              input_pages);
+    text.line("  static constexpr int input_pages = {};", input_pages);
+    text.line("  static constexpr bool has_half_sums = false, has_block_sums = false;");
+    const Staging none, &staging = shape.staging ? *shape.staging : none;
+    text.line("  static constexpr unsigned staged_lines = {};", staging.lines_of_a_phase);
+    text.line("  static constexpr bool stages_currents = {}, stages_amplitudes = {};", staging.has_currents,
+              staging.has_amplitudes);
     text.tables();
     return std::move(text).with_entry(
-        "  extern __shared__ double shared[];\n  run_gpu_tables<Kernel>(job, shared);");
+        "  extern __shared__ __align__(16) double shared[];\n  run_gpu_tables<Kernel>(job, shared);");
   }
 
   [[nodiscard]] std::vector<Axis> axes(Dialect /*dialect*/) const override {

@@ -40,16 +40,19 @@ class TileText {
                std::max(plan_.sums(Part::amplitudes), plan_.sums(Part::overwriting)));
     text_.line("  static constexpr int slots = {}, slot_room = {}, result_room = {};", program_.slots.size(),
                memory.slot_room, memory.result_room);
-    text_.line("  static constexpr int input_pages = {}, pairs_ahead = {};", tiles::input_pages,
+    text_.line("  static constexpr int input_pages = {}, pairs_ahead = {};", plan_.block.input_pages(),
                plan_.pairs_ahead);
     text_.line("  static constexpr bool overwrites = {}, for_events = {}, stores_currents = false;",
                memory.overwrites, program_.events.has_value());
-    text_.line("  static constexpr unsigned workers = threads / cell, part_stride = {};", memory.part_stride);
+    text_.line("  static constexpr unsigned workers = threads / cell, part_stride = {}, flipped_place = {};",
+               memory.part_stride, (memory.spread_columns - 1) * shape_.cell);
+    text_.line("  static constexpr bool has_seeds_ahead = {}, stores_each_page = {};", plan_.has_seeds_ahead,
+               plan_.block.stores_each_page);
   }
 
   void weights(const tiles::WeightPage& page) {
-    text_.line("  static constexpr unsigned orbits = {}, orbits_of_a_class = {}, weight_cells = {};",
-               program_.colour.orbits, program_.colour.orbits_of_a_class, page.cells);
+    text_.line("  static constexpr unsigned orbits_of_a_class = {}, weight_cells = {};",
+               program_.colour.orbits_of_a_class, page.cells);
     text_.line(
         "  static constexpr unsigned flows_at = {}, flow_parts = {}, states_at = {}, state_parts = {};",
         page.flows_at, page.flow_parts, page.states_at, page.state_parts);
@@ -77,26 +80,54 @@ class TileText {
     text_.line(
         "  static constexpr int columns = {}, staged_columns = columns, stage_size = 0, row_padding = {};",
         plan_.memory.columns, plan_.memory.row_padding);
-    text_.line("  static constexpr int symmetries = {}, panel_rows = {}, column_tile = {};",
-               program_.colour.group.symmetries, shape_.panel_rows, shape_.column_tile);
+    text_.line("  static constexpr int orbits = {}, symmetries = {}, panel_rows = {}, column_tile = {};",
+               program_.colour.orbits, program_.colour.group.symmetries, shape_.panel_rows,
+               shape_.column_tile);
     text_.line("  static constexpr ColourMethod colour_method = ColourMethod::{};",
                name_of(shape_.colour_method));
-    text_.line("  static constexpr bool has_column_sum = {}, has_block_sums = {};",
-               plan_.colour_code == ColourCode::column, plan_.colour_code == ColourCode::block);
+    const ColourCode code = plan_.colour_code;
+    text_.line("  static constexpr bool has_column_sum = {}, has_half_sums = {}, has_block_sums = {};",
+               code == ColourCode::column, code == ColourCode::half, code == ColourCode::block);
     const int pitch = plan_.memory.pitch(shape_.cell);
-    const CodeStyle style{.results = "sums", .precision = program_.precision};
-    if (plan_.colour_code == ColourCode::column)
-      text_.function("column_sum", "Real* sums, const Real* const* operands",
-                     column_sum_code(program_, pitch), style);
-    if (plan_.colour_code != ColourCode::block) return;
-    text_.line("  static constexpr int colour_blocks = {};", program_.colour.blocks.size());
-    text_.line(
-        "  static FJ_INLINE void block_sum(unsigned block, Real* sums, const Real* const* operands) {{\n  "
-        "switch (block) {{");
-    for (int number = 0; const ColourPlan::Block& block : program_.colour.blocks)
-      text_.line("  case {}: {{\n{}    return;\n  }}", number++,
-                 print_code(block_sum_code(program_, block, pitch), style));
+    if (code == ColourCode::column) text_.column_sum(column_sum_code(program_, pitch), plan_.memory.columns);
+    if (code == ColourCode::half) half_sums();
+    if (code == ColourCode::block) block_sums(pitch);
+  }
+
+  void half_sums() {
+    begin_sums("half");
+    const int size = program_.colour.rows() / 2;
+    for (const int half : {0, 1}) {
+      text_.line("  case {}:", half);
+      for (ColourPlan::Block block : program_.colour.blocks) {
+        block.first_row -= half * size;
+        if (block.first_row >= 0 && block.first_row < size) block_sum(block, 1);
+      }
+      text_.line("    return;");
+    }
     end_switch();
+  }
+
+  void block_sums(int pitch) {
+    text_.line("  static constexpr int colour_blocks = {};", program_.colour.blocks.size());
+    begin_sums("block");
+    for (int number = 0; const ColourPlan::Block& block : program_.colour.blocks) {
+      text_.line("  case {}:", number++);
+      block_sum(block, pitch);
+      text_.line("    return;");
+    }
+    end_switch();
+  }
+
+  void begin_sums(std::string_view piece) {
+    text_.line("  static FJ_INLINE void {0}_sum(unsigned {0}, Real* sums, const Real* const* operands) {{",
+               piece);
+    text_.line("  switch ({}) {{", piece);
+  }
+
+  void block_sum(const ColourPlan::Block& block, int pitch) {
+    text_.line("  {{\n{}  }}", print_code(block_sum_code(program_, block, pitch),
+                                          {.results = "sums", .precision = program_.precision}));
   }
 
   void end_switch() { text_.line("  default: __builtin_unreachable();\n  }}\n  }}"); }
@@ -189,22 +220,17 @@ class GpuTiles final : public Scheduler {
                               .channels_by_densities = passes_densities(ir.currents, spec)}};
   }
 
-  [[nodiscard]] bool accepts(const Lowering& ir, const KernelSpec& spec) const override {
+  [[nodiscard]] std::optional<KernelShape> shape(const Program& program,
+                                                 const KernelSpec& spec) const override {
     constexpr std::size_t most_routines = 512, most_slots = runtime::slot_mask;
-    const Program& program = ir.program;
     if (program.slots.size() > most_slots ||
         program.seeds.size() + program.terms.size() + program.finishes.size() + program.products.size() >
             most_routines)
-      return false;
+      return std::nullopt;
     const std::optional<tiles::FieldGraph> graph = tiles::field_graph(program);
-    return graph && tiles::suits_tiles(program, *graph, spec);
-  }
-
-  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
-    const std::optional<tiles::FieldGraph> graph = tiles::field_graph(program);
-    FJ_CHECK(graph.has_value());
-    const auto plan =
-        std::make_shared<const tiles::TilePlan>(tiles::plan_tiles(program, *graph, spec).value());
+    std::optional<tiles::TilePlan> found = graph ? tiles::plan_tiles(program, *graph, spec) : std::nullopt;
+    if (!found) return std::nullopt;
+    const auto plan = std::make_shared<const tiles::TilePlan>(*std::move(found));
     KernelShape shape{.dialect = spec.target.dialect,
                       .cell = plan->block.rows.events,
                       .block_events = plan->block.rows.events,

@@ -26,7 +26,8 @@ class GradientTables final : public Scheduler {
     return Mapping{.layout = {.tile = tile, .slices = slices, .row_unit = row_unit}};
   }
 
-  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
+  [[nodiscard]] std::optional<KernelShape> shape(const Program& program,
+                                                 const KernelSpec& spec) const override {
     constexpr int threads = 64, most_columns = 8;
     KernelShape shape{.dialect = spec.target.dialect,
                       .column_tile = std::gcd(program.amplitudes.columns, most_columns)};

@@ -52,11 +52,9 @@ class Scheduler {
   virtual void check(const KernelSpec& spec) const = 0;
   /// None if it leaves this process to the next scheduler.
   [[nodiscard]] virtual std::optional<Mapping> map(const Lowering& ir, const KernelSpec& spec) const = 0;
-  /// Whether it takes the program that its mapping has given.
-  [[nodiscard]] virtual bool accepts(const Lowering& /*ir*/, const KernelSpec& /*spec*/) const {
-    return true;
-  }
-  [[nodiscard]] virtual KernelShape shape(const Program& program, const KernelSpec& spec) const = 0;
+  /// None if it leaves to the next scheduler the program that its mapping has given.
+  [[nodiscard]] virtual std::optional<KernelShape> shape(const Program& program,
+                                                         const KernelSpec& spec) const = 0;
   /// None if it has no model of the time.
   [[nodiscard]] virtual std::optional<Estimate> estimate(const KernelShape& /*shape*/) const {
     return std::nullopt;

@@ -24,20 +24,21 @@ class Unrolled final : public Scheduler {
     const std::uint64_t most = most_operations(ir, spec);
     if (ir.currents.least_operations() <= most_saved_by_unrolling * most)
       return Mapping{.most_unrolled = most};
-    refuse_if_forced(ir, spec);
+    refuse_if_asked_for(spec);
     return std::nullopt;
   }
 
-  [[nodiscard]] bool accepts(const Lowering& ir, const KernelSpec& spec) const override {
-    if (!ir.program.unrolled) refuse_if_forced(ir, spec);
-    return ir.program.unrolled.has_value();
-  }
-
-  [[nodiscard]] KernelShape shape(const Program& program, const KernelSpec& spec) const override {
+  [[nodiscard]] std::optional<KernelShape> shape(const Program& program,
+                                                 const KernelSpec& spec) const override {
     constexpr int usual_threads = 128;
-    if (!spec.target.is_gpu()) return {.lanes = lanes_of(spec.target.vector_bytes, program.precision)};
+    if (!program.unrolled) {
+      refuse_if_asked_for(spec);
+      return std::nullopt;
+    }
+    if (!spec.target.is_gpu())
+      return KernelShape{.lanes = lanes_of(spec.target.vector_bytes, program.precision)};
     const int asked = spec.schedule.shape.threads_per_block, threads = asked > 0 ? asked : usual_threads;
-    return {.dialect = spec.target.dialect, .block_events = threads, .threads = threads};
+    return KernelShape{.dialect = spec.target.dialect, .block_events = threads, .threads = threads};
   }
 
   [[nodiscard]] LaunchShape chosen(const Program& /*program*/, const KernelShape& shape) const override {
@@ -70,6 +71,8 @@ class Unrolled final : public Scheduler {
   }
 
  private:
+  static constexpr std::uint64_t on_request = 2'000'000;  ///< the most operations
+
   static bool wants_tables(const Schedule& schedule) {
     return schedule.fusion == Fusion::split || schedule.colour_sum == ColourSum::blas ||
            schedule.colour_sum == ColourSum::tensor;
@@ -82,21 +85,23 @@ class Unrolled final : public Scheduler {
 
   /// Straight-line code is the fastest up to here, and beyond it takes too long to compile.
   static std::uint64_t most_operations(const Lowering& ir, const KernelSpec& spec) {
-    constexpr std::uint64_t on_cpu = 8'000, on_gpu = 3'000, on_request = 2'000'000;
-    constexpr std::uint64_t instructions_in_quad = 16;  // for one operation
+    constexpr std::uint64_t on_cpu = 8'000, on_gpu = 3'000;
     // Loops over so few states spend much of their time on finding the next call.
     const bool has_short_loops = ir.currents.all_states() <= 4;
     const std::uint64_t usual = spec.target.is_gpu() ? on_gpu : on_cpu * (has_short_loops ? 2 : 1);
-    constexpr std::uint64_t cost_of_a_gradient = 3;
-    return (is_forced(ir, spec) ? on_request : usual) /
-           (spec.request.needs.has_gradient() ? cost_of_a_gradient : 1) /
-           (spec.request.precision == Precision::quad ? instructions_in_quad : 1);
+    return (is_forced(ir, spec) ? on_request : usual) / cost_of_an_operation(spec);
   }
 
-  static void refuse_if_forced(const Lowering& ir, const KernelSpec& spec) {
-    if (!is_forced(ir, spec)) return;
+  static std::uint64_t cost_of_an_operation(const KernelSpec& spec) {
+    constexpr std::uint64_t in_a_gradient = 3, in_quad = 16;
+    return (spec.request.needs.has_gradient() ? in_a_gradient : 1) *
+           (spec.request.precision == Precision::quad ? in_quad : 1);
+  }
+
+  static void refuse_if_asked_for(const KernelSpec& spec) {
+    if (spec.schedule.unroll != Switch::on) return;
     throw UserError({}, "the process takes over {} operations, too many to unroll; leave `unroll` at auto{}",
-                    most_operations(ir, spec),
+                    on_request / cost_of_an_operation(spec),
                     spec.request.needs.has_gradient()
                         ? ", and for a gradient take another back end than the interpreter"
                         : "");

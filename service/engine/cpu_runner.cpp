@@ -20,7 +20,7 @@ KernelShape shape_on(const Plan& plan, const jit::CpuTarget& cpu) {
   KernelSpec spec = plan.spec;
   spec.target.vector_bytes = cpu.vector_bytes;
   spec.target.vector_registers = cpu.vector_registers;
-  return plan.scheduler->shape(plan.program, spec);
+  return plan.scheduler->shape(plan.program, spec).value();
 }
 
 class CpuRunner final : public Runner {

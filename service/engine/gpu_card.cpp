@@ -6,6 +6,7 @@
 
 #include "kernels/emit/entry.h"
 #include "kernels/schedules/bundles.h"
+#include "kernels/schedules/staging.h"
 #include "kernels/schedules/tiles/tile_plan.h"
 #include "service/engine/runner.h"
 
@@ -67,6 +68,11 @@ GpuCard::GpuCard(const Plan& plan, const jit::Source& source, GpuContext& contex
   const BundleData work = make_bundles(plan.program, plan.shape);
   tables_.steps = upload(work.steps, arrays_);
   tables_.bundles = upload(work.bundles, arrays_);
+  if (const std::shared_ptr<const Staging>& staged = plan.shape.staging) {
+    tables_.first_phases = upload(staged->first_phases, arrays_);
+    tables_.staged_lines = upload(staged->lines, arrays_);
+    tables_.scripts = upload(staged->scripts, arrays_);
+  }
   tables_.keeps_pages = plan.summary.launches > 1;
   if (plan.shape.colour_method == ColourMethod::blas && !context.blas) context.blas.emplace(context.device);
 }
@@ -102,6 +108,9 @@ void GpuCard::set_slots(std::span<const double> slots) {
 
 void GpuCard::enqueue(Job job, const gpu::Stream& stream) {
   static_cast<runtime::Tables&>(job) = tables_;
+  const auto mask_for = [&](unsigned phase) { return (job.phases & phase) != 0 ? ~0U : ~runtime::run_mask; };
+  job.current_mask = mask_for(runtime::phase_currents);
+  job.amplitude_mask = mask_for(runtime::phase_amplitudes);
   const KernelShape& shape = plan_.shape;
   const std::size_t cell_bytes = shape.cell * real_bytes(plan_.program.precision);
   const std::size_t page_bytes = shape.page_is_shared ? 0 : job.page_cells * cell_bytes;

@@ -60,8 +60,8 @@ LoweringOptions lowering_options(const Options& options, const KernelSpec& spec,
 /// The passes up to this one run for a stored plan too. They give its key, and refuse what is too large.
 constexpr Stage last_keyed_stage = "groups";
 
-/// Runs the passes after those, and gives the scheduler that has taken the process.
-const Scheduler& lower_with_a_scheduler(Lowering& ir, const KernelSpec& spec) {
+/// Runs the passes after those, and gives the scheduler that has taken the process, with its shape.
+std::pair<const Scheduler*, KernelShape> lower_with_a_scheduler(Lowering& ir, const KernelSpec& spec) {
   const std::vector<Stage> all = stages();
   lower(ir, *std::next(std::ranges::find(all, last_keyed_stage)), last_unmapped_stage);
   for (const Scheduler* scheduler : schedulers_for(spec.target.dialect)) {
@@ -69,7 +69,8 @@ const Scheduler& lower_with_a_scheduler(Lowering& ir, const KernelSpec& spec) {
     if (!mapping) continue;
     ir.mapping = *mapping;
     lower(ir, first_mapped_stage, stages().back());
-    if (scheduler->accepts(ir, spec)) return *scheduler;
+    if (std::optional<KernelShape> shape = scheduler->shape(ir.program, spec))
+      return {scheduler, *std::move(shape)};
   }
   throw InternalError(__FILE__, __LINE__, "the last scheduler takes any process");
 }
@@ -117,10 +118,10 @@ struct PlanStart {
 
 Plan finish_plan(PlanStart& start, const KernelSpec& spec, bool names_orders) {
   Lowering& ir = start.ir;
-  const Scheduler& scheduler = lower_with_a_scheduler(ir, spec);
-  Plan plan{std::move(ir.program), &scheduler, spec};
+  auto [scheduler, shape] = lower_with_a_scheduler(ir, spec);
+  Plan plan{std::move(ir.program), scheduler, spec};
   plan.expansion = start.expansion;
-  plan.shape = plan.scheduler->shape(plan.program, plan.spec);
+  plan.shape = std::move(shape);
   for (const Leg& leg : ir.graph.legs) plan.positions.push_back(leg.position);
   plan.summary = summarise(plan, ir, names_orders);
   return plan;

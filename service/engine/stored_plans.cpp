@@ -5,6 +5,7 @@
 #include "ir/support/packing.h"
 #include "jit/cache.h"
 #include "jit/shared_library.h"
+#include "kernels/schedules/staging.h"
 #include "kernels/schedules/tiles/tile_plan.h"
 
 namespace feynjit {

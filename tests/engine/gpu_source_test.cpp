@@ -8,40 +8,16 @@
 #include "ir/program/interpreter.h"
 #include "jit/gpu/compiler.h"
 #include "kernels/emit/entry.h"
+#include "kernels/schedules/tiles/column_order.h"
 #include "kernels/schedules/tiles/tile_plan.h"
 #include "service/engine/runner.h"
-#include "tests/engine/cases.h"
+#include "tests/engine/gpu_plans.h"
 #include "tests/engine/gpu_tile_walk.h"
 
 namespace feynjit::testing {
 namespace {
 
 namespace gpu = jit::gpu;
-
-/// A case with the plan that the options give it.
-struct Planned {
-  explicit Planned(const Trial& trial, Needs needs = {})
-      : reference(read_case(trial.name)),
-        list(read_card(reference.card), false),
-        parameters(list.card().model) {
-    for (const auto& [name, value] : reference.settings) parameters.set(name, value);
-    plan.emplace(make_plan(list.all().at(0), parameters, trial.options,
-                           {needs | Needs{.errors = trial.options.rescue > 0}, trial.options.precision}));
-  }
-
-  Case reference;
-  SubprocessList list;
-  Parameters parameters;
-  std::optional<Plan> plan;
-};
-
-std::vector<Trial> for_target(std::vector<Trial> list, Backend backend, const std::string& architecture) {
-  for (Trial& trial : list) {
-    trial.options.backend = backend;
-    trial.options.gpu_arch = architecture;
-  }
-  return list;
-}
 
 Values momenta_for(const Plan& plan, const Sample& sample, std::size_t event) {
   Values momenta;
@@ -99,6 +75,17 @@ TEST_CASE("the steps of tiles give the right values, and no warp needs a number 
   check_each(list, [](const Trial& trial) {
     return Planned(trial).plan->shape.tiles ? interpret_plan(trial) : "it has no tiles";
   });
+}
+
+TEST_CASE("the amplitudes' columns keep their order where tasks cut a state into different digits") {
+  const auto bits_for = [](std::vector<int> first, std::vector<int> second) {
+    const tiles::FieldGraph graph{{{.kind = StepKind::amplitudes, .bits = std::move(first)},
+                                   {.kind = StepKind::amplitudes, .bits = std::move(second)}}};
+    return tiles::bits_of_a_turn(graph, 12);
+  };
+  CHECK(bits_for({1, 6}, {6}) == std::vector{1, 6});
+  // 2 x 3 x 2 and 3 x 2 x 2.
+  CHECK(bits_for({1, 6}, {3, 6}).empty());
 }
 
 TEST_CASE("tiles weigh the channels, and their slices keep each rotation together") {
@@ -195,6 +182,8 @@ std::vector<Trial> kinds_of_kernel() {
           {"gg_tt", {.precision = Precision::fp32, .rescue = 1e-5, .unroll = Switch::off}},
           {"gg_ttg", {.shape = {.slices = 2}}},
           {"form_factors_functions", {.precision = Precision::fp32}},
+          // Its colour sum goes by halves.
+          {"gg_ttggg", {.precision = Precision::fp32, .shape = {.tile = 2}}},
           // Too large for shared memory.
           {"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
           {"gg_ttgg", {.colour_sum = ColourSum::kernel, .shape = {.events_per_block = 32}}}};

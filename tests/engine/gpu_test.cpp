@@ -6,6 +6,7 @@
 
 #include "jit/gpu/stream.h"
 #include "tests/engine/correlations.h"
+#include "tests/engine/gpu_plans.h"
 #include "tests/engine/kinematics.h"
 #include "tests/engine/one_helicity.h"
 #include "tests/engine/per_event.h"
@@ -43,6 +44,10 @@ std::vector<Trial> schedules() {
       {"gg_ttgg", {.precision = Precision::fp32, .colour_sum = ColourSum::kernel}},
       {"gg_ttgg", {.colour_sum = ColourSum::blas}},
       {"gg_ttgg", {.shape = {.shared_kib = 48}}},
+      // A block stores its waiting sums every four pages.
+      {"gg_ttg", {.shape = {.events_per_block = 8, .threads_per_block = 32}}},
+      // The operands go through the stage.
+      {"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
   });
 }
 
@@ -125,6 +130,11 @@ TEST_CASE("each colour sum keeps the tolerance of each precision") {
     }
   }
   check(on_card(trials({"gg_ttggg", "qcd_gg_ggg", "ew_ee_wwz"}, choices)));
+}
+
+TEST_CASE("staged operands, with groups and in each precision") {
+  if (!has_card()) return;
+  check(on_card(staged_trials()));
 }
 
 TEST_CASE("interference terms with each colour sum") {

@@ -50,15 +50,20 @@ class TileWalk {
         sums_(plan_.block.warps * plan_.block.tiles(), std::vector<double>(4 * most_tile)) {
     for (int k = 0; k < 4 * program_.incoming; ++k) inputs_[input_total + k % 4] += momenta[k];
     inputs_[input_coupling] = 4 * std::numbers::pi * alpha_s;
-    for (int warp = 0; warp < plan_.block.warps; ++warp) places_.push_back(plan_.steps[warp].word[0]);
   }
 
   Walked run() {
     const Code column_sum = column_sum_code(program_, plan_.memory.pitch(events_));
     std::vector<double> outputs(program_.outputs), factor(1);
+    move_to_start(1);
     run_level(Part::seeds);
+    if (plan_.has_seeds_ahead) move_to_start(0);
     for (int turn = 0; turn < plan_.turns; ++turn) {
       for (unsigned head = 0; (head & runtime::last_of_currents) == 0;) head = run_level(Part::currents);
+      if (plan_.has_seeds_ahead && turn == plan_.turns - 1) {
+        run_level(Part::seeds);
+        --level_;  // no barrier follows
+      }
       run_level(Part::amplitudes);
       if (plan_.memory.overwrites) run_level(Part::overwriting);
       for (int column = 0; column < plan_.memory.columns; ++column) {
@@ -88,6 +93,11 @@ class TileWalk {
     double number = NAN;
     int read_in = -1, written_in = -1;
   };
+
+  void move_to_start(int word) {
+    places_.clear();
+    for (int warp = 0; warp < plan_.block.warps; ++warp) places_.push_back(plan_.steps[warp].word[word]);
+  }
 
   double read(std::size_t place) {
     Cell& cell = memory_.at(place);
@@ -184,8 +194,10 @@ class TileWalk {
   void store_amplitudes(const Move& move, std::span<const unsigned> entries,
                         const std::vector<double>& sums) {
     for (int k = 0; k < move.states * move.size; ++k) {
+      const unsigned flipped = (plan_.memory.spread_columns - 1) * events_;
       std::size_t place = entries[0] + k % move.size * plan_.memory.part_stride;
-      for (const int bit : members(k / move.size)) place += entries[1 + bit];
+      for (const int bit : members(k / move.size))
+        place = (place + (entries[1 + bit] & ~flipped)) ^ (entries[1 + bit] & flipped);
       for (int event = 0; event < events_; ++event) write(place + event, event == 0 ? sums[k] : NAN);
     }
   }

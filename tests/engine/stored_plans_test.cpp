@@ -23,7 +23,7 @@ struct PlanningRun {
   /// All that a runner takes from a plan, but for the records that have no text.
   [[nodiscard]] std::string text_of(const Plan& made) const {
     const KernelShape shape =
-        made.spec.target.is_gpu() ? made.shape : made.scheduler->shape(made.program, made.spec);
+        made.spec.target.is_gpu() ? made.shape : made.scheduler->shape(made.program, made.spec).value();
     return fmt::format("{}{}{} {} {}", to_text(made.program), made.scheduler->source(made.program, shape),
                        fmt::join(made.slot_values(parameters), " "), fmt::join(made.positions, " "),
                        made.summary.operations);

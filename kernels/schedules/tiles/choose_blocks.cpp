@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/emit/kernel_data.h"
+#include "kernels/schedules/tiles/column_order.h"
 #include "kernels/schedules/tiles/weight_page.h"
 
 namespace feynjit::tiles {
@@ -12,6 +13,8 @@ namespace {
 using runtime::ColourMethod;
 
 constexpr int most_turns = 32, most_blocks = 4;
+/// A process of which a block holds so many takes little longer than reading its momenta again.
+constexpr int many_events = 16;
 
 double cycles_of_an_operation(const Program& program, const Target& target) {
   if (program.precision == Precision::fp32) return 0.3;
@@ -25,18 +28,18 @@ ColourCode colour_code(const Program& program, ColourSum asked) {
   constexpr std::uint64_t most_operations = 3000;
   if (asked == ColourSum::tensor || plan.operations() > most_operations) return ColourCode::none;
   if (plan.rows() <= most_rows) return ColourCode::column;
+  constexpr std::size_t most_bytes_of_a_half = 256;
+  if (!program.events && plan.group.symmetries > 0 &&
+      plan.rows() / 2 * real_bytes(program.precision) <= most_bytes_of_a_half)
+    return ColourCode::half;
   const auto is_small = [](const ColourPlan::Block& block) { return block.size <= most_rows; };
   return std::ranges::all_of(plan.blocks, is_small) ? ColourCode::block : ColourCode::none;
 }
 
 class BlockSearch {
  public:
-  BlockSearch(const Program& program, const FieldGraph& graph, const KernelSpec& spec, int resident_threads)
-      : program_(program),
-        graph_(graph),
-        spec_(spec),
-        asked_(spec.schedule.shape),
-        resident_threads_(resident_threads) {}
+  BlockSearch(const Program& program, const FieldGraph& graph, const KernelSpec& spec, Registers registers)
+      : program_(program), graph_(graph), spec_(spec), asked_(spec.schedule.shape), registers_(registers) {}
 
   /// The fewest first.
   [[nodiscard]] std::vector<int> turn_counts() const {
@@ -85,11 +88,15 @@ class BlockSearch {
     for (std::size_t turn = 0; turn < std::min<std::size_t>(turns.size(), 2); ++turn) {
       double own = colour_cost(choice).cycles(block.blocks) * (program_.events ? passes_for_events : 1);
       for (const std::vector<Piece>& level : turns[turn].levels) {
-        if (level.empty()) continue;
+        if (level.empty() || (choice.turns->has_seeds_ahead && &level == turns[0].levels.data())) continue;
         const std::optional<Deal> deal = deal_level(
             dealer, level, block, choice.memory.overwrites && &level == &turns[turn].levels.back());
         if (!deal) return HUGE_VAL;
         own += deal->cost.cycles(block.blocks);
+        if (choice.turns->has_seeds_ahead && &level == &turns[0].levels.back()) {
+          own += dealer.deal(turns[0].levels[0], 0, block, *deal).cost.cycles(block.blocks) -
+                 deal->cost.cycles(block.blocks);
+        }
       }
       sum += own * static_cast<double>(turn == 0 ? 1 : turns.size() - 1);
     }
@@ -114,17 +121,20 @@ class BlockSearch {
     const int events = rows.events;
     BlockMemory memory{.columns = program_.amplitudes.columns / turns,
                        .slot_room = static_cast<int>(round_up(program_.slots.size(), 4))};
+    const int banks = runtime::chunks_in_banks * rows.chunk_numbers, states = memory.columns / graph_.parts;
+    const int tiles = std::max(1, states / (registers_.amplitude_sums / 2));
+    if (!program_.events && !on_tensor_cores && events < banks / 2)
+      memory.spread_columns =
+          std::gcd(std::gcd(tiles, 1 << bits_of_a_turn(graph_, states).size()), banks / events);
     // The padding moves a row on by the numbers that its tiles write at once.
-    const int at_once = events * std::max(1, memory.columns / graph_.parts / most_tile);
-    memory.row_padding = on_tensor_cores ? static_cast<int>(runtime::stage_padding)
-                                         : at_once % (runtime::chunks_in_banks * rows.chunk_numbers);
+    memory.row_padding = on_tensor_cores ? static_cast<int>(runtime::stage_padding) : events * tiles % banks;
     memory.result_room = static_cast<int>(round_up(program_.result_cells * events, 4));
     if (program_.events) {
       // Neighbouring threads then take neighbouring rows, and the results go to global memory.
       memory.row_padding = events;
       memory.result_room = 0;
     }
-    memory.part_stride = memory.columns / graph_.parts * events;
+    memory.part_stride = (memory.spread_columns > 1 ? memory.spread_columns : states) * events;
     memory.amplitude_room = static_cast<std::size_t>(program_.colour.rows()) * memory.pitch(events);
     return memory;
   }
@@ -140,6 +150,9 @@ class BlockSearch {
     if (on_tensor_cores && events > most_events_on_tensor_cores) return std::nullopt;
     BlockShape& block = made.block;
     block.rows = {events, static_cast<int>(runtime::chunk_bytes / number_bytes)};
+    block.stores_each_page = events >= many_events && !program_.events;
+    // The last warp would still be storing a page when the next inputs take the place of its own.
+    if (block.stores_each_page && turns->has_seeds_ahead) return std::nullopt;
     block.cycles_of_an_operation = cycles_of_an_operation(program_, spec_.target);
     block.lanes =
         KernelShape{.dialect = spec_.target.dialect, .threads = asked_.threads_per_block}.bundle_threads();
@@ -154,12 +167,12 @@ class BlockSearch {
     for (block.blocks = most_blocks; block.blocks > 0; --block.blocks) {
       const int threads = asked_.threads_per_block > 0
                               ? asked_.threads_per_block
-                              : resident_threads_ / block.blocks / block.lanes * block.lanes;
+                              : registers_.threads / block.blocks / block.lanes * block.lanes;
       block.warps = threads / block.lanes;
-      made.memory.bytes = page_memory_bytes(program_, threads, events, input_pages) +
+      made.memory.bytes = page_memory_bytes(program_, threads, events, block.input_pages()) +
                           made.store.rows * row_bytes +
                           (made.memory.slot_room + made.memory.result_room) * number_bytes;
-      const bool has_registers = block.blocks == 1 || block.blocks * threads <= resident_threads_;
+      const bool has_registers = block.blocks == 1 || block.blocks * threads <= registers_.threads;
       if (has_registers && block.blocks * (made.memory.bytes + kib) <= spec_.shared_memory()) return made;
     }
     return std::nullopt;
@@ -169,16 +182,28 @@ class BlockSearch {
   const FieldGraph& graph_;
   const KernelSpec& spec_;
   const LaunchShape& asked_;
-  int resident_threads_;
+  Registers registers_;
 };
 
-/// The last needs the least memory.
-std::vector<Habits> habits_for(const Program& program, int turns) {
+bool amplitudes_read_seeds(const FieldGraph& graph) {
+  const auto is_seed = [&](const FieldOperand& operand) {
+    return graph.tasks[operand.task].kind == StepKind::seeds;
+  };
+  return std::ranges::any_of(graph.tasks, [&](const FieldTask& task) {
+    return task.kind == StepKind::amplitudes && std::ranges::any_of(task.calls, [&](const FieldCall& call) {
+             return std::ranges::any_of(call.operands, is_seed);
+           });
+  });
+}
+
+std::vector<Habits> habits_for(const Program& program, int turns, bool may_seed_ahead) {
   std::vector<Habits> list;
   for (const bool results_first : {false, true}) {
     if (results_first && program.channels == 0) break;
-    for (const Keeping keeping : {Keeping::all, Keeping::inner, Keeping::whole}) {
-      if (turns > 1 || keeping == Keeping::all) list.push_back({keeping, results_first});
+    for (const Keeping keeping : {Keeping::ahead, Keeping::all, Keeping::inner, Keeping::whole}) {
+      if (turns == 1 && keeping != Keeping::all) continue;
+      list.push_back({keeping, results_first});
+      if (may_seed_ahead) list.push_back({keeping, results_first, true});
     }
   }
   return list;
@@ -203,22 +228,16 @@ std::optional<Deal> deal_level(Dealer& dealer, const std::vector<Piece>& level, 
   return best;
 }
 
-bool fits_in_a_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
-  const BlockSearch search(program, graph, spec, register_choices(program.precision)[0].threads);
-  return std::ranges::any_of(search.turn_counts(), [&](int count) {
-    return std::ranges::any_of(search.choices(count, habits_for(program, count).back()),
-                               [](const BlockChoice& choice) { return !choice.memory.overwrites; });
-  });
-}
-
 bool loses_to_tables(const Program& program, const BlockChoice& choice) {
   // Cycles for an event and for each operation, as measured on an H100.
   constexpr double fixed = 2000;
-  constexpr double loads_in_double = 0.065, loads_in_single = 0.045, for_events = 3, for_groups = 1.6;
+  constexpr double loads_in_double = 0.061, loads_in_single = 0.043, for_events = 3, for_groups = 1.6;
   double loads = program.precision == Precision::fp32 ? loads_in_single : loads_in_double;
   if (program.events) loads *= for_events;
   if (program.group_starts.size() > 2) loads *= for_groups;
-  const double arithmetic = choice.block.cycles_of_an_operation / warp_size;
+  // Neither schedule keeps all its threads busy, which matters where doubles are slow.
+  constexpr double idleness = 1.25;
+  const double arithmetic = idleness * choice.block.cycles_of_an_operation / warp_size;
   return choice.turns->turns.size() > 1 &&
          choice.cycles > fixed + static_cast<double>(program.operations()) * (loads + arithmetic);
 }
@@ -227,11 +246,12 @@ BlockChoice choose_block(const Program& program, const FieldGraph& graph, const 
                          Dealer& dealer, bool may_overwrite) {
   // More turns first save memory, and then cost time.
   constexpr int patience = 2;
-  const BlockSearch search(program, graph, spec, dealer.registers().threads);
+  const BlockSearch search(program, graph, spec, dealer.registers());
   BlockChoice best{.cycles = HUGE_VAL};
+  const bool may_seed_ahead = !program.events && !amplitudes_read_seeds(graph);
   int misses = 0;
   for (const int count : search.turn_counts()) {
-    for (const Habits habits : habits_for(program, count)) {
+    for (const Habits habits : habits_for(program, count, may_seed_ahead)) {
       for (BlockChoice& choice : search.choices(count, habits)) {
         if (choice.memory.overwrites && !may_overwrite) continue;
         choice.cycles = search.cycles(choice, dealer);

@@ -12,6 +12,7 @@ namespace feynjit::tiles {
 struct BlockMemory {
   int columns = 0, row_padding = 0;  ///< of the amplitudes of one turn
   int part_stride = 0;               ///< from a real part to the imaginary one
+  int spread_columns = 1;            ///< see ColumnOrder
   std::size_t amplitude_room = 0;
   int slot_room = 0, result_room = 0;
   bool overwrites = false;  ///< the amplitudes wait in registers, and then take the place of currents
@@ -21,9 +22,7 @@ struct BlockMemory {
 };
 
 /// How much of the colour sum is one piece of straight-line code.
-enum class ColourCode : std::uint8_t { none, block, column };
-
-constexpr int input_pages = 2;
+enum class ColourCode : std::uint8_t { none, block, half, column };
 
 struct BlockChoice {
   std::shared_ptr<const Turns> turns;
@@ -37,9 +36,6 @@ struct BlockChoice {
 
 /// The most threads first.
 std::array<Registers, 2> register_choices(Precision precision);
-
-/// Whether some block has the memory for it, with the amplitudes beside the currents.
-bool fits_in_a_block(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
 
 /// Whether the loops over tables, which compute no current twice, would be faster.
 bool loses_to_tables(const Program& program, const BlockChoice& choice);

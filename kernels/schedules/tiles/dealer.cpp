@@ -111,7 +111,7 @@ void Dealer::fill_up(Round& round, std::vector<Round>& others, const BlockShape&
   }
 }
 
-Deal Dealer::deal(const std::vector<Piece>& level, int bits, const BlockShape& block) {
+Deal Dealer::deal(const std::vector<Piece>& level, int bits, const BlockShape& block, const Deal& beside) {
   std::map<int, int> counts;  // by recipe
   for (const Piece& piece : level) {
     const Tiling& own = tiling(piece, bits);
@@ -136,15 +136,21 @@ Deal Dealer::deal(const std::vector<Piece>& level, int bits, const BlockShape& b
   std::ranges::stable_sort(rounds, std::greater(), latency_of);
   Deal made{bits, std::vector<std::vector<Round>>(block.warps)};
   std::vector<double> latencies(block.warps);
-  if (!level.empty() && graph_.tasks[level[0].task].kind == StepKind::seeds)
+  if (block.stores_each_page && !level.empty() && graph_.tasks[level[0].task].kind == StepKind::seeds)
     latencies.back() = storing_latency;
   std::array<double, schedulers> arithmetic{};
-  for (Round& round : rounds) {
-    const auto idlest = std::ranges::min_element(latencies);
-    *idlest += latency_of(round);
+  const auto count_in = [&](const Round& round, std::size_t warp) {
+    latencies[warp] += latency_of(round);
     made.cost += round.cost;
-    arithmetic[(idlest - latencies.begin()) % schedulers] += round.cost.arithmetic;
-    made.rounds[idlest - latencies.begin()].push_back(std::move(round));
+    arithmetic[warp % schedulers] += round.cost.arithmetic;
+  };
+  for (std::size_t warp = 0; warp < beside.rounds.size(); ++warp) {
+    for (const Round& round : beside.rounds[warp]) count_in(round, warp);
+  }
+  for (Round& round : rounds) {
+    const std::size_t idlest = std::ranges::min_element(latencies) - latencies.begin();
+    count_in(round, idlest);
+    made.rounds[idlest].push_back(std::move(round));
   }
   // Each scheduler has its own warps, and a share of the units.
   if (block.blocks == 1) made.cost.arithmetic = schedulers * std::ranges::max(arithmetic);

@@ -21,7 +21,10 @@ struct BlockShape {
   int lanes = 32;  ///< of a warp
   int warps = 1, blocks = 1;
   double cycles_of_an_operation = 0.5;  ///< by a whole warp
+  /// Otherwise the sums wait until each thread has an event, whose momenta it then reads once more.
+  bool stores_each_page = false;
 
+  [[nodiscard]] int input_pages() const { return stores_each_page ? 2 : 1; }
   /// That a warp works on at once.
   [[nodiscard]] int tiles() const { return lanes / rows.events; }
 };
@@ -59,7 +62,8 @@ class Dealer {
         registers_(registers),
         most_states_(most_states) {}
 
-  Deal deal(const std::vector<Piece>& level, int bits, const BlockShape& block);
+  /// The cost includes that of the rounds `beside` these, which the warps make before the same barrier.
+  Deal deal(const std::vector<Piece>& level, int bits, const BlockShape& block, const Deal& beside = {});
   const Tiling& tiling(const Piece& piece, int bits);
   /// Beyond that, no tile of the level grows.
   [[nodiscard]] int most_bits(const std::vector<Piece>& level) const;

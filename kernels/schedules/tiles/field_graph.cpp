@@ -6,16 +6,6 @@
 namespace feynjit::tiles {
 namespace {
 
-int cells_read(const Code& code, int operand) {
-  int end = 1;
-  for (const Instruction& instruction : code.instructions) {
-    const auto [kind, number, index] = instruction.source;
-    if (instruction.op == Instruction::Op::load && kind == Source::Kind::operand && number == operand)
-      end = std::max(end, index + 1);
-  }
-  return end;
-}
-
 bool depends_on(const FieldOperand& operand, int weight) {
   for (std::size_t state = 0; state < operand.fields.size(); ++state) {
     if (state / weight % 2 == 0 && operand.fields[state] != operand.fields[state + weight]) return true;
@@ -93,7 +83,7 @@ class GraphReader {
     }
     FieldTask& source = graph_.tasks[made.task];
     source.feeds_currents = source.feeds_currents || reader.kind == StepKind::currents;
-    made.span = (cells_read(routine.code, k) + source.size - 1) / source.size;
+    made.span = (routine.code.cells_read(k) + source.size - 1) / source.size;
     return made;
   }
 

@@ -90,6 +90,7 @@ class StepWriter {
       steps.resize(start);
       steps[warp].word[0] = start;
       for (const DraftRound& round : draft[warp]) {
+        if (round.part == Part::seeds && steps[warp].word[1] == 0) steps[warp].word[1] = steps.size();
         const std::size_t count = round.moves.size(),
                           together = whole_rounds_.contains(round.moves) ? count : 1;
         for (std::size_t first = 0; first < count; first += together) write_step(round, first, together);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <ranges>
 
+#include "kernels/schedules/tiles/column_order.h"
 #include "kernels/schedules/tiles/steps.h"
 
 namespace feynjit::tiles {
@@ -30,18 +31,28 @@ class Drafter {
         choice_(choice),
         dealer_(dealer),
         draft_(choice.block.warps),
-        plan_{choice.block, choice.memory, choice.colour_method, choice.colour_code,
-              static_cast<int>(choice.turns->turns.size())} {}
+        plan_{choice.block,
+              choice.memory,
+              choice.colour_method,
+              choice.colour_code,
+              static_cast<int>(choice.turns->turns.size()),
+              choice.turns->has_seeds_ahead} {}
 
   /// None if the amplitudes of some turn can't wait in registers.
   std::optional<TilePlan> write() && {
-    for (const Turn& turn : choice_.turns->turns) {
-      turn_ = &turn;
-      if (&turn == choice_.turns->turns.data()) add_level(turn.levels[0], Part::seeds, 0);
+    const std::vector<Turn>& turns = choice_.turns->turns;
+    if (!plan_.has_seeds_ahead) add_seeds({});
+    for (const Turn& turn : turns) {
       const std::size_t last = turn.levels.size() - 1;
-      for (std::size_t level = 1; level < last; ++level)
-        add_level(turn.levels[level], Part::currents, level + 1 == last ? runtime::last_of_currents : 0);
-      if (!add_level(turn.levels[last], Part::amplitudes, 0)) return std::nullopt;
+      for (std::size_t level = 1; level < last; ++level) {
+        add_level(turn, level, deal_level(dealer_, turn.levels[level], plan_.block, false).value(),
+                  Part::currents, level + 1 == last ? runtime::last_of_currents : 0);
+      }
+      const std::optional<Deal> deal =
+          deal_level(dealer_, turn.levels[last], plan_.block, plan_.memory.overwrites);
+      if (!deal) return std::nullopt;
+      if (plan_.has_seeds_ahead && &turn == &turns.back()) add_seeds(*deal);
+      add_level(turn, last, *deal, Part::amplitudes, 0);
     }
     const std::vector<int> chunks = place_stays(choice_.store, plan_.block.rows, choice_.turns->stays,
                                                 accesses_of(draft_, plan_.block.rows));
@@ -67,54 +78,67 @@ class Drafter {
     return tiles;
   }
 
-  /// The colour sum takes the columns in any order. Neighbouring tiles write to different banks if the bits
-  /// that tell them apart are the lowest.
-  void order_columns(const std::vector<Piece>& level, int bits) {
-    const int states = plan_.memory.columns / graph_.parts;
-    std::map<int, int> tiles_with;
-    for (const Piece& piece : level) {
-      for (const int weight : graph_.tasks[piece.task].bits) tiles_with.try_emplace(weight);
-      for (const int weight : dealer_.tiling(piece, bits).weights) ++tiles_with[weight];
-    }
-    low_weights_.clear();
-    for (const auto& [weight, count] : tiles_with) {
-      if (states % (2 * weight) == 0 && std::cmp_less(count, level.size())) low_weights_.push_back(weight);
-    }
-    std::ranges::stable_sort(low_weights_, {}, [&](int weight) { return tiles_with[weight]; });
+  [[nodiscard]] static TaskBits bits_of(const Tile& tile) {
+    TaskBits bits{tile.tiling->weights, tile.task->bits};
+    for (const int weight : bits.of_a_tile) std::erase(bits.between_tiles, weight);
+    return bits;
   }
 
-  /// Of the real part, for a state of the turn.
-  [[nodiscard]] int column_of(int state) const {
-    if (program_.events) return state;
-    std::vector<int> falling = low_weights_;
-    std::ranges::sort(falling, std::greater());
-    int column = state;
-    for (const int weight : falling) column = column / (2 * weight) * weight + column % weight;
-    for (const int weight : low_weights_ | std::views::reverse) column = 2 * column + state / weight % 2;
-    return column;
+  /// The tasks whose own tiles meet in a bank go last, and so slow down few warps.
+  void order_columns(std::map<int, std::deque<Tile>>& tiles) {
+    std::vector<TaskBits> tasks;
+    for (const Tile& tile : tiles | std::views::values | std::views::join) tasks.push_back(bits_of(tile));
+    columns_ = ColumnOrder(bits_of_a_turn(graph_, plan_.memory.columns / graph_.parts), tasks,
+                           plan_.memory.spread_columns, graph_.parts);
+    for (std::deque<Tile>& list : tiles | std::views::values)
+      std::ranges::stable_sort(list, std::greater(),
+                               [this](const Tile& tile) { return columns_.remainders(bits_of(tile)); });
   }
 
-  bool add_level(const std::vector<Piece>& level, Part part, unsigned flags) {
+  /// Of those that are left of a recipe, the first row whose banks the fewest earlier tiles of the round
+  /// take.
+  void bring_row_forward(std::deque<Tile>& left, const std::vector<Tile>& earlier) const {
+    const int events = plan_.block.rows.events,
+              banks = runtime::chunks_in_banks * plan_.block.rows.chunk_numbers;
+    const std::size_t together = std::max(1, banks / events);
+    if (!earlier.empty() && earlier.back().task == left.front().task) return;
+    const auto bank = [&](const Tile& tile) { return tile.task->row * plan_.memory.pitch(events) % banks; };
+    const auto best = std::ranges::min_element(left, {}, [&](const Tile& tile) {
+      return std::ranges::count(std::span(earlier).last(earlier.size() % together), bank(tile), bank);
+    });
+    const FieldTask* const task = best->task;
+    std::rotate(left.begin(), best,
+                std::find_if(best, left.end(), [task](const Tile& tile) { return tile.task != task; }));
+  }
+
+  void add_seeds(const Deal& beside) {
+    const Turn& first = choice_.turns->turns[0];
+    add_level(first, 0, dealer_.deal(first.levels[0], 0, plan_.block, beside), Part::seeds, 0);
+  }
+
+  void add_level(const Turn& turn, std::size_t number, const Deal& deal, Part part, unsigned flags) {
+    turn_ = &turn;
+    const std::vector<Piece>& level = turn.levels[number];
     const bool overwrites = part == Part::amplitudes && plan_.memory.overwrites;
-    const std::optional<Deal> deal = deal_level(dealer_, level, plan_.block, overwrites);
-    if (!deal) return false;
-    if (part == Part::amplitudes) order_columns(level, deal->bits);
-    std::map<int, std::deque<Tile>> tiles = cut(level, deal->bits);
+    std::map<int, std::deque<Tile>> tiles = cut(level, deal.bits);
+    if (part == Part::amplitudes && !program_.events) order_columns(tiles);
     for (std::size_t warp = 0; warp < draft_.size(); ++warp) {
       std::vector<DraftRound>& rounds = draft_[warp];
-      for (const Round& round : deal->rounds[warp]) rounds.push_back(draft_round(round, part, tiles));
-      if (deal->rounds[warp].empty()) rounds.push_back({part});
+      for (const Round& round : deal.rounds[warp]) rounds.push_back(draft_round(round, part, tiles));
+      if (deal.rounds[warp].empty()) rounds.push_back({part});
       rounds.back().flags = flags | runtime::last_of_level;
       if (overwrites) rounds.push_back(split_off_stores(rounds.back()));
     }
-    return true;
   }
 
   DraftRound draft_round(const Round& round, Part part, std::map<int, std::deque<Tile>>& tiles) {
     DraftRound made{part, round.moves,
                     std::vector(round.moves.size(), std::vector<Lane>(plan_.block.tiles()))};
+    std::vector<Tile> earlier;
     for (std::size_t k = 0; k < round.recipes.size(); ++k) {
       std::deque<Tile>& left = tiles[round.recipes[k]];
+      if (part == Part::amplitudes) bring_row_forward(left, earlier);
+      earlier.push_back(left.front());
       std::size_t place = 0;
       for (const Tiling::Use& use : left.front().tiling->uses) {
         while (round.moves[place] != use.move) ++place;
@@ -162,9 +186,9 @@ class Drafter {
     if (move.kind != Move::Kind::amplitude) return made;
     const int events = plan_.block.rows.events;
     const int state = (task.sector * task.states + tile.first_state) % (plan_.memory.columns / task.size);
-    made.numbers = {task.row * plan_.memory.pitch(events) + column_of(state) * events};
+    made.numbers = {task.row * plan_.memory.pitch(events) + columns_(state) * events};
     for (const int weight : tile.tiling->weights)
-      made.numbers.push_back((column_of(state + weight) - column_of(state)) * events);
+      made.numbers.push_back(columns_.change(state, weight) * events);
     return made;
   }
 
@@ -174,7 +198,7 @@ class Drafter {
   Dealer& dealer_;
   Draft draft_;
   const Turn* turn_ = nullptr;
-  std::vector<int> low_weights_;  // of the bits that make the lowest ones of a column
+  ColumnOrder columns_;
   TilePlan plan_;
 };
 
@@ -190,7 +214,8 @@ std::optional<TilePlan> plan_with(Registers registers, const Program& program, c
   for (int states = largest_tile(registers, spec);;) {
     Dealer dealer(program, graph, registers, states);
     const BlockChoice choice = choose_block(program, graph, spec, dealer, may_overwrite);
-    if (!choice.turns) return std::nullopt;
+    if (!choice.turns || (spec.schedule.shape.slices == 0 && loses_to_tables(program, choice)))
+      return std::nullopt;
     std::optional<TilePlan> plan = Drafter(program, graph, choice, dealer).write();
     if (!plan) {
       may_overwrite = false;
@@ -227,20 +252,12 @@ std::optional<TilePlan> plan_tiles(const Program& program, const FieldGraph& gra
   std::optional<TilePlan> best;
   for (const Registers registers : register_choices(program.precision)) {
     std::optional<TilePlan> next = plan_with(registers, program, graph, spec);
-    if (!next) continue;
+    // The second choice only has more registers.
+    if (!next) break;
     for (const std::vector<Run>& runs : next->runs) FJ_CHECK(runs.size() <= runtime::run_mask);
     if (!best || next->cycles < best->cycles) best = std::move(next);
   }
   return best;
-}
-
-bool suits_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec) {
-  const Registers registers = register_choices(program.precision)[0];
-  Dealer dealer(program, graph, registers, largest_tile(registers, spec));
-  const BlockChoice choice = choose_block(program, graph, spec, dealer, true);
-  if (!choice.turns || (spec.schedule.shape.slices == 0 && loses_to_tables(program, choice))) return false;
-  // Only the steps tell whether the amplitudes of every turn can wait in registers.
-  return fits_in_a_block(program, graph, spec) || plan_tiles(program, graph, spec);
 }
 
 }  // namespace feynjit::tiles

@@ -23,6 +23,7 @@ struct TilePlan {
   runtime::ColourMethod colour_method = runtime::ColourMethod::kernel;
   ColourCode colour_code = ColourCode::none;
   int turns = 1;
+  bool has_seeds_ahead = false;  ///< see Habits
   bool has_only_whole_rounds = false;
   std::uint64_t instructions = 0;        ///< of the runs, roughly
   int pairs_ahead = 1;                   ///< that a thread fetches of its next step
@@ -39,9 +40,7 @@ struct TilePlan {
   [[nodiscard]] int sums(Part part) const;
 };
 
-/// None if the program doesn't fit in a block.
+/// None if the program doesn't fit in a block, or would be faster in the loops over tables.
 std::optional<TilePlan> plan_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
-/// Whether there is such a plan, and it is worth having.
-bool suits_tiles(const Program& program, const FieldGraph& graph, const KernelSpec& spec);
 
 }  // namespace feynjit::tiles

@@ -26,6 +26,10 @@ class TurnPlanner {
         width_(graph.sectors * graph.amplitude_states / count),
         held_(graph.fields, -1) {
     for (; turn_ < count; ++turn_) add_turn();
+    plan_.has_seeds_ahead = habits.seeds_ahead;
+    for (Stay& stay : plan_.stays) {
+      if (habits.seeds_ahead && stay.first == Moment{0, 0}) stay.last = {count, 0};
+    }
   }
 
   Turns take() && { return std::move(plan_); }
@@ -33,6 +37,9 @@ class TurnPlanner {
  private:
   /// Of those that this turn needs and memory lacks. All seeds and results belong to the first.
   std::vector<int> due_states(const FieldTask& task) {
+    const bool is_due_at_first =
+        turn_ == 0 && (task.kind == StepKind::seeds || task.result >= 0 ||
+                       (habits_.keeping == Keeping::ahead && reads_only_seeds(task)));
     std::vector<int> states;
     for (int state = 0; state < task.states; ++state) {
       if (task.kind == StepKind::amplitudes) {
@@ -40,7 +47,7 @@ class TurnPlanner {
         continue;
       }
       const int field = task.first_field + state;
-      if (needed_[field] == 0 && (turn_ > 0 || (task.kind != StepKind::seeds && task.result < 0))) continue;
+      if (needed_[field] == 0 && !is_due_at_first) continue;
       if (held_[field] >= 0) continue;
       states.push_back(state);
       held_[field] = static_cast<int>(plan_.stays.size());
@@ -52,6 +59,14 @@ class TurnPlanner {
   static void for_each_operand(const FieldTask& task, const auto& visit) {
     for (const FieldCall& call : task.calls) std::ranges::for_each(call.operands, visit);
     std::ranges::for_each(task.last.operands, visit);
+  }
+
+  [[nodiscard]] bool reads_only_seeds(const FieldTask& task) const {
+    bool all = true;
+    for_each_operand(task, [&](const FieldOperand& read) {
+      all = all && graph_.tasks[read.task].kind == StepKind::seeds;
+    });
+    return all;
   }
 
   /// The last first.
@@ -72,7 +87,7 @@ class TurnPlanner {
 
   [[nodiscard]] bool is_kept(const Piece& piece) const {
     const FieldTask& task = graph_.tasks[piece.task];
-    return habits_.keeping == Keeping::all || std::cmp_equal(piece.states.size(), task.states) ||
+    return habits_.keeping <= Keeping::all || std::cmp_equal(piece.states.size(), task.states) ||
            (habits_.keeping == Keeping::inner && task.feeds_currents);
   }
 

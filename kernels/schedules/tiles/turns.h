@@ -8,6 +8,7 @@ namespace feynjit::tiles {
 
 /// Which fields wait in memory for a later turn. The others are computed again.
 enum class Keeping : std::uint8_t {
+  ahead,  ///< all, and the first turn has the first level of every turn, which spares the others a level
   all,
   inner,  ///< as `whole`, and those from which other currents are made
   whole,  ///< those whose task one turn needs in all its states
@@ -17,6 +18,9 @@ struct Habits {
   Keeping keeping = Keeping::all;
   /// The currents that no result needs wait until the results are complete, and take their memory.
   bool results_first = false;
+  /// The seeds of the next page come beside the last amplitudes, which must read none. They keep their
+  /// places.
+  bool seeds_ahead = false;
 };
 
 /// The states of a task that a turn computes.
@@ -48,6 +52,7 @@ struct Stay {
 struct Turns {
   std::vector<Turn> turns;
   std::vector<Stay> stays;
+  bool has_seeds_ahead = false;
 };
 
 /// `count` divides the states of all sectors together.
