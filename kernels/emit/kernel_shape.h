@@ -33,7 +33,7 @@ struct KernelShape {
   /// The columns that are transformed at a time into a buffer, which on a GPU is shared memory. Zero for
   /// none.
   int staged_columns = 0;
-  std::shared_ptr<const Staging> staging;  ///< they share that buffer
+  std::shared_ptr<const Staging> staging;  ///< of operands, which use that buffer before the colour sum
   /// The work of each warp, in a kernel that goes by this and not by the program's tables.
   std::shared_ptr<const tiles::TilePlan> tiles;
 

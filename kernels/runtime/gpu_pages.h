@@ -69,13 +69,14 @@ FJ_INLINE void sum_page(const Work& work, const ColourRows<K>& rows, typename K:
     rows.add_to(outputs);
   }
   if ((work.job.phases & phase_colour_sum) == 0) return;
+  typename K::Wide sums[K::outputs + rounding_cells];
+  // Before the last barrier, after which other warps may write those of the next page.
+  if (asks) append_results<K>(work.page, sums);
   FJ_NO_UNROLL
   for (auto& output : outputs) output = add_shares<K>(output, asks, shares);
   if (!asks) return;
-  typename K::Wide sums[K::outputs + rounding_cells];
   FJ_UNROLL
   for (int k = 0; k < K::outputs; ++k) sums[k] = outputs[k];
-  append_results<K>(work.page, sums);
   take(sums);
 }
 

@@ -47,6 +47,12 @@ class StageFiller {
   unsigned cells_[held];  // the first of each of its warp's lines, shared out among the threads
 };
 
+/// An address in the stage may be below zero, and its highest bit says nothing.
+template <class K>
+struct InStage : K {
+  static constexpr bool stores_currents = false;
+};
+
 /// `finish(run, sums, state)` writes a state that is complete, and `with_routine` is as for `add_calls`.
 template <class K, StepKind kind, int sum_count, class WithRoutine, class Finish>
 FJ_INLINE void run_staged_step(const Job& job, const Page<K>& page, unsigned step, Quad* stage,
@@ -73,8 +79,8 @@ FJ_INLINE void run_staged_step(const Job& job, const Page<K>& page, unsigned ste
       const Quad* const run = script + quad;
       const Quad head = *run;
       const unsigned state = head.word[run_first_state] + FJ_THREAD % warp_threads / K::cell;
-      add_calls<K>(job, {cells, cells}, script, quad + quads_before_calls(kind), quad + head.word[run_length],
-                   state, sums, with_routine);
+      add_calls<InStage<K>>(job, {cells}, script, quad + quads_before_calls(kind),
+                            quad + head.word[run_length], state, sums, with_routine);
       quad += head.word[run_length];
       if (run->word[run_completes] == 0) continue;
       finish(run, sums, state);

@@ -144,7 +144,7 @@ FJ_INLINE void write_gpu_events(const GpuPage<K>& work) {
 }
 
 /// After the part of shared memory that all pages have comes what K puts there of the colour sum's stage, the
-/// local cells and the page.
+/// local cells and the page. Staged operands take the place of all three.
 template <class K>
 FJ_INLINE void run_gpu_tables(const Job& job, double* shared) {
   using Real = typename K::Real;

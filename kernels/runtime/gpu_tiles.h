@@ -179,7 +179,7 @@ struct TilePage : PageEvent<K> {
       run_seeds<K>(present, memory, cursor);
       FJ_BARRIER();
     }
-    // Only the seeds read the inputs.
+    // No thread reads the inputs that these replace any more.
     if (slice == 0) next.begin_copy();
     for (unsigned head = 0; (head & last_of_currents) == 0;) {
       Real sums[K::sum_size] = {};

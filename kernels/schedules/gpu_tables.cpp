@@ -121,10 +121,9 @@ KernelShape gpu_shape(const Program& program, const KernelSpec& spec) {
   if (blocks_that_fit() < (has_few_events ? 2 : 1)) shape.page_is_shared = false;
   if (blocks_that_fit() == 0) shape.local_is_shared = false;
   choose_stage(program, shape, available);
-  if (!shape.local_is_shared) {
-    const std::size_t room =
-        available - kib - page_memory_bytes(program, shape.threads, shape.cell, input_pages);
-    if (std::optional<Staging> staged = plan_staging(program, shape, room))
+  const std::size_t taken = kib + page_memory_bytes(program, shape.threads, shape.cell, input_pages);
+  if (!shape.local_is_shared && taken < available) {
+    if (std::optional<Staging> staged = plan_staging(program, shape, available - taken))
       shape.staging = std::make_shared<const Staging>(*std::move(staged));
   }
   if (requested_threads == 0 && shape.local_is_shared) {

@@ -34,15 +34,15 @@ inline std::vector<Trial> for_target(std::vector<Trial> list, Backend backend,
 
 /// On an sm_90 card, their currents and amplitudes go through the stage.
 inline std::vector<Trial> staged_trials() {
-  return {
-      {"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
-      {"gg_ttggg", {.diagrams_per_group = 700, .fusion = Fusion::split, .shape = {.events_per_block = 4}}},
-      {"gg_ttggg",
-       {.precision = Precision::fp32,
-        .fusion = Fusion::split,
-        .shape = {.events_per_block = 4, .threads_per_block = 224, .tile = 2}}},
-      {"gg_ttggg",
-       {.precision = Precision::quad, .shape = {.events_per_block = 1, .threads_per_block = 128}}}};
+  return {{"gg_ttggg", {.fusion = Fusion::split, .shape = {.events_per_block = 2}}},
+          {"gg_ttggg",
+           {.diagrams_per_group = 700, .fusion = Fusion::split, .shape = {.events_per_block = 4, .tile = 2}}},
+          {"gg_ttggg",
+           {.precision = Precision::fp32,
+            .fusion = Fusion::split,
+            .shape = {.events_per_block = 4, .threads_per_block = 224, .tile = 2}}},
+          {"gg_ttggg",
+           {.precision = Precision::quad, .shape = {.events_per_block = 1, .threads_per_block = 128}}}};
 }
 
 }  // namespace feynjit::testing

@@ -96,6 +96,17 @@ TEST_CASE("staged steps read copies of what the tables name, and fit the card") 
   });
 }
 
+TEST_CASE("nothing is staged where the inputs alone fill shared memory") {
+  const SubprocessList list(read_card("generate g g > t t~ g g g g"), false);
+  const Options options{.backend = Backend::cuda,
+                        .precision = Precision::fp32,
+                        .shape = {.events_per_block = 32, .threads_per_block = 1024, .shared_kib = 32},
+                        .gpu_arch = "sm_90"};
+  const Plan plan =
+      make_plan(list.all().at(0), Parameters(list.card().model), options, {{}, options.precision});
+  CHECK(plan.shape.staging == nullptr);
+}
+
 TEST_CASE("nothing is staged where the phases would be short") {
   const Trial trial{"gg_ttggg", {.shape = {.shared_kib = 32}}};
   const Planned planned(for_target({trial}, Backend::cuda, "sm_90")[0]);
