@@ -95,26 +95,18 @@ FJ_INLINE float with_sign_bit_flipped(float number, unsigned bit) {
 #define FJ_PIN_SHARED(pointer) (pointer)
 #endif
 
-/// The thread has the number once it has called end_copies_to_shared.
-FJ_INLINE void begin_copy_to_shared(double* target, const double* source) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(
-                   static_cast<unsigned>(__cvta_generic_to_shared(target))),
-               "l"(source)
-               : "memory");
-#else
-  *target = *source;
-#endif
-}
-/// The same for a record of 16 bytes, which passes by the nearest cache.
+/// Of 8 bytes, or of 16, which pass by the nearest cache. The thread has them once it has called
+/// end_copies_to_shared.
 template <class Record>
 FJ_INLINE void begin_copy_to_shared(Record* target, const Record* source) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  static_assert(sizeof(Record) == 16);
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                   static_cast<unsigned>(__cvta_generic_to_shared(target))),
-               "l"(source)
-               : "memory");
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(target));
+  if constexpr (sizeof(Record) == 8) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(address), "l"(source) : "memory");
+  } else {
+    static_assert(sizeof(Record) == 16);
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(source) : "memory");
+  }
 #else
   *target = *source;
 #endif

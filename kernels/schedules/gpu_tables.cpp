@@ -12,8 +12,6 @@ namespace {
 
 using runtime::ColourMethod;
 
-/// Neighbouring threads together read this much: one line of the cache, and one row of shared memory.
-constexpr int row_bytes = 128;
 constexpr int input_pages = 3;
 
 /// The numbers in the stage of a block.
@@ -75,7 +73,8 @@ bool takes_products_last(const Currents& currents, const ColourPlan& colour) {
 // should lie within one row of amplitudes.
 Layout gpu_layout(const Currents& currents, const ColourPlan& colour, const KernelSpec& spec) {
   constexpr std::uint64_t many_events = 8;
-  const std::uint64_t row = row_bytes / real_bytes(spec.request.precision);
+  // Neighbouring threads together read one line of the cache, which is one row of shared memory too.
+  const std::uint64_t row = runtime::line_bytes / real_bytes(spec.request.precision);
   const std::uint64_t states = currents.all_states();
   const std::uint64_t room = spec.shared_memory() * 9 / 10 / real_bytes(spec.request.precision);
   const std::uint64_t whole_pages =

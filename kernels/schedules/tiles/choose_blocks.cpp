@@ -121,7 +121,7 @@ class BlockSearch {
     const int events = rows.events;
     BlockMemory memory{.columns = program_.amplitudes.columns / turns,
                        .slot_room = static_cast<int>(round_up(program_.slots.size(), 4))};
-    const int banks = runtime::chunks_in_banks * rows.chunk_numbers, states = memory.columns / graph_.parts;
+    const int banks = rows.banks(), states = memory.columns / graph_.parts;
     const int tiles = std::max(1, states / (registers_.amplitude_sums / 2));
     if (!program_.events && !on_tensor_cores && events < banks / 2)
       memory.spread_columns =

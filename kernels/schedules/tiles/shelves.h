@@ -16,6 +16,8 @@ struct RowShape {
 
   [[nodiscard]] int columns() const { return std::max(1, runtime::chunks_in_banks / events); }
   [[nodiscard]] int chunks() const { return columns() * events; }
+  /// The numbers that can be read or written at once.
+  [[nodiscard]] int banks() const { return runtime::chunks_in_banks * chunk_numbers; }
   [[nodiscard]] int rows_of(int size) const { return (size + chunk_numbers - 1) / chunk_numbers; }
 };
 

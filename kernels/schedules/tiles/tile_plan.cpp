@@ -98,8 +98,7 @@ class Drafter {
   /// Of those that are left of a recipe, the first row whose banks the fewest earlier tiles of the round
   /// take.
   void bring_row_forward(std::deque<Tile>& left, const std::vector<Tile>& earlier) const {
-    const int events = plan_.block.rows.events,
-              banks = runtime::chunks_in_banks * plan_.block.rows.chunk_numbers;
+    const int events = plan_.block.rows.events, banks = plan_.block.rows.banks();
     const std::size_t together = std::max(1, banks / events);
     if (!earlier.empty() && earlier.back().task == left.front().task) return;
     const auto bank = [&](const Tile& tile) { return tile.task->row * plan_.memory.pitch(events) % banks; };
